@@ -1,0 +1,73 @@
+// What gives payload bytes their meaning: event formats, symbols, task names and strings of one kernel.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <traceevt/event_type.hpp>
+
+namespace traceevt {
+
+/// The kernel symbol that an address lies in. The views live as long as whatever resolved it.
+struct Symbol {
+    std::string_view name;
+    /// Empty for the kernel itself.
+    std::string_view module;
+    std::uint64_t address = 0;
+    /// Not known for the last symbol of a stretch of code.
+    std::optional<std::uint64_t> size;
+};
+
+/// A Trace brings its own Catalog; for bare bytes, fill one from text. Once it is filled, any number of threads may
+/// use its const members. All views and pointers live as long as the Catalog, or until their table is set anew.
+class TRACEEVT_API Catalog {
+public:
+    explicit Catalog(Abi abi = {});
+    Catalog(Catalog&& other) noexcept;
+    Catalog& operator=(Catalog&& other) noexcept;
+    Catalog(const Catalog&) = delete;
+    Catalog& operator=(const Catalog&) = delete;
+    ~Catalog();
+
+    /// Reads a tracefs folder, live or copied, or its `events` folder. No text file states the byte order.
+    [[nodiscard]] static Catalog from_folder(const std::filesystem::path& folder, ByteOrder order = ByteOrder::Little);
+
+    /// Takes the text of one `format` file. Throws Error if it has no name or id. Of two with one id, the first counts.
+    const EventType& add_format(std::string system, std::string text);
+    /// Takes the text of `/proc/kallsyms`.
+    void set_symbols(std::string kallsyms);
+    /// Takes the text of tracefs's `saved_cmdlines`.
+    void set_task_names(std::string saved_cmdlines);
+    /// Takes the text of tracefs's `printk_formats`.
+    void set_strings(std::string printk_formats);
+    /// Takes files of `/sys/kernel/btf`: `vmlinux`, and modules after it. Throws Error if it is not BTF.
+    void add_btf(std::string btf);
+
+    [[nodiscard]] Abi abi() const noexcept;
+    /// In the order in which they were added.
+    [[nodiscard]] std::span<const EventType* const> event_types() const noexcept;
+    /// Null if there is none.
+    [[nodiscard]] const EventType* find(std::uint16_t id) const noexcept;
+    /// Null if there is none. An empty `system` matches any.
+    [[nodiscard]] const EventType* find(std::string_view system, std::string_view name) const noexcept;
+    /// The type of a payload, by its first two bytes. Null if there is none.
+    [[nodiscard]] const EventType* type_of(Bytes payload) const noexcept;
+    /// Like `find`, but throws Error, with the nearest name, if there is none.
+    [[nodiscard]] const EventType& event_type(std::string_view system, std::string_view name) const;
+
+    /// Nothing for an address outside the kernel and its modules.
+    [[nodiscard]] std::optional<Symbol> symbol(std::uint64_t address) const;
+    /// `<idle>` for pid 0.
+    [[nodiscard]] std::optional<std::string_view> task_name(std::int32_t pid) const;
+    /// The constant string or trace_printk format at an address.
+    [[nodiscard]] std::optional<std::string_view> string_at(std::uint64_t address) const;
+
+    /// For the library's own use.
+    struct Parts;
+    [[nodiscard]] const Parts& parts() const noexcept { return *parts_; }
+    [[nodiscard]] Parts& parts() noexcept { return *parts_; }
+
+private:
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace traceevt

@@ -1,0 +1,139 @@
+// An event format, and handles that read its fields with their C++ types.
+#pragma once
+
+#include <atomic>
+#include <concepts>
+#include <mutex>
+#include <span>
+#include <traceevt/field.hpp>
+#include <vector>
+
+namespace traceevt {
+
+template <class T>
+class TypedField;
+
+/// One format file. It lives as long as its Catalog, and so do the views and fields that it returns.
+/// Only the name and id are read at first; the rest is parsed when it is asked for, from any thread.
+class TRACEEVT_API EventType {
+public:
+    /// Throws Error if the text has no name or id. Most callers want `Catalog::add_format` instead.
+    EventType(std::string system, std::string text, Abi abi);
+
+    [[nodiscard]] std::uint16_t id() const noexcept { return id_; }
+    [[nodiscard]] const std::string& system() const noexcept { return system_; }
+    [[nodiscard]] const std::string& name() const noexcept { return name_; }
+    /// The whole format file.
+    [[nodiscard]] const std::string& text() const noexcept { return text_; }
+    /// What follows `print fmt:`. Empty if there is none.
+    [[nodiscard]] std::string_view print_format() const { return parsed().print_format; }
+
+    /// All fields in the format's order, the common ones first.
+    [[nodiscard]] std::span<const Field> fields() const { return parsed().fields; }
+    /// The fields after the common ones.
+    [[nodiscard]] std::span<const Field> own_fields() const { return fields().subspan(parsed().common_count); }
+    /// Null if there is no such field.
+    [[nodiscard]] const Field* find_field(std::string_view name) const;
+    /// Throws Error, with the nearest name, if there is no such field.
+    [[nodiscard]] const Field& field(std::string_view name) const;
+    /// A handle for `event[handle]`. T is an integer type, `std::string_view`, `Bytes`, or `std::vector` of an
+    /// integer type. Throws Error if T cannot hold every value of the field.
+    template <class T>
+    [[nodiscard]] TypedField<T> field(std::string_view name) const {
+        return TypedField<T>{*this, field(name)};
+    }
+
+    /// The bytes that a payload needs for all its fixed fields.
+    [[nodiscard]] std::uint32_t minimum_size() const { return parsed().minimum_size; }
+    /// Why a line of the format was left out. Empty if all were understood.
+    [[nodiscard]] const std::string& fault() const { return parsed().fault; }
+
+private:
+    struct Parsed {
+        std::vector<Field> fields;
+        std::size_t common_count = 0;
+        std::uint32_t minimum_size = 0;
+        std::string_view print_format;
+        std::string fault;
+    };
+
+    const Parsed& parsed() const {
+        if (!ready_.load(std::memory_order_acquire)) parse();
+        return parsed_;
+    }
+    void parse() const;
+
+    std::string system_;
+    std::string name_;
+    std::string text_;
+    Abi abi_;
+    std::uint16_t id_ = 0;
+    mutable std::atomic<bool> ready_ = false;
+    mutable std::mutex parsing_;
+    mutable Parsed parsed_;
+};
+
+namespace detail {
+
+TRACEEVT_API void require_fit(const EventType& type, const Field& field, bool array, std::size_t size, bool is_signed);
+TRACEEVT_API void require_string(const EventType& type, const Field& field);
+[[noreturn]] TRACEEVT_API void throw_not_in_record(const EventType& type, const Field& field);
+
+}  // namespace detail
+
+/// A field whose name, size and sign have been checked. Cheap to copy; valid as long as its EventType.
+template <class T>
+class TypedField {
+public:
+    TypedField(const EventType& type, const Field& field)
+        : type_(&type), field_(&field), offset_(field.value_offset()), order_(field.order) {
+        if constexpr (std::integral<T>) {
+            detail::require_fit(type, field, false, sizeof(T), std::is_signed_v<T>);
+            exact_ = field.value_size == sizeof(T);
+        } else if constexpr (std::same_as<T, std::string_view>) {
+            detail::require_string(type, field);
+        } else if constexpr (!std::same_as<T, Bytes>) {
+            using Element = typename T::value_type;
+            detail::require_fit(type, field, true, sizeof(Element), std::is_signed_v<Element>);
+        }
+    }
+
+    [[nodiscard]] const EventType& type() const noexcept { return *type_; }
+    [[nodiscard]] const Field& field() const noexcept { return *field_; }
+
+    /// Throws Error if the payload is too short to hold the value. Views live as long as the payload.
+    [[nodiscard]] T read(Bytes payload) const {
+        if constexpr (std::integral<T>) {
+            if constexpr (!std::same_as<T, bool>) {
+                if (exact_ && offset_ + sizeof(T) <= payload.size()) return kbuf::load<T>(&payload[offset_], order_);
+            }
+            return static_cast<T>(present(field_->number(payload)));
+        } else if constexpr (std::same_as<T, std::string_view>) {
+            return present(field_->text(payload));
+        } else if constexpr (std::same_as<T, Bytes>) {
+            return present(field_->bytes(payload));
+        } else {
+            const Bytes bytes = present(field_->bytes(payload));
+            T elements(bytes.size() / field_->value_size);
+            for (std::size_t i = 0; i < elements.size(); ++i) {
+                elements[i] = static_cast<typename T::value_type>(field_->element(&bytes[i * field_->value_size]));
+            }
+            return elements;
+        }
+    }
+
+private:
+    template <class Value>
+    [[nodiscard]] Value present(const std::optional<Value>& value) const {
+        if (!value) detail::throw_not_in_record(*type_, *field_);
+        return *value;
+    }
+
+    const EventType* type_;
+    const Field* field_;
+    std::uint32_t offset_;
+    ByteOrder order_;
+    bool exact_ = false;
+};
+
+}  // namespace traceevt

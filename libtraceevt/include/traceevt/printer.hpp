@@ -1,0 +1,63 @@
+// An event's text, from its print format.
+#pragma once
+
+#include <traceevt/catalog.hpp>
+
+namespace traceevt {
+
+class Event;
+
+/// Whose way of printing to follow. The values are the kernel's in all of them.
+enum class Style : std::uint8_t {
+    Kernel,    ///< As in tracefs's `trace` file.
+    TraceCmd,  ///< As `trace-cmd report`, with its stock plugins.
+    Format,    ///< As `trace-cmd report -N`: the print format alone.
+    Fields,    ///< As `trace-cmd report -R`: ` name=value` for each field.
+};
+
+/// One argument of a helper function: a number, or the bytes that a pointer into the record leads to.
+struct Argument {
+    std::uint64_t number = 0;
+    Bytes bytes;
+};
+
+/// Its answers are remembered, so it must give the same for the same address. The views must outlive the Printer.
+using SymbolResolver = std::function<std::optional<Symbol>(std::uint64_t address)>;
+/// Gives nothing if the result is not known, which prints as `?`.
+using NumberHelper = std::function<std::optional<std::uint64_t>(std::span<const Argument>)>;
+using TextHelper = std::function<std::optional<std::string>(std::span<const Argument>)>;
+/// Gives nothing to leave this record to its print format.
+using EventPrinter = std::function<std::optional<std::string>(const EventType&, Bytes payload)>;
+
+/// Compiles each print format on first use and remembers text, so each thread needs its own Printer.
+/// It must not outlive the Catalog.
+class TRACEEVT_API Printer {
+public:
+    explicit Printer(const Catalog& catalog, Style style = Style::Kernel);
+    Printer(Printer&& other) noexcept;
+    Printer& operator=(Printer&& other) noexcept;
+    Printer(const Printer&) = delete;
+    Printer& operator=(const Printer&) = delete;
+    ~Printer();
+
+    /// The text that follows the event's name, with no final newline. A value that is not known shows as `?`.
+    /// The view is valid until the next call on this Printer.
+    [[nodiscard]] std::string_view text(const Event& event);
+    /// The same for a bare payload. `timestamp` matters only to `func_repeats`.
+    [[nodiscard]] std::string_view text(Bytes payload, std::uint64_t timestamp = 0);
+    /// Why parts of a type's text will show as `?`. Empty if its format can be evaluated in full.
+    [[nodiscard]] std::vector<std::string> gaps(const EventType& type);
+
+    /// Takes the place of the Catalog's symbols.
+    void set_symbol_resolver(SymbolResolver resolver);
+    void set_event_printer(const EventType& type, EventPrinter printer);
+    /// Defines a function that print formats call. It takes the place of a built-in one of that name.
+    void add_number_helper(std::string name, NumberHelper helper);
+    void add_text_helper(std::string name, TextHelper helper);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace traceevt

@@ -1,0 +1,5 @@
+// All of libtraceevt.
+#pragma once
+
+#include <traceevt/printer.hpp>
+#include <traceevt/trace.hpp>

@@ -1,0 +1,37 @@
+#include <fmt/core.h>
+
+#include <traceevt/error.hpp>
+
+namespace traceevt {
+namespace {
+
+std::string place(const std::string& file, std::optional<std::uint64_t> offset) {
+    std::string text = file.empty() ? "" : file + ": ";
+    if (offset) text += fmt::format("offset {:#x}: ", *offset);
+    return text;
+}
+
+}  // namespace
+
+Error::Error(const std::string& cause) : Error({}, std::nullopt, cause) {}
+
+Error::Error(const std::string& file, std::optional<std::uint64_t> offset, const std::string& cause)
+    : std::runtime_error(place(file, offset) + cause), file_(file), offset_(offset), cause_(cause) {}
+
+std::string Damage::message() const {
+    return place(file, offset) + (cpu ? fmt::format("CPU {}: ", *cpu) : "") + cause;
+}
+
+std::string_view name(Damage::Kind kind) noexcept {
+    switch (kind) {
+        case Damage::Kind::Truncated: return "truncated";
+        case Damage::Kind::Metadata: return "metadata";
+        case Damage::Kind::Format: return "bad_format";
+        case Damage::Kind::Chunk: return "bad_chunk";
+        case Damage::Kind::Page: return "bad_page";
+        case Damage::Kind::ShortRecord: return "short_record";
+    }
+    return {};
+}
+
+}  // namespace traceevt

@@ -1,0 +1,48 @@
+// Every limit on what input may claim. docs/limits.md states them for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace traceevt::limits {
+
+inline constexpr std::size_t kKiB = 1024;
+inline constexpr std::size_t kMiB = 1024 * kKiB;
+
+inline constexpr std::size_t kSubBufferSize = 16 * kMiB;
+inline constexpr std::size_t kChunkSize = 32 * kMiB;
+/// One metadata section or text file: all formats, kallsyms, BTF.
+inline constexpr std::size_t kSectionSize = 256 * kMiB;
+inline constexpr std::size_t kFormatSize = kMiB;
+inline constexpr std::size_t kFormats = 65536;
+inline constexpr std::size_t kFields = 4096;
+inline constexpr std::size_t kOptions = 1U << 20;
+/// A name inside a binary header: of a system, instance or clock.
+inline constexpr std::size_t kNameSize = 4 * kKiB;
+inline constexpr std::uint32_t kCpus = 16384;
+inline constexpr std::size_t kInstances = 4096;
+/// CPUs with data, over all instances and files.
+inline constexpr std::size_t kStreams = 65535;
+/// Brackets and operators inside one another, in a print format or filter.
+inline constexpr unsigned kNesting = 256;
+/// Operators in a row, after constants are folded.
+inline constexpr unsigned kExpressionDepth = 1024;
+inline constexpr std::uint32_t kExpressionNodes = 1U << 18;
+inline constexpr std::size_t kVariables = 256;
+inline constexpr std::size_t kPatternSize = kKiB;
+/// A printf width or precision.
+inline constexpr int kPrintWidth = 8192;
+/// The text of one event.
+inline constexpr std::size_t kEventText = 16 * kMiB;
+/// The kernel's PID_MAX_LIMIT.
+inline constexpr std::int32_t kPids = 1 << 22;
+inline constexpr std::size_t kPerfEvents = 16384;
+inline constexpr std::size_t kPerfIds = 1U << 22;
+inline constexpr std::size_t kCounterIntervals = 1U << 19;
+/// Starts that wait for their ends in `latency`, and values that `stats` counts apart.
+inline constexpr std::size_t kDistinctKeys = 1U << 20;
+/// The samples that are held back to be put in order. Past this the older half goes out.
+inline constexpr std::size_t kUnorderedSamples = 192 * kMiB;
+inline constexpr unsigned kThreads = 256;
+
+}  // namespace traceevt::limits

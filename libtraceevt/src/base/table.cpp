@@ -1,0 +1,77 @@
+#include "base/table.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "base/escape.hpp"
+
+namespace traceevt {
+namespace {
+
+constexpr std::string_view kGap = "  ";
+
+std::size_t columns_of(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
+}  // namespace
+
+Table::Table(std::vector<std::string> headings) {
+    for (std::string& heading : headings) {
+        is_text_.push_back(heading.ends_with('<'));
+        if (is_text_.back()) heading.pop_back();
+    }
+    add(std::move(headings));
+}
+
+void Table::add(std::vector<std::string> cells) {
+    for (std::string& cell : cells) cell = printable(cell);
+    cells.resize(is_text_.size());
+    rows_.push_back(std::move(cells));
+}
+
+std::string Table::text(const Terminal& terminal) const {
+    constexpr std::size_t kNarrowest = 16;
+    std::vector<std::size_t> widths(is_text_.size());
+    for (const auto& row : rows_) {
+        for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], columns_of(row[i]));
+    }
+    const std::size_t total = std::accumulate(widths.begin(), widths.end(), kGap.size() * (widths.size() - 1));
+    std::size_t widest = 0;
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+        if (is_text_[i] && (!is_text_[widest] || widths[i] > widths[widest])) widest = i;
+    }
+    if (total > terminal.width && is_text_[widest] && widths[widest] > kNarrowest) {
+        widths[widest] -= std::min(total - terminal.width, widths[widest] - kNarrowest);
+    }
+    std::string text;
+    for (const auto& row : rows_) {
+        std::string line;
+        for (std::size_t i = 0; i < widths.size(); ++i) {
+            const std::string cell = columns_of(row[i]) > widths[i] ? fmt::format("{:.{}}…", row[i], widths[i] - 1) : row[i];
+            line += fmt::format(fmt::runtime(is_text_[i] ? "{:<{}}{}" : "{:>{}}{}"), cell, widths[i], kGap);
+        }
+        line.erase(line.find_last_not_of(' ') + 1);
+        text += (text.empty() ? terminal.bold(line) : line) + '\n';
+    }
+    return text;
+}
+
+std::string grouped(std::uint64_t number) {
+    return fmt::format("{}", fmt::group_digits(number));
+}
+
+std::string percent(double part, double whole) {
+    return whole == 0 ? "?" : fmt::format("{:.1f}%", 100 * part / whole);
+}
+
+std::string bar(double share, std::size_t width) {
+    const auto eighths = static_cast<std::size_t>(std::ceil(share * static_cast<double>(8 * width)));
+    std::string text;
+    for (std::size_t i = 0; i < eighths / 8; ++i) text += "█";
+    return eighths % 8 == 0 ? text : text.append(std::string_view{"▏▎▍▌▋▊▉"}.substr(3 * (eighths % 8 - 1), 3));
+}
+
+}  // namespace traceevt

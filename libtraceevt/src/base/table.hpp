@@ -1,0 +1,41 @@
+// Text for people to read in a terminal.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace traceevt {
+
+struct Terminal {
+    std::size_t width = 80;
+    bool has_colour = false;
+
+    [[nodiscard]] std::string bold(const std::string& text) const { return has_colour ? "\x1b[1m" + text + "\x1b[m" : text; }
+    [[nodiscard]] std::string red(const std::string& text) const { return has_colour ? "\x1b[31m" + text + "\x1b[m" : text; }
+};
+
+/// Columns as wide as their cells. A cell may hold any bytes.
+class Table {
+public:
+    /// A heading that ends in `<` is that of a column of text, which is aligned left. The others are aligned right.
+    explicit Table(std::vector<std::string> headings);
+
+    void add(std::vector<std::string> cells);
+    [[nodiscard]] bool is_empty() const { return rows_.size() == 1; }
+    /// If it is too wide, the widest column of text is cut.
+    [[nodiscard]] std::string text(const Terminal& terminal) const;
+
+private:
+    std::vector<bool> is_text_;
+    std::vector<std::vector<std::string>> rows_;
+};
+
+/// `1,234,567`.
+std::string grouped(std::uint64_t number);
+/// `12.5%`.
+std::string percent(double part, double whole);
+/// A bar that is `share` of `width` columns long, and can be seen unless the share is 0.
+std::string bar(double share, std::size_t width);
+
+}  // namespace traceevt

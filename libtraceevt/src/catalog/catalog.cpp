@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "base/strings.hpp"
+#include "catalog/parts.hpp"
+
+namespace traceevt {
+namespace {
+
+template <class Table>
+void set_text(Lazy<Table>& table, std::string text) {
+    if (text.size() > limits::kSectionSize) throw Error("the table is larger than the limit of 256 MiB");
+    table.reset([text = std::move(text)]() mutable { return Table{without_carriage_returns(std::move(text))}; });
+}
+
+}  // namespace
+
+Catalog::Catalog(Abi abi) : parts_(std::make_unique<Parts>()) {
+    if (abi.long_size != 4 && abi.long_size != 8) throw Error("a kernel's long has 4 or 8 bytes");
+    parts_->abi = abi;
+}
+
+Catalog::Catalog(Catalog&& other) noexcept = default;
+Catalog& Catalog::operator=(Catalog&& other) noexcept = default;
+Catalog::~Catalog() = default;
+
+const EventType& Catalog::add_format(std::string system, std::string text) {
+    if (parts_->types.size() >= limits::kFormats) throw Error("there are more than the limit of 65,536 event formats");
+    const EventType& type = parts_->types.emplace_back(std::move(system), std::move(text), parts_->abi);
+    parts_->listed.push_back(&type);
+    if (type.id() >= parts_->by_id.size()) parts_->by_id.resize(type.id() + 1U);
+    if (parts_->by_id[type.id()] == nullptr) parts_->by_id[type.id()] = &type;
+    return type;
+}
+
+void Catalog::set_symbols(std::string kallsyms) {
+    set_text(parts_->symbols, std::move(kallsyms));
+}
+
+void Catalog::set_task_names(std::string saved_cmdlines) {
+    set_text(parts_->tasks, std::move(saved_cmdlines));
+}
+
+void Catalog::set_strings(std::string printk_formats) {
+    set_text(parts_->strings, std::move(printk_formats));
+}
+
+void Catalog::add_btf(std::string btf) {
+    BtfFiles files = *parts_->btf;
+    auto file = std::make_shared<const Btf>(std::move(btf), files.empty() ? nullptr : files.front());
+    if (!file->is_module()) files.clear();
+    files.push_back(std::move(file));
+    parts_->btf.reset([files] { return files; });
+}
+
+Abi Catalog::abi() const noexcept {
+    return parts_->abi;
+}
+
+std::span<const EventType* const> Catalog::event_types() const noexcept {
+    return parts_->listed;
+}
+
+const EventType* Catalog::find(std::uint16_t id) const noexcept {
+    return id < parts_->by_id.size() ? parts_->by_id[id] : nullptr;
+}
+
+const EventType* Catalog::find(std::string_view system, std::string_view name) const noexcept {
+    const auto found = std::ranges::find_if(parts_->listed, [&](const EventType* type) {
+        return type->name() == name && (system.empty() || type->system() == system);
+    });
+    return found == parts_->listed.end() ? nullptr : *found;
+}
+
+const EventType* Catalog::type_of(Bytes payload) const noexcept {
+    return payload.size() < 2 ? nullptr : find(load<std::uint16_t>(payload.data(), parts_->abi.order));
+}
+
+const EventType& Catalog::event_type(std::string_view system, std::string_view name) const {
+    if (const EventType* type = find(system, name)) return *type;
+    if (const EventType* type = find({}, name)) {
+        throw Error(fmt::format("'{}' is in the system '{}', not '{}'", name, type->system(), system));
+    }
+    std::vector<std::string_view> names;
+    for (const EventType* type : parts_->listed) names.emplace_back(type->name());
+    throw Error(fmt::format("there is no event '{}'{}", name, suggestion(name, names)));
+}
+
+std::optional<Symbol> Catalog::symbol(std::uint64_t address) const {
+    return parts_->symbols->find(address);
+}
+
+std::optional<std::string_view> Catalog::task_name(std::int32_t pid) const {
+    return parts_->tasks->find(pid);
+}
+
+std::optional<std::string_view> Catalog::string_at(std::uint64_t address) const {
+    return parts_->strings->find(address);
+}
+
+std::vector<const EventType*> recorded_types(const Catalog& catalog) {
+    std::vector<const EventType*> types = catalog.parts().listed;
+    std::erase(types, catalog.parts().blk_type);
+    return types;
+}
+
+}  // namespace traceevt

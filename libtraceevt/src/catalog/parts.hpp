@@ -1,0 +1,50 @@
+// The inside of a Catalog.
+#pragma once
+
+#include <compare>
+#include <deque>
+#include <traceevt/catalog.hpp>
+
+#include "base/lazy.hpp"
+#include "names/btf.hpp"
+#include "names/printk_strings.hpp"
+#include "names/symbol_table.hpp"
+#include "names/task_names.hpp"
+
+namespace traceevt {
+
+/// A kernel's version. Some of its text, and the packing of trace_printk arguments, depend on it.
+struct Release {
+    unsigned major = 0;
+    unsigned minor = 0;
+
+    auto operator<=>(const Release&) const = default;
+};
+
+struct Catalog::Parts {
+    Abi abi;
+    /// `sysname nodename release machine`. Empty if it was not recorded.
+    std::string uname;
+
+    std::deque<EventType> types;
+    std::vector<const EventType*> listed;
+    std::vector<const EventType*> by_id;
+    /// The blk tracer's records, which have no format file. Null until `add_blk_type`.
+    const EventType* blk_type = nullptr;
+
+    Lazy<SymbolTable> symbols;
+    Lazy<TaskNames> tasks;
+    Lazy<PrintkStrings> strings;
+    Lazy<BtfFiles> btf;
+};
+
+/// The release that `uname` states.
+std::optional<Release> stated_release(const Catalog& catalog);
+/// The stated release or, failing that, the one that the event formats point to.
+Release likely_release(const Catalog& catalog);
+/// Describes the blk tracer's records. Call it once all formats are in.
+void add_blk_type(Catalog& catalog);
+/// The formats that came from the kernel: all but that of the blk tracer.
+std::vector<const EventType*> recorded_types(const Catalog& catalog);
+
+}  // namespace traceevt

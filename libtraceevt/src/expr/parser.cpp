@@ -1,0 +1,66 @@
+// The Parser's walk over tokens.
+#include "expr/parser.hpp"
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+
+namespace traceevt {
+namespace {
+
+std::string shown(const Token& token) {
+    if (token.kind == Token::Kind::End) return "the end";
+    if (token.kind == Token::Kind::Bad && token.text.starts_with('"')) return "a string with no closing quote";
+    return fmt::format("'{}'", token.text.substr(0, 40));
+}
+
+}  // namespace
+
+Parser::Nested::Nested(Parser& parser) : nesting_(&parser.nesting_) {
+    if (*nesting_ == limits::kNesting) {
+        throw SyntaxError(fmt::format("it nests deeper than the limit of {}", limits::kNesting));
+    }
+    ++*nesting_;
+}
+
+const Node* Parser::parse(Tokens tokens, Variables given) {
+    rest_ = tokens;
+    open_switches_ = 0;
+    variables_ = std::move(given);
+    try {
+        const Node* node = assignment();
+        if (!rest_.empty()) throw SyntaxError("unexpected " + shown(peek()));
+        return node;
+    } catch (const SyntaxError& error) {
+        return builder_->unknown(error.what());
+    }
+}
+
+const Token& Parser::peek(std::size_t ahead) const {
+    static constexpr Token kEnd;
+    return ahead < rest_.size() ? rest_[ahead] : kEnd;
+}
+
+const Token& Parser::take() {
+    const Token& token = peek();
+    if (token.kind == Token::Kind::End || token.kind == Token::Kind::Bad) throw SyntaxError("unexpected " + shown(token));
+    rest_ = rest_.subspan(1);
+    return token;
+}
+
+bool Parser::accept(std::string_view text) {
+    if (peek().text != text) return false;
+    take();
+    return true;
+}
+
+void Parser::expect(std::string_view text) {
+    if (!accept(text)) throw SyntaxError(fmt::format("expected '{}' before {}", text, shown(peek())));
+}
+
+std::string_view Parser::take_name() {
+    if (peek().kind != Token::Kind::Name) throw SyntaxError("unexpected " + shown(peek()));
+    return take().text;
+}
+
+}  // namespace traceevt

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <traceevt/catalog.hpp>
+
+namespace traceevt {
+
+/// The types that a name selects: `event`, `system`, `system/event` or `system:event`. Each part is a regular
+/// expression that must match whole or, if that finds nothing, a glob. Letter case does not matter.
+std::vector<const EventType*> types_named(const Catalog& catalog, std::string_view name);
+/// The same, but throws Error, with the nearest name, unless that is exactly one type.
+const EventType& one_type_named(const Catalog& catalog, std::string_view name);
+[[noreturn]] void throw_no_such_event(const Catalog& catalog, std::string_view name);
+
+}  // namespace traceevt

@@ -1,0 +1,80 @@
+// One CPU's data in blocks of a few sub-buffers: a compressed chunk each, or a slice of the file.
+#pragma once
+
+#include <atomic>
+
+#include "input/capture.hpp"
+
+namespace traceevt {
+
+struct Block {
+    /// The file offset of its first sub-buffer, or of its chunk.
+    std::uint64_t address = 0;
+    /// The bytes to read, and those that they unpack to.
+    std::uint32_t stored_size = 0;
+    std::uint32_t size = 0;
+    std::string bytes;
+    std::vector<Damage> damage;
+};
+
+/// A thread's working memory for loading blocks.
+struct Unpacker {
+    Decompressor decompressor;
+    std::string packed;
+};
+
+/// Finding the next block is cheap and done in order. Loading is the work, and any threads may do that at once.
+class BlockReader {
+public:
+    static constexpr std::size_t kUsualBlockSize = 64 << 10;
+
+    /// For text the layout's size is 1. `stretch` must outlive the reader.
+    BlockReader(const Stretch& stretch, const kbuf::Layout& layout, std::size_t block_size = kUsualBlockSize);
+
+    /// Says in `block` where the next one is; that may be damage alone. False at the end.
+    bool claim(Block& block);
+    void load(Block& block, Unpacker& unpacker) const;
+    bool next(Block& block, Unpacker& unpacker);
+
+    /// Goes to the block that holds the last sub-buffer whose timestamp `is_early`, or to the first. It is a binary
+    /// search, so it takes the sub-buffers to be in order.
+    void seek(const std::function<bool(std::uint64_t)>& is_early, Unpacker& unpacker);
+    /// Goes to the block at an address that an earlier walk gave.
+    void go_to(std::uint64_t address);
+
+    /// Where a byte of a block is, for a message: in compressed data that is the chunk.
+    [[nodiscard]] std::uint64_t file_offset(const Block& block, std::size_t offset) const {
+        return block.address + (is_compressed() ? 0 : offset);
+    }
+    [[nodiscard]] bool is_compressed() const { return stretch_->compression != Compression::None; }
+    [[nodiscard]] Damage damage(Damage::Kind kind, std::uint64_t offset, std::string cause) const;
+
+private:
+    struct ChunkHeader {
+        std::uint32_t stored_size;
+        std::uint32_t size;
+    };
+
+    bool claim_pages(Block& block);
+    bool claim_chunk(Block& block);
+    bool stop(Block& block, Damage::Kind kind, std::string cause);
+    [[nodiscard]] std::optional<ChunkHeader> header_in(std::string_view bytes, std::uint64_t address) const;
+    /// Loads the first sound block that starts at `from` or later, and before `limit`.
+    bool find_block(std::uint64_t from, std::uint64_t limit, Block& block, Unpacker& unpacker) const;
+
+    const Stretch* stretch_;
+    kbuf::Layout layout_;
+    std::uint32_t block_size_;
+    std::uint64_t position_;
+    std::uint64_t end_;
+    std::uint64_t previous_chunk_;
+    /// Not known after a jump.
+    std::optional<std::uint32_t> chunks_left_;
+    bool started_ = false;
+    mutable std::atomic<bool> ended_ = false;
+};
+
+/// Hands on the text that a latency tracer leaves in place of records, if the instance has any.
+void copy_text(const Instance& instance, const std::function<void(std::string_view)>& sink, const DamageHandler& on_damage);
+
+}  // namespace traceevt

@@ -1,0 +1,98 @@
+// An opened input of any kind: what describes its records, and where they are.
+#pragma once
+
+#include <map>
+#include <traceevt/catalog.hpp>
+#include <traceevt/open_options.hpp>
+
+#include "base/time_text.hpp"
+#include "input/compression.hpp"
+#include "input/corrections.hpp"
+#include "input/damage_log.hpp"
+#include "input/source.hpp"
+
+namespace traceevt {
+
+struct PerfFile;
+
+/// Where one CPU's sub-buffers are, or an instance's text.
+struct Stretch {
+    /// Bare pages do not tell.
+    std::optional<std::uint32_t> cpu;
+    SourcePointer source;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+    Compression compression = Compression::None;
+};
+
+struct Instance {
+    /// Empty for the top one.
+    std::string name;
+    /// Empty if it was not recorded.
+    std::string clock;
+    kbuf::Layout layout;
+    /// By CPU. Those with no data may be missing.
+    std::vector<Stretch> cpus;
+    /// What a latency tracer leaves in place of records.
+    std::optional<Stretch> text;
+    /// The kernel's `stats` file of each CPU.
+    std::map<std::uint32_t, std::string> statistics;
+    std::string last_boot_info;
+
+    /// A number from a CPU's statistics, such as `overrun`.
+    [[nodiscard]] std::optional<std::uint64_t> statistic(std::optional<std::uint32_t> cpu, std::string_view key) const;
+};
+
+/// An option of a trace.dat file, as it is stored.
+struct StoredOption {
+    std::uint16_t id = 0;
+    std::string payload;
+};
+
+struct Capture {
+    enum class Kind : std::uint8_t { TraceDat, Folder, Pages, Perf };
+
+    std::string name;
+    Kind kind = Kind::TraceDat;
+    /// Of a trace.dat file.
+    unsigned version = 0;
+    Compression compression = Compression::None;
+    std::string recorder_version;
+    std::vector<StoredOption> options;
+    /// Whether the file lists the kernel's clocks. trace-cmd rounds `--ts-diff` only then.
+    bool lists_clocks = false;
+
+    Catalog catalog{Abi{}};
+    std::string header_page;
+    std::string header_event;
+    /// `/proc/modules`, read when it is needed.
+    std::function<std::string()> modules;
+    /// 0 if it is not known.
+    std::uint32_t cpu_count = 0;
+    /// The top one first, and always there.
+    std::vector<Instance> instances{1};
+    Corrections corrections;
+    bool raw_times = false;
+    std::shared_ptr<const PerfFile> perf;
+    std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
+
+    /// Adds it if it is not there. Throws Error past the limit.
+    Instance& instance_named(std::string_view wanted);
+    /// Of times after their corrections.
+    [[nodiscard]] TimeUnit unit(const Instance& instance) const;
+    [[nodiscard]] TimeUnit unit() const { return unit(instances[0]); }
+    [[nodiscard]] bool is_live() const;
+    /// Formats are parsed on first use. This logs it as damage if one has a fault.
+    void check_format(const EventType& type) const;
+};
+
+/// `3`, or `?` where the capture does not tell.
+inline std::string cpu_text(std::optional<std::uint32_t> cpu) {
+    return cpu ? std::to_string(*cpu) : "?";
+}
+
+/// The name in brackets in tracefs's `trace_clock`.
+std::string current_clock(std::string_view listing);
+bool counts_nanoseconds(std::string_view clock);
+
+}  // namespace traceevt

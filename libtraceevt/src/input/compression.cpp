@@ -1,0 +1,98 @@
+#include "input/compression.hpp"
+
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include <boost/iostreams/filter/zlib.hpp>
+
+#include "base/limits.hpp"
+#include "input/filter_source.hpp"
+
+namespace traceevt {
+namespace {
+
+/// True if the stream ends as it should, within `size` bytes. `out` has what came before any fault.
+bool inflate(std::string_view packed, std::size_t size, std::string& out) {
+    constexpr std::size_t kStep = 4096;
+    FilterSource source{[&](std::span<char> buffer) {
+        const std::size_t count = packed.copy(buffer.data(), buffer.size());
+        packed.remove_prefix(count);
+        return count;
+    }};
+    boost::iostreams::zlib_decompressor filter;
+    std::size_t done = 0;
+    bool ended = false;
+    try {
+        while (!ended && done <= size) {
+            out.resize(done + kStep);
+            const std::streamsize count = filter.read(source, &out[done], kStep);
+            ended = count <= 0;
+            done += ended ? 0 : static_cast<std::size_t>(count);
+        }
+    } catch (const boost::iostreams::zlib_error&) {
+        ended = false;
+    }
+    out.resize(std::min(done, size));
+    return ended && filter.filter().eof();
+}
+
+}  // namespace
+
+std::string_view name(Compression compression) {
+    return compression == Compression::Zstd ? "zstd" : compression == Compression::Zlib ? "zlib" : "none";
+}
+
+std::optional<Compression> compression_named(std::string_view wanted) {
+    for (const Compression compression : {Compression::None, Compression::Zlib, Compression::Zstd}) {
+        if (name(compression) == wanted) return compression;
+    }
+    return std::nullopt;
+}
+
+bool can_start(Compression compression, std::string_view bytes) {
+    if (compression == Compression::Zstd) return bytes.starts_with("\x28\xb5\x2f\xfd");
+    const auto byte = [&](std::size_t i) { return static_cast<unsigned>(static_cast<unsigned char>(bytes[i])); };
+    return bytes.size() >= 2 && (byte(0) & 0x8fU) == 8 && (byte(0) << 8 | byte(1)) % 31 == 0;
+}
+
+ZSTD_DCtx* Decompressor::zstd() {
+    if (!zstd_) zstd_.reset(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    if (!zstd_) throw std::bad_alloc{};
+    return zstd_.get();
+}
+
+bool Decompressor::unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out) {
+    if (compression == Compression::Zlib) return inflate(packed, size, out) && out.size() == size;
+    constexpr std::size_t kUsualRatio = 32;
+    for (std::size_t room = limits::kMiB + kUsualRatio * packed.size();; room *= 4) {
+        out.resize(std::min(room, size));
+        const std::size_t result = ZSTD_decompressDCtx(zstd(), out.data(), out.size(), packed.data(), packed.size());
+        if (room >= size || ZSTD_getErrorCode(result) != ZSTD_error_dstSize_tooSmall) return result == size;
+    }
+}
+
+void Decompressor::unpack_start(Compression compression, std::string_view packed, std::size_t size, std::string& out) {
+    out.clear();
+    if (compression == Compression::Zlib) {
+        inflate(packed, size, out);
+        return;
+    }
+    ZSTD_DCtx_reset(zstd(), ZSTD_reset_session_only);
+    for (std::size_t before = SIZE_MAX; before != out.size() && out.size() < size;) {
+        before = out.size();
+        if (unpack_more(packed, std::min(limits::kMiB, size - out.size()), out) != false) return;
+    }
+}
+
+std::optional<bool> Decompressor::unpack_more(std::string_view& packed, std::size_t most, std::string& out) {
+    const std::size_t start = out.size();
+    out.resize(start + most);
+    ZSTD_inBuffer input{packed.data(), packed.size(), 0};
+    ZSTD_outBuffer output{out.data(), out.size(), start};
+    const std::size_t result = ZSTD_decompressStream(zstd(), &output, &input);
+    out.resize(output.pos);
+    packed.remove_prefix(input.pos);
+    return ZSTD_isError(result) != 0 ? std::nullopt : std::optional{result == 0};
+}
+
+}  // namespace traceevt

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+struct ZSTD_DCtx_s;
+
+namespace traceevt {
+
+enum class Compression : std::uint8_t { None, Zlib, Zstd };
+
+std::string_view name(Compression compression);
+std::optional<Compression> compression_named(std::string_view name);
+/// Whether compressed data can start with these 4 bytes.
+bool can_start(Compression compression, std::string_view bytes);
+
+/// Keeps its working memory between calls, so each thread needs its own.
+class Decompressor {
+public:
+    /// False unless `packed` holds exactly `size` bytes. Memory is taken only as the data proves to need it.
+    bool unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out);
+    /// What can be had from data whose end is missing.
+    void unpack_start(Compression compression, std::string_view packed, std::size_t size, std::string& out);
+
+    /// For a zstd stream that comes in parts. Moves bytes from `packed` to the end of `out`, at most `most` of them.
+    /// Nothing if the data is damaged; otherwise whether a frame has just ended.
+    std::optional<bool> unpack_more(std::string_view& packed, std::size_t most, std::string& out);
+
+private:
+    ZSTD_DCtx_s* zstd();
+
+    std::shared_ptr<ZSTD_DCtx_s> zstd_;
+};
+
+}  // namespace traceevt

@@ -1,0 +1,28 @@
+// The blocks that describe records. Both versions of trace.dat have them, and so has perf.data.
+#pragma once
+
+#include "input/dat/trace_dat.hpp"
+#include "input/reader.hpp"
+
+namespace traceevt::dat {
+
+/// Reads from the magic to the page size, sets the reader's byte order, and returns the version's text.
+std::string read_file_header(Capture& capture, Reader& reader);
+/// Reads header_page and header_event, and makes the catalog for that kernel. It comes before the other blocks.
+void read_headers(Capture& capture, Reader& reader);
+/// `id` is FtraceFormats or EventFormats.
+void read_formats(Capture& capture, Reader& reader, Id id);
+/// `id` is that of a table: symbols, strings, task names, BTF or modules. `open` is called when it is first needed.
+void defer_table(Capture& capture, Id id, std::function<Reader()> open);
+/// All blocks in a row, as version 6 has them.
+void read_blocks(Capture& capture, Reader& reader, Id last);
+
+/// Takes in an option that does not point into the file. `instance` is the one whose statistics are being listed.
+void read_option(Capture& capture, std::uint16_t id, Reader payload, std::string& instance);
+/// Sorts each instance's CPUs, and checks that their data neither overlaps nor leaves sub-buffers out.
+void check_stretches(Capture& capture);
+
+void read_version6(Capture& capture, Reader& reader);
+void read_version7(Capture& capture, Reader& reader);
+
+}  // namespace traceevt::dat

@@ -1,0 +1,138 @@
+#include "input/open.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/strings.hpp"
+#include "catalog/parts.hpp"
+#include "input/dat/trace_dat.hpp"
+#include "input/folder.hpp"
+#include "input/perf/perf_file.hpp"
+#include "input/spool.hpp"
+
+namespace traceevt {
+namespace {
+
+bool is_text(std::string_view start) {
+    return start.starts_with("\xff\xfe") ||
+           std::ranges::all_of(start, [](char c) { return static_cast<unsigned char>(c) >= ' ' || is_space(c); });
+}
+
+bool allows_pages(const OpenOptions& options) {
+    return !options.formats.empty() || options.page_size || options.long_size || options.byte_order;
+}
+
+/// Throws Error, with what it seems to be, unless a file that starts so can be read.
+Capture::Kind kind_of(const std::string& name, std::string_view start, bool pages_allowed) {
+    const auto refuse = [&](const std::string& cause) { return Error(name, 0, cause); };
+    if (start.starts_with(dat::kMagic)) return Capture::Kind::TraceDat;
+    if (is_perf_data(start)) return Capture::Kind::Perf;
+    if (start.empty()) throw refuse("the file is empty");
+    if (dat::kMagic.starts_with(start)) throw refuse("the file is cut short inside its first bytes");
+    if (start.starts_with("PERFFILE")) throw refuse("this is the perf.data of Linux 3.0 or earlier, which is not read");
+    if (start.size() > 262 && start.substr(257).starts_with("ustar")) throw refuse("this is a tar archive; unpack it first");
+    if (start.starts_with("PK\x03\x04")) throw refuse("this is a zip archive; unpack it first");
+    if (start.starts_with("BZh9") || start.starts_with("\x04\x22\x4d\x18") || is_compressed(start)) {
+        throw refuse("this is compressed twice, or with bzip2 or lz4; unpack it first");
+    }
+    if (is_text(start) && (start.size() < kSniffSize || start.find_first_not_of(start[0]) != std::string_view::npos)) {
+        if (start.starts_with("name: ")) throw refuse("this is one event format; give the folder that holds the formats");
+        const bool report = contains(start, "# tracer:") || contains(start, "cpus=") || contains(start, " [00");
+        throw refuse(report ? "this is the text output of a trace, not a recording; give the trace.dat that it came from"
+                            : "this is text, not a trace.dat or perf.data file");
+    }
+    if (pages_allowed) return Capture::Kind::Pages;
+    throw refuse("this is not a trace.dat or perf.data file; for bare ring-buffer pages give --formats FOLDER");
+}
+
+void apply_options(Capture& capture, const OpenOptions& options) {
+    for (const std::filesystem::path& path : options.btf) {
+        std::string bytes = read_text_file(path);
+        try {
+            capture.catalog.add_btf(std::move(bytes));
+        } catch (const Error& error) {
+            throw Error(path, std::nullopt, error.cause());
+        }
+    }
+    if (!options.kallsyms.empty()) {
+        capture.catalog.set_symbols(read_text_file(options.kallsyms));
+        if (capture.catalog.parts().symbols->size() == 0) {
+            throw Error(options.kallsyms, std::nullopt, "it has no symbols; /proc/kallsyms shows addresses to root alone");
+        }
+    }
+    capture.corrections.ticks_per_second = options.ticks_per_second;
+    capture.corrections.asked_offset = static_cast<std::uint64_t>(options.time_offset);
+    if (options.without_date) capture.corrections.date = 0;
+    if (options.raw_times) capture.corrections = {};
+    capture.raw_times = options.raw_times;
+    add_blk_type(capture.catalog);
+}
+
+Capture read_source(Capture capture, const SourcePointer& source, std::string_view start, const OpenOptions& options,
+                    bool pages_allowed) {
+    capture.kind = kind_of(capture.name, start, pages_allowed);
+    if (capture.kind == Capture::Kind::TraceDat) read_trace_dat(capture, source);
+    if (capture.kind == Capture::Kind::Perf) read_perf_data(capture, source, options);
+    if (capture.kind == Capture::Kind::Pages) read_bare_pages(capture, source, options);
+    apply_options(capture, options);
+    return capture;
+}
+
+Capture read_spooled(Capture capture, std::string start, const ReadNext& next, const OpenOptions& options, bool pages_allowed) {
+    const auto check = [&](std::string_view unpacked) { kind_of(capture.name, unpacked, pages_allowed); };
+    const SourcePointer source = spool(capture.name, std::move(start), next, check, *capture.damage);
+    return read_source(std::move(capture), source, source->read(0, kSniffSize), options, pages_allowed);
+}
+
+Capture read_file(const SourcePointer& source, const OpenOptions& options, bool pages_allowed) {
+    Capture capture{.name = source->name()};
+    const std::string start = source->read(0, kSniffSize);
+    if (!is_compressed(start)) return read_source(std::move(capture), source, start, options, pages_allowed);
+    std::uint64_t position = start.size();
+    const ReadNext next = [&](std::span<char> out) {
+        const std::size_t count = source->read_at(position, out);
+        position += count;
+        return count;
+    };
+    return read_spooled(std::move(capture), start, next, options, pages_allowed);
+}
+
+Capture read_pipe(Descriptor pipe, const OpenOptions& options, bool live, bool pages_allowed) {
+    if (isatty(pipe.number()) != 0) throw Error(pipe.name(), std::nullopt, "this is a terminal, not a trace");
+    Capture capture{.name = pipe.name()};
+    std::string start(kSniffSize, '\0');
+    start.resize(pipe.read(start));
+    if (live && !is_compressed(start) && kind_of(capture.name, start, pages_allowed) == Capture::Kind::Pages) {
+        return read_source(std::move(capture), live_source(std::move(pipe), start), start, options, pages_allowed);
+    }
+    return read_spooled(std::move(capture), start, [&](std::span<char> out) { return pipe.read(out); }, options, pages_allowed);
+}
+
+}  // namespace
+
+Capture open_capture(const std::filesystem::path& path, const OpenOptions& options, Tolerance tolerance) {
+    const bool is_input = path == "-";
+    if (!is_input) refuse_live_tracefs(path);
+    Descriptor file = is_input ? Descriptor{fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input"}
+                               : Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
+    struct stat status {};
+    if (fstat(file.number(), &status) != 0) file.fail("cannot read");
+    if (S_ISDIR(status.st_mode)) {
+        Capture capture{.name = path, .kind = Capture::Kind::Folder};
+        read_folder(capture, path, options, tolerance.bare_pages);
+        apply_options(capture, options);
+        return capture;
+    }
+    const bool pages_allowed = tolerance.bare_pages || allows_pages(options);
+    if (!S_ISREG(status.st_mode) || status.st_size == 0) return read_pipe(std::move(file), options, tolerance.live, pages_allowed);
+    std::string name = file.name();
+    return read_file(file_source(std::move(file), std::move(name), static_cast<std::uint64_t>(status.st_size)), options,
+                     pages_allowed);
+}
+
+Capture open_capture(const SourcePointer& source, const OpenOptions& options) {
+    return read_file(source, options, allows_pages(options));
+}
+
+}  // namespace traceevt

@@ -1,0 +1,73 @@
+#include "input/perf/ordered_records.hpp"
+
+#include "base/limits.hpp"
+
+namespace traceevt::perf {
+
+OrderedRecords::OrderedRecords(const PerfFile& file, const DamageHandler& on_damage)
+    : file_(&file), on_damage_(on_damage), reader_(file, on_damage) {}
+
+bool OrderedRecords::hold(const RawRecord& record) {
+    const std::optional<Fields> fields = fields_of(*file_, record);
+    if (!fields) {
+        on_damage_({Damage::Kind::Page, file_->source->name(), record.offset, {},
+                    "a sample is too short, or of no event that the file describes; it is skipped"});
+        return true;
+    }
+    fields_ = *fields;
+    const std::uint64_t time = fields->time.value_or(0);
+    if (time == 0 || time == UINT64_MAX || record.body.size() > UINT16_MAX) return false;
+    held_.push_back({time, record.offset, static_cast<std::uint32_t>(bytes_.size()),
+                     static_cast<std::uint16_t>(record.body.size()), static_cast<std::uint16_t>(record.type)});
+    bytes_ += as_text(record.body);
+    latest_ = std::max(latest_, time);
+    if (bytes_.size() + held_.size() * sizeof(Held) > limits::kUnorderedSamples) {
+        release_until(0);
+        released_ = (held_.size() + 1) / 2;
+    }
+    return true;
+}
+
+void OrderedRecords::release_until(std::uint64_t time) {
+    const auto earlier = [](const Held& a, const Held& b) { return a.time < b.time; };
+    const auto fresh = held_.begin() + static_cast<std::ptrdiff_t>(sorted_);
+    if (!std::is_sorted(fresh, held_.end(), earlier)) std::stable_sort(fresh, held_.end(), earlier);
+    std::inplace_merge(held_.begin(), fresh, held_.end(), earlier);
+    sorted_ = held_.size();
+    released_ = static_cast<std::size_t>(std::ranges::upper_bound(held_, time, {}, &Held::time) - held_.begin());
+}
+
+void OrderedRecords::forget_released() {
+    held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(released_));
+    spare_bytes_.clear();
+    for (Held& held : held_) {
+        spare_bytes_.append(bytes_, std::exchange(held.start, static_cast<std::uint32_t>(spare_bytes_.size())), held.size);
+    }
+    bytes_.swap(spare_bytes_);
+    sorted_ = held_.size();
+    released_ = given_ = 0;
+}
+
+const RawRecord* OrderedRecords::next() {
+    while (given_ == released_) {
+        if (released_ != 0) forget_released();
+        const RawRecord* record = reader_.next();
+        if (record == nullptr) {
+            if (held_.empty()) return nullptr;
+            release_until(UINT64_MAX);
+        } else if (record->type == FinishedRound) {
+            release_until(std::exchange(latest_of_last_round_, latest_));
+        } else if (record->type >= Attribute) {
+            fields_ = {};
+            return record;
+        } else if (record->type == Sample || record->type == LostSamples || (record->type >= Lost && record->type <= Read)) {
+            if (!hold(*record)) return record;
+        }
+    }
+    const Held& held = held_[given_++];
+    record_ = {held.type, as_bytes(bytes_).subspan(held.start, held.size), held.offset};
+    fields_ = fields_of(*file_, record_).value_or(Fields{});
+    return &record_;
+}
+
+}  // namespace traceevt::perf

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "input/perf/fields.hpp"
+
+namespace traceevt::perf {
+
+/// Samples, losses, reads and changes of tasks in time order; perf's own records as they come. perf empties all CPUs'
+/// buffers in each round, so at the end of one nothing can come that is older than the round before.
+class OrderedRecords {
+public:
+    OrderedRecords(const PerfFile& file, const DamageHandler& on_damage);
+
+    /// Null at the end. The record is valid until the next call.
+    const RawRecord* next();
+    /// Those of the record that `next` gave.
+    [[nodiscard]] const Fields& fields() const { return fields_; }
+    [[nodiscard]] std::uint64_t position() const { return reader_.position(); }
+
+private:
+    struct Held {
+        std::uint64_t time;
+        std::uint64_t offset;
+        std::uint32_t start;
+        std::uint16_t size;
+        std::uint16_t type;
+    };
+
+    /// False if it has to go out at once.
+    bool hold(const RawRecord& record);
+    void release_until(std::uint64_t time);
+    void forget_released();
+
+    const PerfFile* file_;
+    DamageHandler on_damage_;
+    RecordReader reader_;
+    std::vector<Held> held_;
+    std::string bytes_;
+    std::string spare_bytes_;
+    std::size_t sorted_ = 0;
+    std::size_t released_ = 0;
+    std::size_t given_ = 0;
+    std::uint64_t latest_ = 0;
+    std::uint64_t latest_of_last_round_ = 0;
+    RawRecord record_;
+    Fields fields_;
+};
+
+}  // namespace traceevt::perf

@@ -1,0 +1,46 @@
+// perf.data, in file and pipe form. The numbers here are those of linux/perf_event.h and perf's format document.
+#pragma once
+
+#include <unordered_map>
+
+#include "input/capture.hpp"
+
+namespace traceevt {
+
+/// One event that perf opened.
+struct PerfEvent {
+    static constexpr std::uint32_t kTracepoint = 2;
+
+    std::string name;
+    std::uint32_t type = 0;
+    std::uint64_t config = 0;
+    /// The period, or 0 in frequency mode, where there is no fixed one.
+    std::uint64_t fixed_period = 0;
+    std::uint64_t sample_type = 0;
+    std::uint64_t read_format = 0;
+    bool inherited = false;
+    /// Whether records other than samples end in a task, time and CPU.
+    bool stamps_all = false;
+
+    /// The index of its group's leader, if it is in a group.
+    std::optional<std::size_t> leader;
+    std::string group_name;
+    /// For samples that hold no tracepoint's record: the format that was made for them.
+    const EventType* made_type = nullptr;
+};
+
+struct PerfFile {
+    SourcePointer source;
+    ByteOrder order = ByteOrder::Little;
+    bool is_pipe_form = false;
+    std::uint64_t data_offset = 0;
+    std::uint64_t data_size = 0;
+    std::vector<PerfEvent> events;
+    /// From a counter's id to its event's index.
+    std::unordered_map<std::uint64_t, std::size_t> ids;
+};
+
+bool is_perf_data(std::string_view start);
+void read_perf_data(Capture& capture, const SourcePointer& source, const OpenOptions& options);
+
+}  // namespace traceevt

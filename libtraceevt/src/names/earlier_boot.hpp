@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+
+namespace traceevt {
+
+/// A persistent buffer holds the addresses of an earlier boot. This moves them to where the same code is now.
+class EarlierBoot {
+public:
+    /// Takes the instance's `last_boot_info`, the present `/proc/modules`, and the present address of `_text`.
+    EarlierBoot(std::string_view last_boot_info, std::string_view modules, std::optional<std::uint64_t> kernel_text);
+
+    /// Whether the buffer is of the present boot after all.
+    static bool is_current(std::string_view last_boot_info);
+    /// Nothing for an address in a module that is no longer loaded.
+    [[nodiscard]] std::optional<std::uint64_t> moved(std::uint64_t address) const;
+
+private:
+    std::map<std::uint64_t, std::optional<std::uint64_t>> bases_;  // Earlier base to present base.
+};
+
+}  // namespace traceevt

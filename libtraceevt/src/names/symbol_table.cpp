@@ -1,0 +1,180 @@
+#include "names/symbol_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/digits.hpp"
+#include "base/strings.hpp"
+
+namespace traceevt {
+namespace {
+
+constexpr std::array<std::string_view, 10> kMarks{"_text",      "_stext", "_etext", "_sinittext",
+                                                 "_einittext", "_sdata", "_edata", "_end", "__irqentry_text_start", "__irqentry_text_end"};
+constexpr std::uint64_t kSmallestPage = 4096;
+/// No function or table is longer, so a wider gap holds something that kallsyms does not list.
+constexpr std::uint64_t kWidestSymbol = 1 << 20;
+
+/// Eight hex digits at once. Sets `bad` if there is any other character.
+std::uint64_t parse_hex_word(const char* text, bool& bad) {
+    using digits::kEachByte;
+    const auto word = load<std::uint64_t>(reinterpret_cast<const std::byte*>(text), ByteOrder::Big);
+    std::uint64_t value = ((word & 15 * kEachByte) + (word >> 6 & kEachByte) * 9) & 15 * kEachByte;
+    value = (value | value >> 4) & 0x00ff00ff00ff00ff;
+    value = (value | value >> 8) & 0x0000ffff0000ffff;
+    value = (value | value >> 16) & 0xffffffff;
+    bad = bad || digits::spread_hex(static_cast<std::uint32_t>(value)) != word;
+    return value;
+}
+
+std::optional<std::uint64_t> take_address(std::string_view& line) {
+    if (line.size() > 16 && line[16] == ' ') {
+        bool bad = false;
+        const std::uint64_t high = parse_hex_word(line.data(), bad);
+        const std::uint64_t low = parse_hex_word(line.data() + 8, bad);
+        if (!bad) {
+            line.remove_prefix(17);
+            return high << 32 | low;
+        }
+    }
+    return parse_integer<std::uint64_t>(take_until(line, ' '), 16);
+}
+
+bool is_code(char type) {
+    return contains("tTwW", {&type, 1});
+}
+
+}  // namespace
+
+SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), text_size_(text_.size()) {
+    constexpr std::size_t kShortLine = 32;
+    text_.append(kCopyStep, '\0');
+    entries_.reserve(text_size_ / kShortLine);
+    for (std::string_view rest = text(); !rest.empty();) add_line(take_until(rest, '\n'));
+    sort_entries();
+
+    const auto add_stretch = [&](std::string_view first, std::string_view last) {
+        const auto start = mark(first);
+        const auto end = mark(last);
+        if (start && end) kernel_stretches_.emplace_back(*start, *end);
+    };
+    add_stretch("_stext", "_etext");
+    if (kernel_stretches_.empty()) return;
+    add_stretch("_text", "_etext");
+    add_stretch("_sinittext", "_einittext");
+    add_stretch("_stext", "_end");  // Listed only by kernels that list their data too.
+}
+
+void SymbolTable::add_line(std::string_view line) {
+    const std::optional<std::uint64_t> address = take_address(line);
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    // Without privilege the recorder reads every address as 0.
+    if (!address || *address == 0 || line.size() < 3 || line[1] != ' ') return;
+    const char type = line[0];
+    line.remove_prefix(2);
+    const Entry entry{*address, static_cast<std::uint32_t>(line.data() - text_.data()),
+                      static_cast<std::uint32_t>(line.size())};
+    if (line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) && marks_.size() < 2 * kMarks.size() && is_mark(line)) {
+        marks_.push_back(entry);
+    }
+    // Absolute symbols are not addresses, and the kernel passes over the assembler's own labels.
+    if (type != 'A' && type != 'a' && line[0] != '$' && !line.starts_with(".L")) entries_.push_back(entry);
+}
+
+void SymbolTable::sort_entries() {
+    const auto by_address = [](const Entry& a, const Entry& b) { return a.address < b.address; };
+    // The kernel's own symbols come first and sorted; only those of modules need work.
+    const auto modules = std::is_sorted_until(entries_.begin(), entries_.end(), by_address);
+    std::stable_sort(modules, entries_.end(), by_address);
+    if (modules == entries_.end()) return;
+    std::inplace_merge(std::upper_bound(entries_.begin(), modules, *modules, by_address), modules, entries_.end(),
+                       by_address);
+}
+
+Symbol SymbolTable::symbol_of(const Entry& entry) const {
+    const std::string_view line{&text_[entry.name], entry.size};
+    Symbol symbol{.name = line, .address = entry.address};
+    if (const std::size_t bracket = line.ends_with(']') ? line.find('[') : line.size(); bracket < line.size()) {
+        symbol.name = trimmed(line.substr(0, bracket));
+        symbol.module = line.substr(bracket + 1, line.size() - bracket - 2);
+    }
+    return symbol;
+}
+
+Symbol SymbolTable::operator[](std::size_t index) const {
+    return symbol_of(entries_[index]);
+}
+
+bool SymbolTable::is_mark(std::string_view name) {
+    return std::ranges::find(kMarks, name) != kMarks.end();
+}
+
+std::optional<std::uint64_t> SymbolTable::mark(std::string_view name) const {
+    for (const Entry& entry : marks_) {
+        if (symbol_of(entry).name == name) return entry.address;
+    }
+    return std::nullopt;
+}
+
+std::pair<SymbolTable::Iterator, SymbolTable::Iterator> SymbolTable::around(std::uint64_t address) const {
+    const auto above = std::ranges::upper_bound(entries_, address, {}, &Entry::address);
+    if (above == entries_.begin()) return {entries_.end(), above};
+    auto first = above - 1;
+    if (first != entries_.begin() && (first - 1)->address == first->address) {
+        first = std::ranges::lower_bound(entries_.begin(), first, first->address, {}, &Entry::address);
+    }
+    return {first, above};
+}
+
+bool SymbolTable::in_kernel(std::uint64_t address) const {
+    return std::ranges::any_of(kernel_stretches_,
+                               [&](const auto& stretch) { return address >= stretch.first && address < stretch.second; });
+}
+
+bool SymbolTable::continues(const Entry& entry, const Entry& next) const {
+    const std::string_view module = symbol_of(entry).module;
+    if (module != symbol_of(next).module) return false;
+    if (module.empty() && !kernel_stretches_.empty()) return true;
+    // BPF programs and trampolines are listed like a module, but each is a stretch of its own.
+    if (module == "bpf" || module.starts_with("__builtin__")) return false;
+    return is_code(type_of(entry)) == is_code(type_of(next)) && next.address - entry.address <= kWidestSymbol;
+}
+
+std::optional<Symbol> SymbolTable::find(std::uint64_t address) const {
+    const auto [entry, next] = around(address);
+    if (entry == entries_.end()) return std::nullopt;
+    Symbol symbol = symbol_of(*entry);
+    const bool bounded = symbol.module.empty() && !kernel_stretches_.empty();
+    if (bounded && !in_kernel(address)) return std::nullopt;
+    if (next != entries_.end() && continues(*entry, *next)) {
+        symbol.size = next->address - entry->address;
+    } else if (!bounded && address / kSmallestPage > entry->address / kSmallestPage + 1) {
+        // A guard page follows each stretch, so up to the end of the next page no other code can lie.
+        return std::nullopt;
+    }
+    return symbol;
+}
+
+std::string SymbolTable::text_for(const std::set<std::uint64_t>& addresses) const {
+    std::set<std::pair<std::uint32_t, const Entry*>> needed;
+    const auto need = [&](const Entry& entry) { needed.emplace(entry.name, &entry); };
+    for (const std::uint64_t address : addresses) {
+        const auto [entry, next] = around(address);
+        if (entry == entries_.end()) continue;
+        need(*entry);
+        if (next != entries_.end()) need(*next);
+    }
+    for (const Entry& entry : marks_) need(entry);
+    std::string lines;
+    std::uint32_t previous = 0;
+    for (const auto& [name, entry] : needed) {
+        if (std::exchange(previous, name) == name) continue;
+        lines += fmt::format("{:016x} {} {}\n", entry->address, type_of(*entry), text().substr(name, entry->size));
+    }
+    return lines;
+}
+
+}  // namespace traceevt

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <set>
+#include <traceevt/catalog.hpp>
+
+namespace traceevt {
+
+/// The text of /proc/kallsyms, searchable by address. Lines that make no sense are passed over.
+class SymbolTable {
+public:
+    SymbolTable() = default;
+    explicit SymbolTable(std::string kallsyms);
+
+    /// The kernel's answer: the nearest symbol at or below the address, but only inside one stretch of code or data.
+    /// The name may be read `kCopyStep` bytes past its end.
+    [[nodiscard]] std::optional<Symbol> find(std::uint64_t address) const;
+    [[nodiscard]] static bool is_mark(std::string_view name);
+    /// The address of a linker mark such as `_stext`.
+    [[nodiscard]] std::optional<std::uint64_t> mark(std::string_view name) const;
+
+    /// Every symbol, by address.
+    [[nodiscard]] std::size_t size() const { return entries_.size(); }
+    [[nodiscard]] Symbol operator[](std::size_t index) const;
+
+    [[nodiscard]] std::string_view text() const { return std::string_view{text_}.substr(0, text_size_); }
+    /// The lines that are needed to give the same answers for these addresses.
+    [[nodiscard]] std::string text_for(const std::set<std::uint64_t>& addresses) const;
+
+private:
+    struct Entry {
+        std::uint64_t address;
+        std::uint32_t name;  // An offset into the text, so lines of one address keep their order.
+        std::uint32_t size;  // Up to the end of the line.
+    };
+    using Iterator = std::vector<Entry>::const_iterator;
+
+    void add_line(std::string_view line);
+    void sort_entries();
+    [[nodiscard]] Symbol symbol_of(const Entry& entry) const;
+    [[nodiscard]] char type_of(const Entry& entry) const { return text_[entry.name - 2]; }
+    /// The first symbol of the nearest address at or below, and the first above.
+    [[nodiscard]] std::pair<Iterator, Iterator> around(std::uint64_t address) const;
+    [[nodiscard]] bool in_kernel(std::uint64_t address) const;
+    [[nodiscard]] bool continues(const Entry& entry, const Entry& next) const;
+
+    std::string text_;
+    std::size_t text_size_ = 0;
+    std::vector<Entry> entries_;
+    std::vector<Entry> marks_;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> kernel_stretches_;
+};
+
+}  // namespace traceevt

@@ -1,0 +1,125 @@
+#include "print/bprint.hpp"
+
+#include "base/limits.hpp"
+#include "catalog/parts.hpp"
+#include "print/pointer_forms.hpp"
+
+namespace traceevt {
+namespace {
+
+bool is_stored_as_address(std::string_view form) {
+    return form.empty() || (std::string_view{"SsxKeFf"}.find(form[0]) != std::string_view::npos && !form.starts_with("fw"));
+}
+
+}  // namespace
+
+class PackedPrinter::Reader {
+public:
+    Reader(Bytes bytes, ByteOrder order, Packing rules) : packing(rules), bytes_(bytes), order_(order) {}
+
+    /// Even 8 bytes are aligned to no more than 4.
+    std::optional<std::uint64_t> number(std::size_t size) {
+        const std::size_t alignment = std::min<std::size_t>(size, 4);
+        used_ = ((used_ + alignment - 1) & ~(alignment - 1)) + size;
+        return used_ <= bytes_.size() ? std::optional{load(&bytes_[used_ - size], size, order_)} : std::nullopt;
+    }
+
+    bool copy_string(TextBuffer& out) {
+        const std::size_t start = out.size();
+        if (used_ < bytes_.size()) out.append_until_nul(as_text(bytes_.subspan(used_)));
+        used_ += out.size() - start + 1;
+        return used_ <= bytes_.size();
+    }
+
+    /// Whether the arguments took just the bytes that the record has.
+    [[nodiscard]] bool fits() const { return round_up(used_, 4) == bytes_.size(); }
+
+    Packing packing;
+
+private:
+    Bytes bytes_;
+    ByteOrder order_;
+    std::size_t used_ = 0;
+};
+
+PackedPrinter::PackedPrinter(Environment& environment) : environment_(&environment) {
+    const Release release = likely_release(environment.catalog());
+    likely_ = {.wide_shorts = release >= Release{6, 14}, .rendered_pointers = release >= Release{4, 16}};
+}
+
+const PackedPrinter::Format* PackedPrinter::format_at(std::uint64_t address) {
+    if (const auto known = formats_.find(address); known != formats_.end()) return &known->second;
+    const std::optional<std::string_view> text = environment_->string_at(address);
+    if (!text) return nullptr;
+    Format format{.directives = parse_printf(*text, environment_->abi().long_size)};
+    for (const auto& [literal, conversion] : format.directives) {
+        format.literals.emplace_back(literal);
+        format.depends_on_packing = format.depends_on_packing || (conversion.is_integer() && conversion.size < 4) ||
+                                    !is_stored_as_address(conversion.form);
+    }
+    return &formats_.emplace(address, std::move(format)).first->second;
+}
+
+/// The release decides, unless the record's length shows it wrong: changes are often carried back to old kernels.
+PackedPrinter::Packing PackedPrinter::packing_of(const Format& format, Bytes arguments) {
+    if (!format.depends_on_packing) return likely_;
+    for (const Packing packing : {likely_, Packing{false, true}, Packing{true, true}, Packing{false, false}}) {
+        Reader reader{arguments, environment_->abi().order, packing};
+        trial_.clear();
+        write(trial_, format, reader);
+        if (reader.fits()) return packing;
+    }
+    return likely_;
+}
+
+bool PackedPrinter::write_argument(TextBuffer& out, const Conversion& conversion, Reader& reader) {
+    const std::size_t start = out.size();
+    const bool rendered = reader.packing.rendered_pointers && !is_stored_as_address(conversion.form);
+    if (conversion.type == 's' || rendered) {
+        const bool whole = reader.copy_string(out);
+        if (!rendered) cut_and_pad(out, start, conversion);
+        return whole;
+    }
+    const bool widened = conversion.size < 4 && reader.packing.wide_shorts;
+    const std::optional<std::uint64_t> value = reader.number(conversion.type == 'c' ? 1 : widened ? 4 : conversion.size);
+    if (!value) return false;
+    if (conversion.type == 'p') {
+        if (!write_pointer(out, conversion, {*value}, *environment_)) write_unknown(out, *value);
+    } else if (conversion.type == 'c') {
+        out.push(static_cast<char>(*value));
+        pad(out, start, conversion);
+    } else {
+        write_integer(out, conversion, *value, environment_->is_kernel());
+    }
+    return true;
+}
+
+void PackedPrinter::write(TextBuffer& out, const Format& format, Reader& reader) {
+    const std::size_t start = out.size();
+    const auto count = [&] { return static_cast<std::int32_t>(reader.number(4).value_or(0)); };
+    for (std::size_t i = 0; i < format.directives.size(); ++i) {
+        out.append(format.literals[i]);
+        const Conversion& conversion = format.directives[i].conversion;
+        if (conversion.type == 0) return;
+        if (out.size() - start > limits::kEventText) return out.push('?');
+        bool whole = false;
+        if (conversion.width_is_argument || conversion.precision_is_argument) {
+            Conversion given = conversion;
+            if (given.width_is_argument) given.set_width(count());
+            if (given.precision_is_argument) given.set_precision(count());
+            whole = write_argument(out, given, reader);
+        } else {
+            whole = write_argument(out, conversion, reader);
+        }
+        if (!whole) out.push('?');
+    }
+}
+
+void PackedPrinter::write(TextBuffer& out, std::uint64_t format_address, Bytes arguments) {
+    const Format* format = format_at(format_address);
+    if (format == nullptr) return write_unknown(out, format_address);
+    Reader reader{arguments, environment_->abi().order, packing_of(*format, arguments)};
+    write(out, *format, reader);
+}
+
+}  // namespace traceevt

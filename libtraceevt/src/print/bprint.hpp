@@ -1,0 +1,46 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "print/conversion.hpp"
+#include "print/environment.hpp"
+
+namespace traceevt {
+
+/// Applies trace_printk formats, found by address, to the arguments that the kernel packed into a record.
+class PackedPrinter {
+public:
+    explicit PackedPrinter(Environment& environment);
+
+    void write(TextBuffer& out, std::uint64_t format_address, Bytes arguments);
+
+private:
+    /// How a kernel packs arguments. No format file announces either change.
+    struct Packing {
+        /// From Linux 6.14 `%hd` and `%hhd` take 4 bytes.
+        bool wide_shorts = false;
+        /// From Linux 4.16 `%pI4` and its kin are stored as text.
+        bool rendered_pointers = true;
+    };
+
+    struct Format {
+        std::vector<Directive> directives;
+        std::vector<PaddedText> literals;
+        /// Whether its arguments lie differently in one packing than in another.
+        bool depends_on_packing = false;
+    };
+
+    class Reader;
+
+    const Format* format_at(std::uint64_t address);
+    Packing packing_of(const Format& format, Bytes arguments);
+    void write(TextBuffer& out, const Format& format, Reader& reader);
+    bool write_argument(TextBuffer& out, const Conversion& conversion, Reader& reader);
+
+    Environment* environment_;
+    Packing likely_;
+    std::unordered_map<std::uint64_t, Format> formats_;
+    TextBuffer trial_;
+};
+
+}  // namespace traceevt

@@ -1,0 +1,73 @@
+#include "print/environment.hpp"
+
+#include "catalog/parts.hpp"
+
+namespace traceevt {
+
+std::optional<std::uint64_t> Environment::present_address(std::uint64_t address) const {
+    const std::optional<std::uint64_t> present = boot_ == nullptr ? address : boot_->moved(address);
+    if (present && looked_up != nullptr) looked_up->insert(*present);
+    return present;
+}
+
+std::optional<Symbol> Environment::symbol(std::uint64_t address) const {
+    if (resolver) return resolver(address);
+    if (address == 0) return std::nullopt;
+    const std::optional<std::uint64_t> present = present_address(address);
+    std::optional<Symbol> found = present ? catalog_->symbol(*present) : std::nullopt;
+    if (found) found->address += address - *present;
+    return found;
+}
+
+std::optional<std::string_view> Environment::string_at(std::uint64_t address) const {
+    const std::optional<std::uint64_t> present = present_address(address);
+    return present ? catalog_->string_at(*present) : std::nullopt;
+}
+
+void Environment::spell_symbol(TextBuffer& out, std::uint64_t address, SymbolForm form) const {
+    const std::optional<Symbol> found = symbol(form == SymbolForm::Backtrace ? address - 1 : address);
+    if (!found) {
+        if (is_kernel() && form == SymbolForm::Frame && address == 0) return out.push('0');
+        // With no table at all we cannot say, as the kernel's bare number does, that there is no symbol.
+        const bool no_table = is_kernel() && address != 0 && !resolver && catalog_->parts().symbols->size() == 0;
+        if (no_table) return write_unknown(out, address);
+        return out.prefixed_hex(address, is_kernel() && form == SymbolForm::Frame ? 8 : 1);
+    }
+    out.append(found->name);
+    if (form == SymbolForm::Offset || form == SymbolForm::Backtrace) {
+        out.push('+');
+        out.prefixed_hex(address - found->address);
+        if (is_kernel()) {
+            out.push('/');
+            found->size ? out.prefixed_hex(*found->size) : out.push('?');
+        }
+    }
+    if (is_kernel() && form != SymbolForm::Frame && !found->module.empty()) {
+        out.append(" [");
+        out.append(found->module);
+        out.push(']');
+    }
+}
+
+void write_frame(TextBuffer& out, std::uint64_t address, Environment& environment) {
+    constexpr std::uint64_t kTrampoline = INT32_MAX;
+    if (environment.is_kernel()) {
+        out.append("\n => ");
+        return address == kTrampoline ? out.append("[FTRACE TRAMPOLINE]") : environment.write_symbol(out, address, SymbolForm::Frame);
+    }
+    out.append("\n=> ");
+    const std::size_t start = out.size();
+    environment.write_symbol(out, address, SymbolForm::Name);
+    const bool named = !out.view().substr(start).starts_with("0x");
+    named ? out.append(" (") : out.truncate(start);
+    out.hex(address);
+    if (named) out.push(')');
+}
+
+void write_unknown(TextBuffer& out, std::uint64_t raw) {
+    out.append("?(");
+    out.prefixed_hex(raw);
+    out.push(')');
+}
+
+}  // namespace traceevt

@@ -1,0 +1,115 @@
+#include "print/piece.hpp"
+
+#include "base/limits.hpp"
+#include "expr/evaluate.hpp"
+#include "print/pointer_forms.hpp"
+
+namespace traceevt {
+namespace {
+
+/// The part of an expression that gives its value for this record.
+const Node& chosen(const Node& node, Context& context) {
+    if (node.op != Op::Conditional) return node;
+    const bool condition = evaluate(node[0], context).is_true();
+    return context.failed ? node : chosen(node[condition ? 1 : 2], context);
+}
+
+void write_question(TextBuffer& out, const Piece& piece, Context& context) {
+    const std::size_t start = out.size();
+    out.push('?');
+    context.failed = false;
+    const Node& spoiled = chosen(piece.value->uncast(), context);
+    if (!spoiled.is_unknown() || spoiled.children.empty()) return;
+    for (const Node* raw : spoiled.children) {
+        out.push(out.size() == start + 1 ? '(' : ',');
+        const std::uint64_t value = evaluate(*raw, context).bits;
+        piece.conversion.is_decimal() ? out.integer(value, raw->type.is_signed)
+                                      : out.prefixed_hex(narrowed(value, raw->type.size, false));
+    }
+    context.failed ? out.truncate(start + 1) : out.push(')');
+}
+
+void write_value(TextBuffer& out, const Conversion& conversion, const Node& node, Context& context,
+                 Environment& environment) {
+    const std::size_t start = out.size();
+    if (conversion.type == 's') {
+        write_string(out, node, context, environment);
+        return cut_and_pad(out, start, conversion);
+    }
+    const Value value = evaluate(node, context);
+    if (context.failed) return;
+    if (conversion.type == 'p') {
+        context.failed = !write_pointer(out, conversion, value, environment);
+    } else if (value.data != nullptr) {
+        context.fail();
+    } else if (conversion.type == 'c') {
+        out.push(static_cast<char>(value.bits));
+        pad(out, start, conversion);
+    } else {
+        write_integer(out, conversion, value.bits, environment.is_kernel());
+    }
+}
+
+}  // namespace
+
+std::vector<Piece> bind_arguments(Builder& builder, const Node& format, std::span<const Node* const> arguments) {
+    std::size_t used = 0;
+    const auto next = [&] {
+        return used < arguments.size() ? arguments[used++] : builder.unknown("a conversion has no argument");
+    };
+    std::vector<Piece> pieces;
+    for (auto& [literal, conversion] : parse_printf(format.text, builder.abi().long_size)) {
+        Piece& piece = pieces.emplace_back(Piece{std::move(literal), conversion});
+        if (conversion.type == 0) break;
+        // Some kernels give synthetic events a `%.*s` with no length argument.
+        const bool lone_string = conversion.type == 's' && used < arguments.size() && arguments[used]->type.is_pointer();
+        if (conversion.width_is_argument) piece.width = next();
+        if (conversion.precision_is_argument && !lone_string) piece.precision = next();
+        piece.value = next();
+        if (conversion.type == 'p' && !can_be_rendered(conversion.form)) {
+            piece.value = builder.unknown(std::string{conversion.text} + " needs the running kernel");
+        }
+    }
+    return pieces;
+}
+
+void write_string(TextBuffer& out, const Node& node, Context& context, const Environment& environment) {
+    const Node& text = chosen(node, context);
+    if (text.op == Op::TextCall) return text.text_call(context, out);
+    const Value value = evaluate(text, context);
+    if (value.data != nullptr) return out.append_until_nul(as_text(value.bytes()));
+    if (context.failed) return;
+    const std::uint64_t address = narrowed(value.bits, environment.abi().long_size, false);
+    if (address == 0) return out.append("(null)");
+    const std::optional<std::string_view> found = environment.string_at(address);
+    found ? out.append(*found) : write_unknown(out, address);
+}
+
+void write_piece(TextBuffer& out, const Piece& piece, Context& context, Environment& environment) {
+    const std::size_t start = out.size();
+    if (piece.width == nullptr && piece.precision == nullptr) {
+        write_value(out, piece.conversion, *piece.value, context, environment);
+    } else {
+        Conversion conversion = piece.conversion;
+        const auto count = [&](const Node* node) { return static_cast<std::int32_t>(evaluate(*node, context).bits); };
+        if (piece.width != nullptr) conversion.set_width(count(piece.width));
+        if (piece.precision != nullptr) conversion.set_precision(count(piece.precision));
+        write_value(out, conversion, *piece.value, context, environment);
+    }
+    if (!context.failed) return;
+    out.truncate(start);
+    write_question(out, piece, context);
+    if (piece.conversion.type != 'p') pad(out, start, piece.conversion);
+    context.failed = false;
+}
+
+void write_pieces(TextBuffer& out, std::span<const Piece> pieces, Context& context, Environment& environment) {
+    const std::size_t start = out.size();
+    for (const Piece& piece : pieces) {
+        if (out.size() - start > limits::kEventText) return out.push('?');
+        out.append(piece.literal);
+        if (piece.value != nullptr) write_piece(out, piece, context, environment);
+    }
+}
+
+}  // namespace traceevt

@@ -1,0 +1,70 @@
+#include "print/stand_ins.hpp"
+
+#include <fmt/core.h>
+
+#include "base/strings.hpp"
+#include "catalog/parts.hpp"
+
+namespace traceevt {
+namespace {
+
+/// What every style needs, because the event's own format is misleading or missing.
+std::optional<std::string> common_stand_in(const Environment& environment, const EventType& type) {
+    if (&type == environment.catalog().parts().blk_type) return R"("%s", __blk())";
+    if (type.system() != "ftrace" || type.name() != "bprint" || !has_fields(type, "ip fmt buf")) return std::nullopt;
+    return R"("%s: %s", __frame(REC->ip), __bprint(__slot(REC->fmt), REC->buf))";
+}
+
+PrintFormat format_of(Environment& environment, const EventType& type, Style style, const PluginOptions& options) {
+    std::optional<std::string> text = style == Style::Fields ? std::nullopt : common_stand_in(environment, type);
+    if (!text && style == Style::Kernel) text = kernel_stand_in(environment, type);
+    if (!text && style == Style::TraceCmd) text = plugin_stand_in(environment, type, options);
+    return {environment, type, text ? *text : type.print_format()};
+}
+
+}  // namespace
+
+bool has_fields(const EventType& type, std::string_view names) {
+    return std::ranges::all_of(split(names, ' '), [&](std::string_view name) { return type.find_field(name) != nullptr; });
+}
+
+bool is_message(const EventType& type) {
+    return type.system() == "ftrace" && (type.name() == "print" || type.name() == "bprint" || type.name() == "bputs");
+}
+
+bool kernel_shows_name(const EventType& type) {
+    return type.system() != "ftrace" && type.system() != "syscalls";
+}
+
+std::string arguments_source(const EventType& type) {
+    if (!has_fields(type, "args")) return R"("")";
+    return R"C(__get_dynamic_array_len(args) < sizeof(long) ? "" : __sprintf("(%s)", __arguments(REC->ip, REC->args)))C";
+}
+
+std::string frames_source(const EventType& type) {
+    const bool user = type.name() == "user_stack";
+    return fmt::format("__frames(__from_offset({}), {}, {:d})", type.field("caller").offset,
+                       has_fields(type, "size") ? "REC->size" : user ? "8" : "-1", user);
+}
+
+std::string last_repeat_source(const Environment& environment) {
+    constexpr std::string_view kTime = "(__record_time() - ((u64)REC->top_delta_ts << 32 | REC->bottom_delta_ts))";
+    if (environment.unit() == TimeUnit::Ticks) return fmt::format(R"(__sprintf("%12llu", {}))", kTime);
+    return fmt::format(R"(__sprintf("%5llu.%06llu", ({0} + 500) / 1000000000, ({0} + 500) / 1000 % 1000000))", kTime);
+}
+
+std::vector<std::string> gaps_of(Environment& environment, const EventType& type, Style style) {
+    std::vector<std::string> gaps = format_of(environment, type, style, {}).gaps();
+    if (!type.fault().empty()) gaps.insert(gaps.begin(), type.fault());
+    return gaps;
+}
+
+Program compile_event(Environment& environment, const EventType& type, Style style, const PluginOptions& options) {
+    PrintFormat format = format_of(environment, type, style, options);
+    if (style != Style::Fields && format.is_usable()) return {environment, std::move(format)};
+    std::string fields = fields_format(type, format);
+    if (style != Style::Fields && fields.starts_with("\" ")) fields.erase(1, 1);
+    return {environment, PrintFormat{environment, type, fields}};
+}
+
+}  // namespace traceevt

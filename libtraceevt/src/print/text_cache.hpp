@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "base/text_buffer.hpp"
+
+namespace traceevt {
+
+/// Remembers text that depends on one number alone, such as a symbol or a list of flags. Its size is bounded:
+/// when it is full it starts anew.
+class TextCache {
+public:
+    /// Each user takes a number, so that equal keys of different users stay apart.
+    std::uint32_t new_owner() { return ++owners_; }
+
+    /// Appends the text for `key`. `make(out)` writes it if it is not here.
+    template <class Make>
+    [[gnu::always_inline]] void write(std::uint32_t owner, std::uint64_t key, TextBuffer& out, const Make& make) {
+        if (const Slot& slot = slot_for(owner, key); slot.owner != 0) [[likely]] {
+            out.commit(write_padded(out.room(slot.size), texts_.view().data() + slot.start, slot.size));
+            return;
+        }
+        const std::size_t start = out.size();
+        make(out);
+        remember(owner, key, out.view().substr(start));
+    }
+
+    void clear();
+
+private:
+    struct Slot {
+        std::uint64_t key = 0;
+        std::uint32_t owner = 0;
+        std::uint32_t start : 22 = 0;
+        std::uint32_t size : 10 = 0;
+    };
+
+    Slot& slot_for(std::uint32_t owner, std::uint64_t key) {
+        std::size_t index = (key + (std::uint64_t{owner} << 24)) * 0x9e3779b97f4a7c15 >> shift_;
+        while (slots_[index].owner != 0 && (slots_[index].key != key || slots_[index].owner != owner)) {
+            index = (index + 1) & (slots_.size() - 1);
+        }
+        return slots_[index];
+    }
+    void remember(std::uint32_t owner, std::uint64_t key, std::string_view text);
+
+    unsigned shift_ = 64 - 8;
+    std::vector<Slot> slots_{std::size_t{1} << (64 - shift_)};
+    std::size_t used_ = 0;
+    TextBuffer texts_;
+    std::uint32_t owners_ = 0;
+};
+
+}  // namespace traceevt

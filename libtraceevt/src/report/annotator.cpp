@@ -1,0 +1,100 @@
+#include "report/annotator.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace traceevt {
+
+using Role = ReportSetup::File::Role;
+
+Annotator::Annotator(ReportSetup& setup)
+    : setup_(&setup),
+      folder_(setup),
+      wakeups_(*setup.plan),
+      rounds_differences_(setup.options->may_round_differences && !setup.options->nanoseconds &&
+                          setup.plan->captures[0]->lists_clocks && setup.plan->captures[0]->unit() == TimeUnit::Nanoseconds) {
+    for (const Lane& lane : setup.plan->lanes) {
+        lanes_.push_back({.file = &setup.files[lane.file], .seen = !setup.groups[lane.group].was_overrun});
+        unseen_lanes_ += lanes_.back().seen ? 0U : 1U;
+    }
+}
+
+void Annotator::annotate(Batch& batch, const Merger& merger) {
+    bool has_graph = folder_.expects_exits();
+    for (Record& record : batch.records) {
+        if (!record.has(Record::Pending)) continue;
+        LaneState& lane = lanes_[record.lane];
+        const Role role = lane.file->role_of(record.type);
+        if (role == Role::Function) {
+            record.note = lane.calls.level_of(static_cast<std::uint32_t>(record.note), static_cast<std::uint32_t>(record.note >> 32));
+        } else if (role == Role::Teacher) {
+            lane.file->tasks.learn(record, batch.first + static_cast<std::uint64_t>(&record - batch.records.data()));
+        } else {
+            has_graph = true;
+        }
+    }
+    if (has_graph) folder_.fold(batch, merger);
+    if (unseen_lanes_ != 0) mark_first_records(batch);
+    if (setup_->has_notes() || setup_->options->on_time_fault) note_times(batch);
+    if (!setup_->has_kernel_graph) return;
+    batch.notes.resize(batch.records.size() * ReportSetup::NoteCount);
+    for (std::size_t i = 0; i < batch.records.size(); ++i) {
+        if (batch.records[i].has(Record::Hidden | Record::Loss)) continue;
+        batch.notes[i * ReportSetup::NoteCount + ReportSetup::Graph] = std::bit_cast<std::uint64_t>(graph_note(batch.records[i]));
+    }
+}
+
+void Annotator::mark_first_records(Batch& batch) {
+    for (Record& record : batch.records) {
+        if (record.has(Record::Hidden) || std::exchange(lanes_[record.lane].seen, true)) continue;
+        --unseen_lanes_;
+        if (batch.first != 0 || &record != batch.records.data()) record.set(Record::FirstOfCpu);
+    }
+}
+
+void Annotator::note_times(Batch& batch) {
+    const ReportOptions& options = *setup_->options;
+    batch.notes.resize(batch.records.size() * ReportSetup::NoteCount);
+    std::uint64_t* notes = batch.notes.data();
+    for (const Record& record : batch.records) {
+        std::uint64_t* own = std::exchange(notes, notes + ReportSetup::NoteCount);
+        if (record.has(Record::Hidden)) continue;
+        if (options.wakeups) own[ReportSetup::Wakeup] = wakeups_.see(record).value_or(ReportSetup::kNoNote);
+        if (record.has(Record::Loss)) continue;
+        const std::uint64_t shown = rounds_differences_ ? (record.time + kMicrosecond / 2) / kMicrosecond : record.time;
+        own[ReportSetup::Difference] = last_time_ ? shown - *last_time_ : ReportSetup::kNoNote;
+        last_time_ = shown;
+        const std::optional<std::uint64_t> before = std::exchange(lanes_[record.lane].last_time, record.time);
+        own[ReportSetup::Delta] = before ? record.time - *before : ReportSetup::kNoNote;
+        if (before > record.time && options.on_time_fault) {
+            const Lane& lane = setup_->plan->lanes[record.lane];
+            options.on_time_fault(fmt::format("{}: CPU {}: time runs backwards, from {} to {}", lane.capture->name,
+                                              cpu_text(lane.cpu), time_text(before.value_or(0), lane.unit()),
+                                              time_text(record.time, lane.unit())));
+        }
+    }
+}
+
+GraphNote Annotator::graph_note(const Record& record) {
+    LaneState& lane = lanes_[record.lane];
+    const GraphFields& graph = lane.file->graph;
+    const std::int32_t pid = pid_of(record, setup_->plan->lanes[record.lane]);
+    GraphNote note{.previous_pid = lane.graph_pid.value_or(pid), .task_changed = lane.graph_pid.value_or(pid) != pid};
+    lane.graph_pid = pid;
+    const GraphFields::Kind* entry = graph.entry(record);
+    const GraphFields::Kind* kind = entry != nullptr ? entry : graph.exit(record);
+    if (kind == nullptr) {
+        note.comment_depth = static_cast<std::uint16_t>(lane.graph_depth > 1 ? lane.graph_depth : 0);
+        return note;
+    }
+    const std::size_t depth = graph.depth(*kind, record.data);
+    const std::uint64_t function = graph.read(kind->function, record.data);
+    const bool opens = entry != nullptr && !record.has(Record::Folded);
+    if (lane.open_calls.size() <= depth) lane.open_calls.resize(depth + 1);
+    note.unmatched = std::exchange(lane.open_calls[depth], opens ? function : 0) != function;
+    lane.graph_depth = opens ? depth + 1 : depth;
+    return note;
+}
+
+}  // namespace traceevt

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "report/call_depth.hpp"
+#include "report/graph_folder.hpp"
+#include "report/wakeup_timer.hpp"
+
+namespace traceevt {
+
+/// What the kernel's function graph layout needs to know of the lines before, as it is kept in `Batch::notes`.
+struct GraphNote {
+    /// The task that had the CPU's line before, if that is another.
+    std::int32_t previous_pid = 0;
+    std::uint16_t comment_depth = 0;
+    bool task_changed = false;
+    /// An exit whose entry was not the last line at its depth.
+    bool unmatched = false;
+};
+
+/// A report's serial step: it settles all that a line takes from other records.
+class Annotator {
+public:
+    explicit Annotator(ReportSetup& setup);
+
+    void annotate(Batch& batch, const Merger& merger);
+    [[nodiscard]] std::string summary() const { return wakeups_.summary(); }
+
+private:
+    struct LaneState {
+        ReportSetup::File* file = nullptr;
+        CallDepth calls;
+        std::optional<std::uint64_t> last_time;
+        bool seen = false;
+        std::optional<std::int32_t> graph_pid;
+        std::size_t graph_depth = 0;
+        std::vector<std::uint64_t> open_calls;
+    };
+
+    void note_times(Batch& batch);
+    void mark_first_records(Batch& batch);
+    GraphNote graph_note(const Record& record);
+
+    ReportSetup* setup_;
+    std::vector<LaneState> lanes_;
+    GraphFolder folder_;
+    WakeupTimer wakeups_;
+    std::optional<std::uint64_t> last_time_;
+    bool rounds_differences_;
+    std::size_t unseen_lanes_ = 0;
+};
+
+}  // namespace traceevt

@@ -1,0 +1,79 @@
+#include "report/graph_folder.hpp"
+
+#include <bit>
+
+#include "schema/common_fields.hpp"
+
+namespace traceevt {
+
+GraphFolder::GraphFolder(const ReportSetup& setup) {
+    const std::vector<Lane>& lanes = setup.plan->lanes;
+    std::size_t runs = 0;
+    runs_of_.resize(std::max(lanes.size(), setup.groups.size()));
+    for (std::uint32_t i = 0; i < lanes.size(); ++i) {
+        const bool by_cpu = setup.options->kernel_layout;
+        sequence_of_.push_back(by_cpu ? i : lanes[i].group);
+        graph_of_.push_back(&setup.files[lanes[i].file].graph);
+        const bool starts_run = !lanes[i].has_samples() || i == 0 || lanes[i - 1].file != lanes[i].file;
+        if (starts_run) runs_of_[sequence_of_.back()].push_back(runs++);
+    }
+    sequences_.resize(runs_of_.size());
+}
+
+void GraphFolder::prepare(Record& record, const GraphFields& graph, ByteOrder order) {
+    const GraphFields::Kind* entry = graph.entry(record);
+    const GraphFields::Kind* kind = entry != nullptr ? entry : graph.exit(record);
+    if (kind == nullptr) return;
+    // With this the serial step need not touch the payload, which lies in another core's cache. A kernel's code
+    // spans less than 2^40 bytes, and a pid has 22 bits.
+    record.note = graph.read(kind->function, record.data) << 24 |
+                  (static_cast<std::uint32_t>(common::pid(record.data, order)) & 0x3fffffU) << 2 | (entry != nullptr ? 2U : 3U);
+    record.set(Record::Pending);
+}
+
+bool GraphFolder::is_exit_of(const Record& entry, const Record& next) const {
+    return next.note == entry.note + 1 && next.lane == entry.lane && next.type == graph_of_[next.lane]->exit_kind().type;
+}
+
+const Record* GraphFolder::next_in(std::size_t sequence, const Merger& merger) const {
+    const Record* next = nullptr;
+    for (const std::size_t run : runs_of_[sequence]) {
+        const Record* head = merger.head(run);
+        if (head != nullptr && (next == nullptr || head->time < next->time)) next = head;
+    }
+    return next;
+}
+
+void GraphFolder::fold(Batch& batch, const Merger& merger) {
+    const auto join = [](Record& entry, const Record& exit) {
+        entry.set(Record::Folded);
+        entry.note = std::bit_cast<std::uintptr_t>(exit.data);
+    };
+    open_.clear();
+    for (Record& record : batch.records) {
+        const std::uint32_t index = sequence_of_[record.lane];
+        Sequence& sequence = sequences_[index];
+        Record* entry = std::exchange(sequence.entry, nullptr);
+        if (sequence.exit_is_next) [[unlikely]] {
+            sequence.exit_is_next = false;
+            --expected_exits_;
+            record.set(Record::Hidden);
+        } else if (entry != nullptr && is_exit_of(*entry, record)) {
+            join(*entry, record);
+            record.set(Record::Hidden);
+        } else if ((record.note & 3U) == 2 && !record.has(Record::Hidden | Record::Loss) && graph_of_[record.lane]->is_graph(record.type)) {
+            sequence.entry = &record;
+            if (open_.empty() || open_.back() != index) open_.push_back(index);
+        }
+    }
+    for (const std::uint32_t index : open_) {
+        Record* entry = std::exchange(sequences_[index].entry, nullptr);
+        const Record* next = entry == nullptr ? nullptr : next_in(index, merger);
+        if (next == nullptr || !is_exit_of(*entry, *next)) continue;
+        join(*entry, *next);
+        sequences_[index].exit_is_next = true;
+        ++expected_exits_;
+    }
+}
+
+}  // namespace traceevt

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "report/setup.hpp"
+
+namespace traceevt {
+
+/// Joins a call and its return into one line, when the return is the next record: in its instance for trace-cmd, on
+/// its CPU for the kernel. The entry becomes Folded, with the exit's payload in its note; the exit becomes Hidden.
+class GraphFolder {
+public:
+    explicit GraphFolder(const ReportSetup& setup);
+
+    /// In any thread. Marks graph records as Pending, and notes in each what must be equal in a pair.
+    static void prepare(Record& record, const GraphFields& graph, ByteOrder order);
+    /// In the serial step, for each batch that has graph records or follows one.
+    void fold(Batch& batch, const Merger& merger);
+    [[nodiscard]] bool expects_exits() const { return expected_exits_ != 0; }
+
+private:
+    struct Sequence {
+        Record* entry = nullptr;
+        /// Its next record has been folded into an entry of an earlier batch.
+        bool exit_is_next = false;
+    };
+
+    [[nodiscard]] bool is_exit_of(const Record& entry, const Record& next) const;
+    [[nodiscard]] const Record* next_in(std::size_t sequence, const Merger& merger) const;
+
+    std::vector<std::uint32_t> sequence_of_;
+    std::vector<const GraphFields*> graph_of_;
+    /// The merger's runs that belong to each sequence.
+    std::vector<std::vector<std::size_t>> runs_of_;
+    std::vector<Sequence> sequences_;
+    std::vector<std::uint32_t> open_;
+    std::size_t expected_exits_ = 0;
+};
+
+}  // namespace traceevt

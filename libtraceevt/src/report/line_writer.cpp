@@ -1,0 +1,217 @@
+#include "report/line_writer.hpp"
+
+#include <fmt/core.h>
+
+#include "names/task_names.hpp"
+#include "report/graph_folder.hpp"
+
+namespace traceevt {
+namespace {
+
+using Role = ReportSetup::File::Role;
+
+constexpr std::size_t kHeadRoom = TaskColumn::kRoom + FlagColumns::kRoom + TimeColumn::kRoom + 3 * kCopyStep;
+
+}  // namespace
+
+LineWriter::LineWriter(const ReportSetup& setup, NameNumbers& names)
+    : setup_(&setup), options_(setup.options), names_(&names), lanes_(setup.plan->lanes.size()), times_(options_->nanoseconds) {}
+
+void LineWriter::add_lane(std::uint16_t index) {
+    using Shape = TaskColumn::Shape;
+    const Lane& lane = setup_->plan->lanes[index];
+    const ReportSetup::Group& group = setup_->groups[lane.group];
+    const ReportSetup::File& file = setup_->files[lane.file];
+    const bool is_kernel_graph = setup_->has_kernel_graph && group.tracer == "function_graph";
+    Shape shape = options_->latency_format ? Shape::Latency : Shape::TraceCmd;
+    if (options_->kernel_layout) shape = is_kernel_graph ? Shape::KernelGraph : Shape::Kernel;
+
+    std::string cpu = lane.cpu ? fmt::format(" [{:03}]", *lane.cpu) : " [???]";
+    if (options_->kernel_layout || !options_->raw_fields) cpu += ' ';
+    if (shape == Shape::Latency) cpu = fmt::format(" {:>3}", cpu_text(lane.cpu));
+    if (is_kernel_graph) {
+        const std::size_t width = std::to_string(std::max(1U, lane.capture->cpu_count) - 1).size();
+        cpu = fmt::format(" {:>{}}) ", cpu_text(lane.cpu), width);
+    }
+    const bool stands_apart = group.boot || lane.unit() != lane.capture->unit();
+    lanes_[index] = {
+        .lane = &lane,
+        .file = &file,
+        .events = &events_.try_emplace({lane.file, stands_apart ? lane.group + 1 : 0}, *setup_, lane, *names_).first->second,
+        .tasks = &tasks_.try_emplace({lane.file, shape}, file.tasks, shape).first->second,
+        .prefix = PaddedText{group.prefix},
+        .cpu = PaddedText{cpu},
+        .order = lane.order(),
+        .counts_ticks = lane.unit() == TimeUnit::Ticks || (lane.capture->raw_times && lane.capture->lists_clocks),
+        .is_kernel_graph = is_kernel_graph,
+        .has_extras = is_kernel_graph || lane.has_samples() || options_->boundaries || options_->debug || options_->wakeups};
+}
+
+void LineWriter::prepare(Load& load) {
+    if (load.count == 0) return;
+    // A block's records are all of one instance.
+    const LaneText& text = text_of(load.records()[0].lane);
+    const ReportSetup::File& file = *text.file;
+    const std::uint32_t function_size = std::max(file.function.end(), file.parent.end());
+    bool has_graph = false;
+    for (Record& record : load.records()) {
+        const Role role = file.role_of(record.type);
+        if (role == Role::None || record.has(Record::Loss)) continue;
+        if (role == Role::Graph) {
+            GraphFolder::prepare(record, file.graph, text.order);
+            has_graph = true;
+        } else if (record.has(Record::Hidden)) {
+            continue;
+        } else if (role == Role::Teacher) {
+            if (file.tasks.has_news(record)) record.set(Record::Pending);
+        } else if (record.size >= function_size) {
+            AddressNumbers& addresses = text.events->addresses;
+            record.note = std::uint64_t{addresses.number_of(file.parent.read(record.data, text.order))} << 32 |
+                          addresses.number_of(file.function.read(record.data, text.order));
+            record.set(Record::Pending);
+        }
+    }
+    if (!has_graph && setup_->keeps_hidden) {
+        const auto hidden = std::ranges::remove_if(load.records(), [](const Record& record) { return record.has(Record::Hidden); });
+        load.count -= hidden.size();
+    }
+}
+
+char* LineWriter::write_task(char* at, const Line& line) {
+    const Lane& lane = *line.text.lane;
+    const std::string_view own = lane.has_samples() ? SampleHeader::of(line.record).task_name() : "";
+    const std::int32_t pid = pid_of(line.record, lane);
+    return own.empty() ? line.text.tasks->write(at, pid, line.number()) : line.text.tasks->write(at, pid, own);
+}
+
+char* LineWriter::write_head(char* at, const Line& line) {
+    const Record& record = line.record;
+    const LaneText& text = line.text;
+    const bool is_sample = text.has_extras && text.lane->has_samples();
+    at = is_sample ? write_task(at, line) : text.tasks->write(at, common::pid(record.data, text.order), line.number());
+    at = text.cpu.write(at);
+    if (is_sample && !SampleHeader::of(record).is_tracepoint) {
+        at = options_->raw_fields && !options_->kernel_layout ? write_text(at, "-?") : std::fill_n(at, text.file->flags.count(), '?');
+    } else if (options_->raw_fields && !options_->kernel_layout) {
+        at = write_hex(write_text(at, "-0x"), common::flags(record.data));
+    } else {
+        at = text.file->flags.write(at, record.payload());
+    }
+    if (text.counts_ticks) [[unlikely]] {
+        at = TimeColumn::write_ticks(options_->kernel_layout ? write_text(at, " ") : at, record.time);
+    } else {
+        at = times_.write(write_text(at, " "), record.time);
+    }
+    return write_text(at, ": ") - (options_->kernel_layout ? 0 : 1);
+}
+
+void LineWriter::write_gaps(TextBuffer& out, const Line& line) const {
+    const bool space_first = !options_->kernel_layout;
+    const auto column = [&](ReportSetup::Note which, std::size_t width, const auto& write) {
+        char* at = out.room(3 * kCopyStep);
+        if (space_first) *at++ = ' ';
+        char* end = at + width;
+        if (line.note(which) != ReportSetup::kNoNote) at = write_text(write(at, static_cast<std::int64_t>(line.note(which))), ")");
+        write_spaces(at, kCopyStep);
+        out.commit(std::max(at, end) + (space_first ? 0 : 1));
+    };
+    if (options_->time_differences) {
+        column(ReportSetup::Difference, 8, [](char* at, std::int64_t gap) { return write_signed(write_text(at, "(+"), gap); });
+    }
+    if (!options_->deltas) return;
+    column(ReportSetup::Delta, 16, [&](char* at, std::int64_t gap) {
+        return write_duration(write_text(at, "(+") - (gap < 0 ? 1 : 0), gap, line.text.lane->unit());
+    });
+}
+
+void LineWriter::write_body(TextBuffer& out, const Line& line, const EventTexts::Entry& entry) {
+    const Record& record = line.record;
+    EventTexts& events = *line.text.events;
+    if (entry.role == Role::Graph) {
+        const GraphFields& graph = line.text.file->graph;
+        if (const GraphFields::Kind* kind = graph.entry(record)) return events.graph.write_entry(out, record, *kind);
+        if (graph.exit(record) != nullptr) return events.graph.write_exit(out, record, false);
+    } else if (entry.role == Role::Function) {
+        out.commit(write_spaces(out.room(3 * record.note), 3 * record.note));
+    }
+    events.write_body(out, entry, record);
+}
+
+void LineWriter::write_event(TextBuffer& out, const Line& line, bool with_prefix) {
+    const LaneText& text = line.text;
+    const EventTexts::Entry& entry = text.events->entry(line.record.type);
+    char* at = out.room(kHeadRoom + text.prefix.size() + entry.name.size());
+    if (with_prefix && text.prefix.size() != 0) at = text.prefix.write(at);
+    at = write_head(at, line);
+    if (options_->time_differences || options_->deltas) {
+        out.commit(at);
+        write_gaps(out, line);
+        at = out.room(entry.name.size());
+    }
+    out.commit(entry.name.write(at));
+    write_body(out, line, entry);
+}
+
+void LineWriter::write_loss(TextBuffer& out, const Line& line) const {
+    const std::string count = line.record.note == Record::kUnknownCount ? "" : fmt::format("{} ", line.record.note);
+    const std::string words = options_->kernel_layout ? "LOST " + count + "EVENTS" : count + "EVENTS DROPPED";
+    out.append(fmt::format("{}CPU:{} [{}]\n", line.text.prefix.view(), cpu_text(line.text.lane->cpu), words));
+}
+
+void LineWriter::write_extras(TextBuffer& out, const Line& line) {
+    const Lane& lane = *line.text.lane;
+    if (options_->wakeups && line.note(ReportSetup::Wakeup) != ReportSetup::kNoNote) {
+        out.append(" Latency: ");
+        out.decimal(line.note(ReportSetup::Wakeup) / kMicrosecond);
+        out.push('.');
+        out.decimal(line.note(ReportSetup::Wakeup) % kMicrosecond, 3);
+        out.append(" usecs");
+    }
+    if (!lane.has_samples()) {
+        if (options_->debug) pages_.write_details(out, line.record, lane, *line.batch.origins[line.index()]);
+        return;
+    }
+    for (const std::uint64_t address : SampleHeader::of(line.record).call_chain()) {
+        write_frame(out, address, line.text.events->environment);
+    }
+}
+
+void LineWriter::write_unusual(TextBuffer& out, const Line& line) {
+    const Record& record = line.record;
+    const Lane& lane = *line.text.lane;
+    if (record.has(Record::FirstOfCpu) && !line.text.is_kernel_graph) {
+        out.append(fmt::format("##### CPU {} buffer started ####\n", cpu_text(lane.cpu)));
+    }
+    if (record.has(Record::Loss)) return write_loss(out, line);
+    // trace-cmd writes the prefix once for each record, so a line before the event's own takes it.
+    bool with_prefix = options_->kernel_layout || !record.has(Record::AfterLoss);
+    if (record.has(Record::FirstInPage) && (options_->boundaries || options_->debug) && !lane.has_samples()) {
+        if (with_prefix) out.append(line.text.prefix);
+        with_prefix = options_->kernel_layout;
+        PageNotes::write_start(out, record, lane, *line.batch.origins[line.index()], options_->debug);
+    }
+    line.text.is_kernel_graph ? write_kernel_graph(out, line) : write_event(out, line, with_prefix);
+    write_extras(out, line);
+    out.push('\n');
+}
+
+void LineWriter::render(Batch& batch, const std::function<void()>& flush) {
+    constexpr unsigned kUnusual = Record::Loss | Record::AfterLoss | Record::FirstOfCpu;
+    constexpr std::size_t kAhead = 8;
+    TextBuffer& out = batch.text;
+    const Record* last = batch.records.data() + batch.records.size();
+    for (const Record& record : batch.records) {
+        if (&record + kAhead < last) __builtin_prefetch((&record)[kAhead].data);
+        if (record.has(Record::Hidden)) continue;
+        const Line line{record, text_of(record.lane), batch};
+        if (record.has(kUnusual) || line.text.has_extras) [[unlikely]] {
+            write_unusual(out, line);
+        } else {
+            write_event(out, line, true);
+            out.push('\n');
+        }
+        if (out.size() > kMostText) flush();
+    }
+}
+
+}  // namespace traceevt

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "report/event_texts.hpp"
+#include "report/page_notes.hpp"
+#include "report/task_column.hpp"
+#include "report/time_column.hpp"
+
+namespace traceevt {
+
+/// One thread's part of a report.
+class LineWriter : public Renderer {
+public:
+    LineWriter(const ReportSetup& setup, NameNumbers& names);
+
+    void prepare(Load& load) override;
+    void render(Batch& batch, const std::function<void()>& flush) override;
+
+private:
+    /// What is the same in all lines of a lane.
+    struct LaneText {
+        const Lane* lane = nullptr;
+        const ReportSetup::File* file = nullptr;
+        EventTexts* events = nullptr;
+        TaskColumn* tasks = nullptr;
+        PaddedText prefix;
+        PaddedText cpu;
+        ByteOrder order = ByteOrder::Little;
+        bool counts_ticks = false;
+        bool is_kernel_graph = false;
+        /// Whether a line can have more than its columns and text.
+        bool has_extras = false;
+    };
+
+    /// One record, and where it is.
+    struct Line {
+        const Record& record;
+        const LaneText& text;
+        Batch& batch;
+
+        [[nodiscard]] std::size_t index() const { return static_cast<std::size_t>(&record - batch.records.data()); }
+        [[nodiscard]] std::uint64_t number() const { return batch.first + index(); }
+        [[nodiscard]] std::uint64_t note(ReportSetup::Note which) const {
+            return batch.notes[index() * ReportSetup::NoteCount + which];
+        }
+    };
+
+    const LaneText& text_of(std::uint16_t lane) {
+        if (lanes_[lane].lane == nullptr) [[unlikely]] {
+            add_lane(lane);
+        }
+        return lanes_[lane];
+    }
+    void add_lane(std::uint16_t index);
+
+    [[gnu::always_inline]] inline void write_event(TextBuffer& out, const Line& line, bool with_prefix);
+    [[gnu::always_inline]] inline char* write_head(char* at, const Line& line);
+    [[gnu::always_inline]] inline void write_body(TextBuffer& out, const Line& line, const EventTexts::Entry& entry);
+    char* write_task(char* at, const Line& line);
+    void write_gaps(TextBuffer& out, const Line& line) const;
+    void write_unusual(TextBuffer& out, const Line& line);
+    void write_loss(TextBuffer& out, const Line& line) const;
+    void write_extras(TextBuffer& out, const Line& line);
+
+    // kernel_graph_lines.cpp
+    void write_kernel_graph(TextBuffer& out, const Line& line);
+    void write_graph_head(TextBuffer& out, const Line& line);
+    void write_task_change(TextBuffer& out, const Line& line, std::int32_t previous_pid);
+    bool enters_interrupt(const Line& line, const GraphFields::Kind& kind);
+
+    const ReportSetup* setup_;
+    const ReportOptions* options_;
+    NameNumbers* names_;
+    std::vector<LaneText> lanes_;
+    /// By capture, and by instance where that has addresses or a clock of its own.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, EventTexts> events_;
+    std::map<std::pair<std::uint32_t, TaskColumn::Shape>, TaskColumn> tasks_;
+    std::map<std::uint32_t, std::pair<std::uint64_t, std::uint64_t>> interrupt_code_;
+    TimeColumn times_;
+    PageNotes pages_;
+};
+
+}  // namespace traceevt

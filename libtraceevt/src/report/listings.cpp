@@ -1,0 +1,114 @@
+#include "report/listings.hpp"
+
+#include <fmt/core.h>
+
+#include "catalog/parts.hpp"
+#include "filter/event_names.hpp"
+#include "filter/pattern.hpp"
+#include "report/time_column.hpp"
+#include "stream/survey.hpp"
+
+namespace traceevt {
+namespace {
+
+std::string recorded(const std::string& text, std::string_view what) {
+    return text.empty() ? fmt::format(" {} was not recorded in this file\n", what) : text + '\n';
+}
+
+}  // namespace
+
+std::string list_byte_orders(const Capture& capture) {
+    return fmt::format("file is {} endian and host is {} endian\n", capture.catalog.abi().order == ByteOrder::Big ? "big" : "little",
+                       std::endian::native == std::endian::big ? "big" : "little");
+}
+
+std::string list_symbols(const Capture& capture) {
+    const SymbolTable& symbols = *capture.catalog.parts().symbols;
+    TextBuffer out;
+    for (std::size_t i = 0; i < symbols.size(); ++i) {
+        const Symbol symbol = symbols[i];
+        out.hex(symbol.address, 16);
+        out.push(' ');
+        out.append(symbol.name);
+        out.append(symbol.module.empty() ? "\n" : fmt::format(" [{}]\n", symbol.module));
+    }
+    return std::string{out.view()};
+}
+
+std::string list_strings(const Capture& capture) {
+    std::string text;
+    for (const auto& [address, entry] : capture.catalog.parts().strings->entries()) {
+        const std::string_view escaped = entry.escaped;
+        text += fmt::format("{:016x} {}\n", address, escaped.substr(0, escaped.size() - (escaped.ends_with("\\n") ? 2 : 0)));
+    }
+    return text;
+}
+
+std::string list_event_names(const Capture& capture) {
+    std::vector<const EventType*> types = recorded_types(capture.catalog);
+    std::ranges::stable_sort(types, {}, [](const EventType* type) { return std::tie(type->system(), type->name()); });
+    std::string text;
+    for (const EventType* type : types) text += type->system() + ':' + type->name() + '\n';
+    return text;
+}
+
+std::string list_format_texts(const Capture& capture, const std::string& expression) {
+    const Matcher matches = regex_matcher(expression);
+    std::string text;
+    std::string_view system;
+    for (const EventType* type : recorded_types(capture.catalog)) {
+        if (!matches(type->name()) && !matches(type->system()) && !matches(type->system() + ':' + type->name())) continue;
+        if (std::exchange(system, type->system()) != type->system()) text += fmt::format("\nsystem: {}\n", system);
+        text += type->text() + '\n';
+    }
+    if (text.empty() && !expression.empty()) throw_no_such_event(capture.catalog, expression);
+    return text;
+}
+
+std::string list_cpus(const Capture& capture, bool first_events, bool last_events, bool nanoseconds) {
+    const Plan plan{capture, {.instance = ""}};
+    const std::vector<std::optional<TimeSpan>> spans = lane_spans(plan, !last_events && !capture.perf);
+    const auto time = [&](std::uint64_t value) {
+        std::array<char, 2 * TimeColumn::kRoom> text{};
+        char* end = capture.unit() == TimeUnit::Ticks ? TimeColumn::write_ticks(text.data(), value) : TimeColumn{nanoseconds}.write(text.data(), value);
+        return std::string{text.data(), end};
+    };
+    std::string text = fmt::format("List of CPUs in {} with data:\n", capture.name);
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+        const std::optional<TimeSpan>& span = spans[i];
+        if (!span) continue;
+        text += "  " + cpu_text(plan.lanes[i].cpu);
+        if (first_events) text += "\tFirst event:" + time(span->first);
+        if (last_events) text += "\tLast event:" + time(span->last);
+        text += '\n';
+    }
+    return text;
+}
+
+std::string list_statistics(const Capture& capture) {
+    std::string text =
+        "\nKernel buffer statistics:\n"
+        "  Note: \"entries\" are the entries left in the kernel ring buffer and are not\n"
+        "        recorded in the trace data. They should all be zero.\n\n";
+    bool any = false;
+    for (const Instance& instance : capture.instances) {
+        if (!instance.name.empty() && !instance.statistics.empty()) text += fmt::format("\nBuffer: {}\n\n", instance.name);
+        for (const auto& [cpu, statistics] : instance.statistics) text += fmt::format("CPU: {}\n{}\n", cpu, statistics);
+        any = any || !instance.statistics.empty();
+    }
+    text += any ? "\n" : " No stats in this file\n";
+    for (const Stretch& stretch : capture.instances[0].cpus) {
+        text += fmt::format("CPU{} data recorded at offset={:#x}\n    {} bytes in size\n", cpu_text(stretch.cpu), stretch.offset, stretch.size);
+    }
+    return text;
+}
+
+std::string list_uname(const Capture& capture) {
+    return recorded(capture.catalog.parts().uname, "uname");
+}
+
+std::string list_recorder_version(const Capture& capture) {
+    return recorded(capture.recorder_version, "version");
+}
+
+}  // namespace traceevt

@@ -1,0 +1,38 @@
+#include "report/page_notes.hpp"
+
+#include <fmt/core.h>
+
+namespace traceevt {
+
+void PageNotes::write_start(TextBuffer& out, const Record& record, const Lane& lane, const Load& origin, bool debug) {
+    out.append(fmt::format("CPU:{} [SUBBUFFER START]", cpu_text(lane.cpu)));
+    const Bytes page = page_of(origin, lane.instance->layout, record);
+    const bool packed = lane.stretch->compression != Compression::None;
+    const std::uint64_t offset = origin.address + (packed ? 0 : origin.bytes.size() - page.size());
+    if (debug) out.append(fmt::format(" [{}:{:#x}]", kbuf::SubBuffer{page, lane.instance->layout}.base_timestamp(), offset));
+    out.push('\n');
+}
+
+void PageNotes::write_details(TextBuffer& out, const Record& record, const Lane& lane, const Load& origin) {
+    const Bytes page = page_of(origin, lane.instance->layout, record);
+    Place& place = places_[record.lane];
+    if (place.address != origin.address || place.page != page.data()) {
+        place = {origin.address, page.data(), kbuf::SubBuffer{page, lane.instance->layout}.cursor()};
+    }
+    while (place.cursor.record().payload().data() != record.data && place.cursor.next()) {
+    }
+    const kbuf::Record& own = place.cursor.record();
+    out.append(fmt::format(" [{}:{:#x}:{}]", own.delta_field(), own.offset(), own.payload().size()));
+    for (kbuf::Cursor ahead = place.cursor; ahead.next_raw() && ahead.record().kind() != kbuf::Kind::Data;) {
+        const kbuf::Record& other = ahead.record();
+        if (other.kind() == kbuf::Kind::Padding) {
+            out.append(fmt::format("\n PADDING: delta:{} length:{}", other.delta(), other.length() - 4));
+        } else if (other.kind() == kbuf::Kind::TimeExtend) {
+            out.append(fmt::format("\n TIME EXTEND: delta:{} length:0", other.delta()));
+        } else {
+            out.append(fmt::format("\n TIME STAMP: timestamp:{} length:0", other.timestamp()));
+        }
+    }
+}
+
+}  // namespace traceevt

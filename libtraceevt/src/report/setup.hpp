@@ -1,0 +1,63 @@
+// What a report settles before its first line. All threads share it.
+#pragma once
+
+#include <deque>
+
+#include "report/flags.hpp"
+#include "report/report.hpp"
+#include "stream/graph_fields.hpp"
+#include "stream/task_book.hpp"
+
+namespace traceevt {
+
+struct ReportSetup {
+    struct File {
+        File(const Capture& input, const ReportOptions& options);
+
+        /// How a type's own text is printed.
+        [[nodiscard]] Style style_of(std::uint16_t type) const;
+
+        const Capture* capture;
+        TaskBook tasks;
+        GraphFields graph;
+        FlagColumns flags;
+        Style usual_style;
+        std::map<std::uint16_t, Style> styles;
+        /// For each id, the work that `prepare` has with it.
+        enum class Role : std::uint8_t { None, Teacher, Function, Graph };
+        std::vector<Role> roles;
+        /// Of `function` and `func_repeats`, which start alike.
+        Slice function;
+        Slice parent;
+
+        [[nodiscard]] Role role_of(std::uint16_t type) const { return type < roles.size() ? roles[type] : Role::None; }
+    };
+
+    struct Group {
+        /// What each of its lines starts with.
+        std::string prefix;
+        /// As the kernel names it. Found only for the kernel's layout.
+        std::string tracer = "nop";
+        std::optional<EarlierBoot> boot;
+        bool was_overrun = false;
+    };
+
+    ReportSetup(const Plan& selected, const ReportOptions& asked);
+
+    /// The numbers that `Batch::notes` has for each record, if the options need any.
+    enum Note : std::uint8_t { Difference, Delta, Wakeup, Graph, NoteCount };
+    static constexpr std::uint64_t kNoNote = 1ULL << 63;
+    [[nodiscard]] bool has_notes() const { return options->time_differences || options->deltas || options->wakeups; }
+
+    const Plan* plan;
+    const ReportOptions* options;
+    std::deque<File> files;
+    std::vector<Group> groups;
+    /// Of the labels in prefixes.
+    std::size_t label_width = 0;
+    bool has_kernel_graph = false;
+    /// Whether a call is folded depends on the next record, even if the filter drops that.
+    bool keeps_hidden = false;
+};
+
+}  // namespace traceevt

@@ -1,0 +1,45 @@
+// The header that every ftrace record starts with, the same in all kernels.
+#pragma once
+
+#include "base/bytes.hpp"
+
+namespace traceevt::common {
+
+inline constexpr std::size_t kSize = 8;
+
+// Bits of common_flags.
+inline constexpr unsigned kIrqsOff = 0x01;
+/// Up to Linux 6.12 this bit meant that the interrupt state was not known.
+inline constexpr unsigned kLazyResched = 0x02;
+inline constexpr unsigned kNeedResched = 0x04;
+inline constexpr unsigned kHardIrq = 0x08;
+inline constexpr unsigned kSoftIrq = 0x10;
+inline constexpr unsigned kPreemptResched = 0x20;
+inline constexpr unsigned kNmi = 0x40;
+inline constexpr unsigned kBottomHalvesOff = 0x80;
+
+/// The format lines of these fields, for event types that no kernel describes.
+inline constexpr std::string_view kFormatLines =
+    "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n"
+    "\tfield:unsigned char common_flags;\toffset:2;\tsize:1;\tsigned:0;\n"
+    "\tfield:unsigned char common_preempt_count;\toffset:3;\tsize:1;\tsigned:0;\n"
+    "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n";
+
+// The caller checks that there are kSize bytes.
+inline std::uint16_t type(const std::byte* payload, ByteOrder order) {
+    return load<std::uint16_t>(payload, order);
+}
+
+inline std::uint8_t flags(const std::byte* payload) {
+    return std::to_integer<std::uint8_t>(payload[2]);
+}
+
+inline std::uint8_t preempt_count(const std::byte* payload) {
+    return std::to_integer<std::uint8_t>(payload[3]);
+}
+
+inline std::int32_t pid(const std::byte* payload, ByteOrder order) {
+    return load<std::int32_t>(payload + 4, order);
+}
+
+}  // namespace traceevt::common

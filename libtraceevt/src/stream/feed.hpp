@@ -1,0 +1,90 @@
+// A run of records that are in order already: one CPU's ring buffer, or all of a perf.data file.
+#pragma once
+
+#include <kbuf/subbuffer.hpp>
+
+#include "input/block_reader.hpp"
+#include "stream/selector.hpp"
+
+namespace traceevt {
+
+/// A block, and the records in it that are wanted.
+struct Load : Block {
+    /// Only grows, so that filling it needs no check. The first `count` are in use.
+    std::vector<Record> storage;
+    std::size_t count = 0;
+    /// The first lane of its feed.
+    std::size_t lane = 0;
+    /// Whether the last record in it was kept. Nothing if it had none.
+    std::optional<bool> last_kept;
+    /// It lies after the window, so its feed can stop.
+    bool past_window = false;
+
+    [[nodiscard]] std::span<Record> records() { return {storage.data(), count}; }
+    /// Settles a Tentative record, given what the block before said. Updates that for the next.
+    std::span<Record> following(bool& previous_kept);
+};
+
+struct FeedOptions {
+    /// Records that the filter drops stay, as Hidden.
+    bool keep_hidden = false;
+    /// Records get the ring buffer's own times. The window still applies to corrected ones.
+    bool raw_times = false;
+};
+
+/// What a thread needs to load blocks.
+struct Loader {
+    explicit Loader(const Plan& plan);
+
+    Unpacker unpacker;
+    /// One for each capture.
+    std::vector<Selector> selectors;
+};
+
+class Feed {
+public:
+    Feed() = default;
+    Feed(const Feed&) = delete;
+    Feed& operator=(const Feed&) = delete;
+    virtual ~Feed() = default;
+
+    /// Takes the next block, or gives false at the end. One thread at a time.
+    virtual bool claim(Load& load, Loader& loader) = 0;
+    /// Finishes a claimed block. Any threads at once.
+    virtual void fill(Load& load, Loader& loader) const = 0;
+    /// Leaves out, if it can, what lies before the block at that address.
+    virtual void go_to(std::uint64_t address) = 0;
+    /// Leaves out, if it can, the blocks that end before this time.
+    virtual void seek(std::uint64_t /*time*/, Loader& /*loader*/) {}
+
+    /// Calls `visit` for each block in turn, with its records, until that gives false.
+    void for_each(Loader& loader, const std::function<bool(const Load&, std::span<Record>)>& visit);
+};
+
+/// In the order of the Plan's lanes, and valid as long as it is.
+std::vector<std::unique_ptr<Feed>> make_feeds(const Plan& plan, FeedOptions options = {});
+std::unique_ptr<Feed> make_page_feed(const Plan& plan, std::size_t lane, FeedOptions options = {});
+std::unique_ptr<Feed> make_sample_feed(const Plan& plan, std::size_t first_lane);
+
+/// The sub-buffers of a block, the last of which may be cut short.
+template <class Visit>
+void for_each_page(const Block& block, const kbuf::Layout& layout, const Visit& visit) {
+    const Bytes bytes = as_bytes(block.bytes);
+    for (std::size_t offset = 0; offset < bytes.size(); offset += layout.size) {
+        visit(offset, kbuf::SubBuffer{bytes.subspan(offset), layout});
+    }
+}
+
+/// Says what is wrong with a sub-buffer, once its cursor has stopped at a fault.
+Damage page_damage(const BlockReader& reader, const Block& block, std::size_t page, const kbuf::Cursor& cursor);
+
+/// From the start of a record's sub-buffer to the end of its block.
+inline Bytes page_of(const Load& load, const kbuf::Layout& layout, const Record& record) {
+    const Bytes bytes = as_bytes(load.bytes);
+    return bytes.subspan(static_cast<std::size_t>(record.data - bytes.data()) / layout.size * layout.size);
+}
+
+/// A record as its sub-buffer has it. This walks the sub-buffer.
+kbuf::Record stored_record(const Load& load, const kbuf::Layout& layout, const Record& record);
+
+}  // namespace traceevt

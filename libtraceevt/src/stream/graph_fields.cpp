@@ -1,0 +1,40 @@
+#include "stream/graph_fields.hpp"
+
+#include "schema/common_fields.hpp"
+
+namespace traceevt {
+namespace {
+
+std::optional<Slice> number_in(const EventType* type, std::string_view name) {
+    const Field* field = type == nullptr ? nullptr : type->find_field(name);
+    // The oldest kernels name the members of a struct.
+    for (const std::string_view prefix : {"graph_ent.", "ret."}) {
+        if (type != nullptr && field == nullptr) field = type->find_field(std::string{prefix}.append(name));
+    }
+    return field != nullptr && field->is_number() ? std::optional{Slice::of(*field)} : std::nullopt;
+}
+
+GraphFields::Kind kind_of(const EventType* type, std::string_view extra) {
+    const std::optional<Slice> function = number_in(type, "func");
+    const std::optional<Slice> depth = number_in(type, "depth");
+    if (!function || !depth) return {};
+    const Field* arguments = type->find_field("args");
+    return {type->id(), std::max<std::uint32_t>(type->minimum_size(), common::kSize), *function, *depth, number_in(type, extra),
+            arguments == nullptr ? std::nullopt : std::optional{arguments->offset}};
+}
+
+}  // namespace
+
+GraphFields::GraphFields(const Catalog& catalog) : order_(catalog.abi().order) {
+    const EventType* exit = catalog.find("ftrace", "funcgraph_exit");
+    const std::optional<Slice> call_time = number_in(exit, "calltime");
+    const std::optional<Slice> return_time = number_in(exit, "rettime");
+    if (!call_time || !return_time) return;
+    call_time_ = *call_time;
+    return_time_ = *return_time;
+    entry_ = kind_of(catalog.find("ftrace", "funcgraph_entry"), "retaddr");
+    entry_with_caller_ = kind_of(catalog.find("ftrace", "fgraph_retaddr_entry"), "retaddr");
+    exit_ = kind_of(exit, "retval");
+}
+
+}  // namespace traceevt

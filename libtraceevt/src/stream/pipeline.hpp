@@ -1,0 +1,50 @@
+// Runs a consumer over a Stream: load and prepare in parallel, merge and annotate in order, render in parallel,
+// write in order. Whatever depends on other records is settled in `annotate`, so output is the same for any threads.
+#pragma once
+
+#include "stream/stream.hpp"
+
+namespace traceevt {
+
+/// How any long job is run.
+struct RunOptions {
+    unsigned threads = 1;
+    /// Both are called by one thread at a time. `on_progress` gets the bytes of input done since its last call.
+    DamageHandler on_damage = [](const Damage& /*damage*/) {};
+    std::function<void(std::uint64_t)> on_progress = [](std::uint64_t /*bytes*/) {};
+};
+
+/// Takes output in order.
+using Sink = std::function<void(std::string_view)>;
+
+/// One thread's part of a consumer.
+class Renderer {
+public:
+    /// When a batch's text has grown past this, `render` calls `flush`, which has it written.
+    static constexpr std::size_t kMostText = 4U << 20;
+
+    Renderer() = default;
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+    virtual ~Renderer() = default;
+
+    virtual void prepare(Load& /*load*/) {}
+    virtual void render(Batch& /*batch*/, const std::function<void()>& /*flush*/) {}
+};
+
+struct Consumer {
+    FeedOptions feed;
+    bool with_origins = false;
+    std::function<std::unique_ptr<Renderer>()> make_renderer = [] { return std::make_unique<Renderer>(); };
+    std::function<void(Batch&, const Merger&)> annotate;
+    std::function<void(Batch&)> write = [](Batch& /*batch*/) {};
+};
+
+/// The first exception of any thread stops them all, and is thrown here.
+void run_pipeline(const Plan& plan, const Consumer& consumer, const RunOptions& options);
+
+/// Calls `work` on up to `threads` threads, this one among them. If one throws, `stop` is called, and the first
+/// exception is thrown here once all have returned.
+void run_on_threads(unsigned threads, const std::function<void()>& work, const std::function<void()>& stop);
+
+}  // namespace traceevt

@@ -1,0 +1,78 @@
+#include "stream/plan.hpp"
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+#include "base/strings.hpp"
+#include "input/perf/perf_file.hpp"
+
+namespace traceevt {
+namespace {
+
+std::vector<Plan::Group> groups_of(const std::vector<const Capture*>& captures, const std::optional<std::string>& wanted) {
+    std::vector<Plan::Group> groups;
+    std::vector<std::string_view> names;
+    for (std::uint32_t file = 0; file < captures.size(); ++file) {
+        for (const Instance& instance : captures[file]->instances) {
+            if (!instance.name.empty()) names.emplace_back(instance.name);
+            if (!wanted || instance.name == *wanted) groups.push_back({captures[file], &instance, file});
+        }
+    }
+    if (groups.empty()) {
+        throw Error(fmt::format("there is no instance '{}'{}", wanted.value_or(""),
+                                names.empty() ? "; this trace has only the top one, ''" : suggestion(*wanted, names)));
+    }
+    std::ranges::stable_partition(groups, [](const Plan::Group& group) { return group.instance->name.empty(); });
+    return groups;
+}
+
+}  // namespace
+
+Plan::Plan(std::vector<const Capture*> inputs, const Request& request)
+    : captures(std::move(inputs)), groups(groups_of(captures, request.instance)), from(request.from), to(request.to), cpus(request.cpus.begin(), request.cpus.end()) {
+    std::vector<const Catalog*> catalogs;
+    for (const Capture* capture : captures) catalogs.push_back(&capture->catalog);
+    filters = Filter::compile(catalogs, request.filter);
+    for (const auto& [file, own] : request.own_filters) {
+        FilterRequest joined = request.filter;
+        joined.keep.insert(joined.keep.end(), own.keep.begin(), own.keep.end());
+        joined.drop.insert(joined.drop.end(), own.drop.begin(), own.drop.end());
+        filters.at(file) = Filter::compile(std::span{catalogs}.subspan(file, 1), joined)[0];
+    }
+
+    std::uint32_t cpu_count = 0;
+    for (std::uint32_t index = 0; index < groups.size(); ++index) {
+        const auto& [capture, instance, file] = groups[index];
+        const auto add = [&, &group = groups[index]](const Stretch* stretch, std::optional<std::uint32_t> cpu) {
+            if (cpu) cpu_count = std::max(cpu_count, *cpu + 1);
+            if (!wants_cpu(cpu)) return;
+            lanes.push_back({group.capture, group.instance, stretch, cpu, group.file, index});
+        };
+        cpu_count = std::max(cpu_count, capture->cpu_count);
+        for (const Stretch& stretch : instance->cpus) {
+            if (stretch.size != 0) add(&stretch, stretch.cpu);
+        }
+        if (!capture->perf) continue;
+        for (std::uint32_t cpu = 0; cpu < capture->cpu_count; ++cpu) add(nullptr, cpu);
+        add(nullptr, std::nullopt);
+    }
+    if (!cpus.empty() && *cpus.begin() >= cpu_count && cpu_count != 0) {
+        throw Error(fmt::format("there is no CPU {}; this trace has CPUs 0 to {}", *cpus.begin(), cpu_count - 1));
+    }
+    if (lanes.size() > limits::kStreams) {
+        throw Error(fmt::format("{} CPUs with data, over all instances, are more than the limit of {}", lanes.size(), limits::kStreams));
+    }
+}
+
+std::uint64_t Plan::stored_size() const {
+    std::uint64_t size = 0;
+    for (const Lane& lane : lanes) {
+        if (lane.stretch != nullptr) size += std::min(lane.stretch->size, lane.stretch->source->size());
+    }
+    for (const Capture* capture : captures) {
+        if (capture->perf) size += capture->perf->data_size;
+    }
+    return size;
+}
+
+}  // namespace traceevt

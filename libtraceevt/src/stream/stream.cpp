@@ -1,0 +1,232 @@
+#include "stream/stream.hpp"
+
+#include <sched.h>
+
+#include "base/limits.hpp"
+
+namespace traceevt {
+namespace {
+
+/// A batch and its text should stay in a core's own cache.
+constexpr std::size_t kBatchRecords = 2048;
+/// With a filter that keeps little, few records can hold on to many blocks.
+constexpr std::size_t kBatchBytes = 512 * limits::kKiB;
+constexpr std::size_t kAheadPerThread = 256 * limits::kKiB;
+/// Less input than this is done before another thread has warmed up.
+constexpr std::size_t kInputPerThread = 128 * limits::kKiB;
+
+}  // namespace
+
+unsigned available_cores() {
+    constexpr std::size_t kSetSize = limits::kCpus / CPU_SETSIZE;
+    std::array<cpu_set_t, kSetSize> set{};
+    if (sched_getaffinity(0, sizeof set, set.data()) != 0) return 1;
+    return std::clamp(static_cast<unsigned>(CPU_COUNT_S(sizeof set, set.data())), 1U, limits::kThreads);
+}
+
+Stream::Stream(const Plan& plan, StreamOptions options)
+    : options_(std::move(options)), live_(std::ranges::any_of(plan.captures, &Capture::is_live)), merger_(0) {
+    const std::uint64_t worth = live_ ? 1 : plan.stored_size() / kInputPerThread + 2;
+    options_.threads = static_cast<unsigned>(std::clamp<std::uint64_t>(options_.threads, 1, worth));
+    std::vector<std::unique_ptr<Feed>> feeds = make_feeds(plan, options_.feed);
+    runs_ = std::vector<Run>(feeds.size());
+    for (std::size_t i = 0; i < feeds.size(); ++i) {
+        runs_[i].feed = std::move(feeds[i]);
+        rank(i);
+    }
+    merger_ = Merger{runs_.size()};
+}
+
+void Stream::wake() {
+    if (sleepers_ != 0) changed_.notify_all();
+}
+
+void Stream::cancel() {
+    const Lock lock{mutex_};
+    over_ = true;
+    wake();
+}
+
+void Stream::release(Batch& batch) {
+    const Lock lock{mutex_};
+    free_loads_.insert(free_loads_.end(), batch.finished.begin(), batch.finished.end());
+    batch.finished.clear();
+    free_batches_.push_back(&batch);
+    wake();
+}
+
+Batch* Stream::work(Worker& worker, bool merges) {
+    Lock lock{mutex_};
+    while (!over_) {
+        if (merges && can_merge()) {
+            if (Batch* batch = merge(lock)) return batch;
+        } else if (const std::optional<std::size_t> index = run_to_load()) {
+            load(lock, *index, worker);
+        } else {
+            ++sleepers_;
+            changed_.wait(lock);
+            --sleepers_;
+        }
+    }
+    return nullptr;
+}
+
+bool Stream::can_merge() const {
+    if (merging_ || (open_ == nullptr && batches_.size() - free_batches_.size() > 2 * options_.threads)) return false;
+    const std::optional<std::size_t> waiting = merger_.waiting();
+    if (!waiting) return true;
+    const Run& run = runs_[*waiting];
+    return run.slots.empty() ? run.exhausted && !run.claiming : run.slots.front().ready;
+}
+
+std::optional<std::size_t> Stream::run_to_load() const {
+    if (const std::optional<std::size_t> waiting = merging_ ? std::nullopt : merger_.waiting()) {
+        const Run& run = runs_[*waiting];
+        if (run.slots.empty() && !run.claiming && !run.exhausted) return waiting;
+    }
+    if (ranking_.empty() || live_ || bytes_ahead_ >= kAheadPerThread * options_.threads) return std::nullopt;
+    return ranking_.begin()->second;
+}
+
+void Stream::rank(std::size_t index) {
+    Run& run = runs_[index];
+    auto node = ranking_.extract({run.rank, index});
+    if (run.claiming || run.exhausted) return;
+    run.rank = run.horizon + run.loading * run.block_span;
+    if (node) {
+        node.value().first = run.rank;
+        ranking_.insert(std::move(node));
+    } else {
+        ranking_.emplace(run.rank, index);
+    }
+}
+
+Load* Stream::new_load() {
+    if (free_loads_.empty()) return &loads_.emplace_back();
+    Load* load = free_loads_.back();
+    free_loads_.pop_back();
+    return load;
+}
+
+void Stream::load(Lock& lock, std::size_t index, Worker& worker) {
+    Run& run = runs_[index];
+    Load* load = new_load();
+    run.claiming = true;
+    rank(index);
+    lock.unlock();
+    const bool claimed = run.feed->claim(*load, worker.loader);
+    lock.lock();
+    run.claiming = false;
+    run.exhausted = run.exhausted || !claimed;
+    run.loading += claimed ? 1 : 0;
+    rank(index);
+    wake();
+    if (!claimed) return free_loads_.push_back(load);
+
+    Slot& slot = run.slots.emplace_back();
+    bytes_ahead_ += load->size;
+    lock.unlock();
+    run.feed->fill(*load, worker.loader);
+    if (worker.prepare) worker.prepare(*load);
+    lock.lock();
+    slot = {load, true, load->last_kept, load->stored_size};
+    --run.loading;
+    run.exhausted = run.exhausted || load->past_window;
+    if (const std::span<Record> records = load->records(); !records.empty()) {
+        run.block_span = records.back().time - std::min(records.front().time, records.back().time);
+        run.horizon = std::max(run.horizon, records.back().time);
+    } else if (load->damage.empty() && !load->past_window) {
+        bytes_ahead_ -= load->size;
+        free_loads_.push_back(std::exchange(slot.load, nullptr));
+    }
+    rank(index);
+    wake();
+}
+
+/// False if the run's next block is not there yet.
+bool Stream::supply(Batch& batch, std::size_t index) {
+    Run& run = runs_[index];
+    if (run.current != nullptr) {
+        bytes_finished_ += run.current->size;
+        batch.finished.push_back(std::exchange(run.current, nullptr));
+    }
+    for (; !run.slots.empty() && run.slots.front().ready; run.slots.pop_front()) {
+        const Slot& slot = run.slots.front();
+        batch.stored_size += slot.stored_size;
+        if (slot.load == nullptr) {
+            run.previous_kept = slot.last_kept.value_or(run.previous_kept);
+            continue;
+        }
+        // What other threads loaded after the window is never delivered, so output does not depend on them.
+        if (slot.load->past_window) {
+            merger_.supply({});
+            return true;
+        }
+        bytes_ahead_ -= slot.load->size;
+        std::ranges::move(slot.load->damage, std::back_inserter(batch.damage));
+        const std::span<Record> records = slot.load->following(run.previous_kept);
+        if (records.empty()) {
+            free_loads_.push_back(slot.load);
+            continue;
+        }
+        run.current = slot.load;
+        run.slots.pop_front();
+        merger_.supply(records);
+        return true;
+    }
+    if (!run.slots.empty() || !run.exhausted || run.claiming) return false;
+    merger_.supply({});
+    return true;
+}
+
+void Stream::take_records(Batch& batch) {
+    const std::size_t before = batch.records.size();
+    std::array<std::uint16_t, kBatchRecords> runs;  // NOLINT(*-member-init): filled before it is read.
+    const std::size_t count = merger_.take(std::span{batch.storage}.subspan(before), options_.with_origins ? runs.data() : nullptr);
+    batch.records = {batch.storage.data(), before + count};
+    if (!options_.with_origins) return;
+    batch.origins.resize(before + count);
+    for (std::size_t i = 0; i < count; ++i) batch.origins[before + i] = runs_[runs[i]].current;
+}
+
+Batch* Stream::merge(Lock& lock) {
+    if (open_ == nullptr) {
+        if (free_batches_.empty()) free_batches_.push_back(&batches_.emplace_back());
+        open_ = free_batches_.back();
+        free_batches_.pop_back();
+        open_->storage.resize(kBatchRecords);
+        open_->records = {};
+        open_->damage.clear();
+        open_->text.clear();
+        open_->stored_size = bytes_finished_ = 0;
+    }
+    Batch& batch = *open_;
+    merging_ = true;
+    while (true) {
+        if (const std::optional<std::size_t> waiting = merger_.waiting()) {
+            if (supply(batch, *waiting)) continue;
+            if (live_ && (!batch.records.empty() || !batch.damage.empty())) break;
+            merging_ = false;
+            wake();
+            return nullptr;
+        }
+        if (merger_.is_done() || batch.records.size() == kBatchRecords || bytes_finished_ >= kBatchBytes) break;
+        wake();
+        lock.unlock();
+        take_records(batch);
+        lock.lock();
+    }
+    batch.number = batch_count_++;
+    batch.first = std::exchange(record_count_, record_count_ + batch.records.size());
+    if (options_.annotate) {
+        lock.unlock();
+        options_.annotate(batch, merger_);
+        lock.lock();
+    }
+    over_ = over_ || merger_.is_done();
+    merging_ = false;
+    wake();
+    return std::exchange(open_, nullptr);
+}
+
+}  // namespace traceevt

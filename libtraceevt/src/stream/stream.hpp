@@ -1,0 +1,125 @@
+// The Plan's records in time order, in batches. Threads are all alike: each takes whichever step is ready.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <set>
+
+#include "stream/feed.hpp"
+#include "stream/merger.hpp"
+
+namespace traceevt {
+
+struct Batch {
+    std::uint64_t number = 0;
+    /// How many records came before.
+    std::uint64_t first = 0;
+    std::span<Record> records;
+    /// Each record's block, if `StreamOptions::with_origins` asks for it.
+    std::vector<const Load*> origins;
+    /// What was found since the batch before.
+    std::vector<Damage> damage;
+    /// The bytes of input that were passed since then.
+    std::uint64_t stored_size = 0;
+
+    /// Free for the consumer.
+    TextBuffer text;
+    std::vector<std::uint64_t> notes;
+
+    std::vector<Record> storage;
+    /// Blocks whose last record is in this batch.
+    std::vector<Load*> finished;
+};
+
+struct StreamOptions {
+    FeedOptions feed;
+    unsigned threads = 1;
+    bool with_origins = false;
+    /// The serial step: it sees each batch in order, before anything else does, and may look at what comes next.
+    std::function<void(Batch&, const Merger&)> annotate;
+};
+
+class Stream {
+public:
+    /// A thread's own state.
+    struct Worker {
+        Loader loader;
+        /// Sees each block as soon as it is loaded, in any order.
+        std::function<void(Load&)> prepare;
+    };
+
+    Stream(const Plan& plan, StreamOptions options);
+
+    /// Works until it has made the next batch. Null at the end. Batches must be released in order.
+    Batch* take(Worker& worker) { return work(worker, true); }
+    /// Loads blocks ahead for another thread that takes, until the end.
+    void help(Worker& worker) { work(worker, false); }
+    void release(Batch& batch);
+    /// Makes all calls return soon.
+    void cancel();
+
+    /// How many threads are worth starting, of those that may be.
+    [[nodiscard]] unsigned threads() const { return options_.threads; }
+
+private:
+    using Lock = std::unique_lock<std::mutex>;
+
+    struct Slot {
+        /// Null if it had nothing to deliver.
+        Load* load = nullptr;
+        bool ready = false;
+        std::optional<bool> last_kept;
+        std::uint32_t stored_size = 0;
+    };
+
+    struct Run {
+        std::unique_ptr<Feed> feed;
+        std::deque<Slot> slots;
+        Load* current = nullptr;
+        bool claiming = false;
+        bool exhausted = false;
+        bool previous_kept = false;
+        /// When the merge will need its next block: the last time loaded, and a forecast for what is being loaded.
+        std::uint64_t horizon = 0;
+        std::uint64_t block_span = 0;
+        std::uint64_t loading = 0;
+        std::uint64_t rank = 0;
+    };
+
+    Batch* work(Worker& worker, bool merges);
+    [[nodiscard]] bool can_merge() const;
+    [[nodiscard]] std::optional<std::size_t> run_to_load() const;
+    void rank(std::size_t index);
+    void load(Lock& lock, std::size_t index, Worker& worker);
+    Batch* merge(Lock& lock);
+    bool supply(Batch& batch, std::size_t index);
+    void take_records(Batch& batch);
+    Load* new_load();
+    void wake();
+
+    StreamOptions options_;
+    bool live_;
+    std::vector<Run> runs_;
+    Merger merger_;
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    unsigned sleepers_ = 0;
+    std::set<std::pair<std::uint64_t, std::size_t>> ranking_;
+    std::deque<Load> loads_;
+    std::vector<Load*> free_loads_;
+    std::deque<Batch> batches_;
+    std::vector<Batch*> free_batches_;
+    Batch* open_ = nullptr;
+    std::size_t bytes_ahead_ = 0;
+    std::size_t bytes_finished_ = 0;
+    std::uint64_t batch_count_ = 0;
+    std::uint64_t record_count_ = 0;
+    bool merging_ = false;
+    bool over_ = false;
+};
+
+/// The cores that this process may use.
+unsigned available_cores();
+
+}  // namespace traceevt

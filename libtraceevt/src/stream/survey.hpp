@@ -1,0 +1,57 @@
+// Work that needs no merge: each CPU's records on their own.
+#pragma once
+
+#include "stream/pipeline.hpp"
+
+namespace traceevt {
+
+struct TimeSpan {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+};
+
+inline void extend(std::optional<TimeSpan>& span, std::uint64_t time) {
+    span = span ? TimeSpan{std::min(span->first, time), std::max(span->last, time)} : TimeSpan{time, time};
+}
+
+/// For each lane, the times of its first and last event. It reads only the ends, and with `starts_only` only one.
+std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_only = false);
+/// The same over all lanes.
+std::optional<TimeSpan> time_span(const Plan& plan, bool starts_only = false);
+
+/// A time as it is typed, which may be relative to the first or the last event of all the captures. Throws Error.
+std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::string_view text);
+
+/// Calls `visit` for every block, each lane's in order, but several lanes at once. Damage is reported at the end, in
+/// the order of the lanes.
+void for_each_block(const Plan& plan, const RunOptions& run, const std::function<void(const Load&, std::span<Record>)>& visit);
+
+/// The ids of the Plan's records. It stops reading once it has seen `enough` of them.
+std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough);
+
+/// What one lane holds.
+struct LaneTotals {
+    std::optional<TimeSpan> span;
+    std::uint64_t events = 0;
+    std::uint64_t pages = 0;
+    /// The places where events were lost, those of them that have no count, and the sum of the counts.
+    std::uint64_t gaps = 0;
+    std::uint64_t uncounted_gaps = 0;
+    std::uint64_t lost = 0;
+
+    void add(const Record& record) {
+        if (record.has(Record::Loss)) [[unlikely]] {
+            ++gaps;
+            record.note == Record::kUnknownCount ? ++uncounted_gaps : lost += record.note;
+            return;
+        }
+        ++events;
+        extend(span, record.time);
+    }
+    /// `0`, `17`, `17+?` or `?`.
+    [[nodiscard]] std::string lost_text() const;
+};
+
+std::vector<LaneTotals> lane_totals(const Plan& plan, const RunOptions& run);
+
+}  // namespace traceevt

@@ -1,0 +1,32 @@
+project(
+  'traceevt', 'cpp',
+  version: '0.1.0',
+  meson_version: '>= 1.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+# Designated initialisers leave out what has a default, on purpose.
+add_project_arguments(
+  cpp.get_supported_arguments('-Wno-missing-field-initializers', '-Wshadow=local', '-Wconversion', '-fno-semantic-interposition'),
+  language: 'cpp',
+)
+# GCC 12 warns wrongly inside std::string and std::optional once they are inlined.
+if cpp.get_id() == 'gcc'
+  add_project_arguments('-Wno-restrict', '-Wno-maybe-uninitialized', '-Wno-stringop-overread', '-Wno-stringop-overflow', language: 'cpp')
+endif
+# A subproject's default options are ignored, and this one is not optional.
+always = ['cpp_std=c++20']
+
+installs = not get_option('python')
+soversion = '0'
+pkgconfig = import('pkgconfig')
+
+subdir('libkbuf')
+subdir('libtraceevt')
+if installs and (get_option('tools').enabled() or (get_option('tools').auto() and not meson.is_subproject()))
+  subdir('tools')
+endif
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,29 @@
+"""Runs the command that the build made."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TESTDATA = ROOT / "testdata"
+TOOL = os.environ.get("TRACEEVT", str(ROOT / "build/tools/traceevt"))
+
+
+def run(*arguments, status=0, **options):
+    """The finished process, whose exit status must be `status` unless that is None. Its output is bytes."""
+    done = subprocess.run([TOOL, *map(str, arguments)], capture_output=True, timeout=120, check=False, **options)
+    assert status is None or done.returncode == status, done.stderr.decode(errors="replace")
+    return done
+
+
+def text(*arguments, **options):
+    return run(*arguments, **options).stdout.decode(errors="surrogateescape")
+
+
+def error(*arguments, status=2, **options):
+    return run(*arguments, status=status, **options).stderr.decode()
+
+
+def document(*arguments, **options):
+    return json.loads(text(*arguments, "--json", **options))

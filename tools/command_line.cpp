@@ -1,0 +1,84 @@
+#include <CLI/CLI.hpp>
+
+#include "session.hpp"
+
+namespace traceevt::tool {
+namespace {
+
+void add_option(CLI::App& app, const Option& option) {
+    const auto take = [&option](const std::string& value) {
+        try {
+            option.take(value);
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: {}", split(option.names, ',').back(), error.what()));
+        }
+    };
+    CLI::Option* added = nullptr;
+    if (option.value.empty()) {
+        added = app.add_flag_callback(option.names, [take] { take(""); }, option.help);
+    } else {
+        const auto take_all = [take](const CLI::results_t& values) {
+            std::ranges::for_each(values, take);
+            return true;
+        };
+        added = app.add_option(option.names, CLI::callback_t{take_all}, option.help);
+        added->type_name(option.value)->type_size(static_cast<int>(split(option.value, ' ').size()))->take_all();
+    }
+    // The order matters: -v turns round the filters that follow it.
+    added->trigger_on_parse();
+    if (option.help.empty()) added->group("");
+}
+
+std::string examples_text(std::string_view lines) {
+    std::string text = "Examples:";
+    for (const std::string_view line : split(lines, '\n')) text += fmt::format("\n  {}", line);
+    return text;
+}
+
+void require_command(const std::vector<Command>& commands, const std::string& name) {
+    std::vector<std::string_view> names;
+    for (const Command& command : commands) names.emplace_back(command.name);
+    if (name.starts_with('-') || std::ranges::count(names, name) != 0) return;
+    const bool is_file = name.find_first_of("./") != std::string::npos;
+    throw Error(fmt::format("there is no command '{}'{}", name, is_file ? "; try: traceevt report " + name : suggestion(name, names)));
+}
+
+}  // namespace
+
+const Command* parse_command_line(const std::vector<Command>& commands, std::vector<std::string> arguments, Session& session) {
+    if (arguments.empty()) throw Error("which command? Try: traceevt report trace.dat, or traceevt --help");
+    if (arguments[0] == "help") arguments = arguments.size() > 1 ? std::vector<std::string>{arguments[1], "--help"} : std::vector<std::string>{"--help"};
+    require_command(commands, arguments[0]);
+    CLI::App app{fmt::format("traceevt: {}", kSummary), "traceevt"};
+    app.require_subcommand(1);
+    app.set_version_flag("--version", "traceevt " TRACEEVT_VERSION);
+    const Command* chosen = nullptr;
+    std::string examples;
+    for (const Command& command : commands) {
+        CLI::App& own = *app.add_subcommand(command.name, command.summary);
+        examples += command.examples.substr(0, command.examples.find('\n')) + '\n';
+        if (command.name != arguments[0]) continue;
+        chosen = &command;
+        own.footer(examples_text(command.examples));
+        own.add_option_function<std::vector<std::string>>("FILE", [&](const auto& paths) { std::ranges::for_each(paths, [&](const std::string& path) { session.add_file(path); }); },
+                                                          "A trace.dat (the default), perf.data, tracefs copy or bare pages; - is standard input")
+            ->type_name("");
+        for (const Option& option : command.options) add_option(own, option);
+    }
+    app.footer(examples_text(examples) + "\n\nExit status: 0 fine; 1 damage or findings; 2 bad usage, unusable input or a failed write.");
+    std::ranges::reverse(arguments);
+    try {
+        app.parse(arguments);
+    } catch (const CLI::CallForHelp&) {
+        session.print(app.help());
+        return nullptr;
+    } catch (const CLI::CallForVersion& version) {
+        session.print(version.what() + std::string{"\n"});
+        return nullptr;
+    } catch (const CLI::ParseError& error) {
+        throw Error(fmt::format("{}; see traceevt {}--help", error.what(), chosen == nullptr ? "" : chosen->name + ' '));
+    }
+    return chosen;
+}
+
+}  // namespace traceevt::tool

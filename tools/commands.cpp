@@ -1,0 +1,20 @@
+#include "command.hpp"
+
+namespace traceevt::tool {
+
+Option choice_option(std::string names, const std::string& choices, std::string help, std::string& target) {
+    return {std::move(names), choices, std::move(help), [choices, &target](const std::string& text) {
+                target = lower_case(trimmed(text));
+                if (std::ranges::count(split(choices, '|'), target) == 0) throw Error(fmt::format("'{}' is not one of {}", text, choices));
+            }};
+}
+
+std::vector<Command> all_commands(Session& session) {
+    return {
+        report_command(session),
+        subbuf_command(session),
+        explain_command(session),
+    };
+}
+
+}  // namespace traceevt::tool

@@ -1,0 +1,67 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/escape.hpp"
+#include "base/strings.hpp"
+
+namespace traceevt::tool {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
+void write_error(std::string_view text) {
+    std::ignore = write(STDERR_FILENO, text.data(), text.size());
+}
+
+std::string_view variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+Console::Console()
+    : output_(STDOUT_FILENO, "standard output"), output_is_terminal_(isatty(STDOUT_FILENO) != 0), errors_are_terminal_(isatty(STDERR_FILENO) != 0),
+      shows_progress_(errors_are_terminal_ && !output_is_terminal_), next_progress_(std::chrono::steady_clock::now() + 300ms) {}
+
+void Console::print(std::string_view text) {
+    if (!output_is_terminal_) return output_.write(text);
+    escaped_.clear();
+    append_for_terminal(escaped_, text);
+    output_.write(escaped_.view());
+}
+
+void Console::say(std::string_view message) {
+    clear_progress();
+    TextBuffer line;
+    append_for_terminal(line, fmt::format("traceevt: {}\n", message));
+    write_error(line.view());
+}
+
+void Console::show_progress(std::uint64_t done, std::uint64_t total) {
+    if (!shows_progress_ || std::chrono::steady_clock::now() < next_progress_) return;
+    const std::scoped_lock lock{errors_};
+    next_progress_ = std::chrono::steady_clock::now() + 100ms;
+    progress_is_shown_ = true;
+    const std::string share = total > INT64_MAX / 2 || total == 0 ? "" : fmt::format("{}%, ", std::min(done, total) / (total / 100 + 1));
+    write_error(fmt::format("{}traceevt: {}{} MiB read", kClearLine, share, done >> 20));
+}
+
+void Console::clear_progress() {
+    const std::scoped_lock lock{errors_};
+    if (std::exchange(progress_is_shown_, false)) write_error(kClearLine);
+}
+
+Terminal Console::terminal() const {
+    winsize size{};
+    const std::size_t width = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
+    return {parse_integer<std::uint16_t>(variable("COLUMNS")).value_or(static_cast<std::uint16_t>(width)),
+            output_is_terminal_ && variable("NO_COLOR").empty() && variable("TERM") != "dumb"};
+}
+
+}  // namespace traceevt::tool

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+
+#include "base/descriptor.hpp"
+#include "base/table.hpp"
+#include "base/text_buffer.hpp"
+
+namespace traceevt::tool {
+
+/// Standard output and standard error.
+class Console {
+public:
+    Console();
+
+    /// On a terminal, control characters are shown and not obeyed.
+    void print(std::string_view text);
+    /// For text that is safe already and may have colours, or that is binary.
+    void print_as_is(std::string_view text) { output_.write(text); }
+    /// One message on standard error. For any thread.
+    void say(std::string_view message);
+
+    /// Shown only on a terminal, when the output goes elsewhere, and once the work has proved long.
+    void show_progress(std::uint64_t done, std::uint64_t total);
+    void clear_progress();
+
+    [[nodiscard]] bool output_is_terminal() const { return output_is_terminal_; }
+    [[nodiscard]] Terminal terminal() const;
+    /// For a command whose output is a file, so that standard output shows nothing.
+    void allow_progress() { shows_progress_ = errors_are_terminal_; }
+
+private:
+    Descriptor output_;
+    bool output_is_terminal_;
+    bool errors_are_terminal_;
+    bool shows_progress_;
+    bool progress_is_shown_ = false;
+    std::chrono::steady_clock::time_point next_progress_;
+    std::mutex errors_;
+    TextBuffer escaped_;
+};
+
+}  // namespace traceevt::tool

@@ -1,0 +1,35 @@
+traceevt_tool = executable(
+  'traceevt',
+  files(
+    'command_line.cpp',
+    'commands.cpp',
+    'console.cpp',
+    'main.cpp',
+    'reference.cpp',
+    'report_command.cpp',
+    'session.cpp',
+    'shared_options.cpp',
+    'timing_commands.cpp',
+  ),
+  cpp_args: '-DTRACEEVT_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [traceevt_internal_dep, dependency('CLI11', include_type: 'system')],
+  override_options: always,
+  install: true,
+)
+
+if meson.can_run_host_binaries()
+  custom_target(
+    output: 'traceevt.1',
+    command: [traceevt_tool, '--manual-page'],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+  custom_target(
+    output: 'traceevt.bash',
+    command: [traceevt_tool, '--bash-completion'],
+    capture: true,
+    install: true,
+    install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+  )
+endif

@@ -1,0 +1,139 @@
+#include "analysis/formats.hpp"
+#include "report/listings.hpp"
+#include "report/report.hpp"
+#include "session.hpp"
+
+namespace traceevt::tool {
+namespace {
+
+struct Values {
+    ReportOptions report;
+    std::string layout = "trace-cmd";
+    std::optional<std::string> formats;
+    bool checks_times = false;
+    bool shows_filters = false;
+    bool byte_orders = false;
+    bool symbols = false;
+    bool strings = false;
+    bool event_names = false;
+    bool checks_formats = false;
+    bool cpus = false;
+    bool first_events = false;
+    bool last_events = false;
+    bool statistics = false;
+    bool uname = false;
+    bool version = false;
+};
+
+/// Nothing unless a flag asks for a listing in place of the records.
+std::optional<std::string> listing(const Capture& capture, const Values& values, Session& session) {
+    if (values.byte_orders) return list_byte_orders(capture);
+    if (values.symbols) return list_symbols(capture);
+    if (values.strings) return list_strings(capture);
+    if (values.event_names) return list_event_names(capture);
+    if (values.formats) return list_format_texts(capture, *values.formats);
+    if (values.checks_formats) {
+        std::string faults = unreadable_formats_text(capture.catalog);
+        if (!faults.empty()) session.set_findings();
+        return faults;
+    }
+    if (values.cpus || values.first_events || values.last_events) {
+        return list_cpus(capture, values.first_events, values.last_events, values.report.nanoseconds);
+    }
+    if (!values.statistics && !values.uname && !values.version) return std::nullopt;
+    return fmt::format("cpus={}\n{}{}{}", capture.cpu_count, values.statistics ? list_statistics(capture) : "",
+                       values.uname ? list_uname(capture) : "", values.uname || values.version ? list_recorder_version(capture) : "");
+}
+
+void show_filters(const Request& request, Session& session) {
+    const auto show = [&](const FilterRequest& filter) {
+        for (const std::string& text : filter.keep) session.print(fmt::format(" '{}'\n", text));
+        for (const std::string& text : filter.drop) session.print(fmt::format(" not '{}'\n", text));
+    };
+    show(request.filter);
+    for (const auto& entry : request.own_filters) show(entry.second);
+}
+
+void run(Values& values, Session& session) {
+    ReportOptions& options = values.report;
+    options.kernel_layout = values.layout == "kernel";
+    if (options.kernel_layout && options.latency_format) throw Error("-l is a form of trace-cmd's layout; --layout kernel always has the flags");
+    bool listed = false;
+    for (const Capture* capture : session.open_several({.live = true})) {
+        const std::optional<std::string> text = listing(*capture, values, session);
+        if (text) session.print(*text);
+        listed = text.has_value();
+        options.may_round_differences = capture->corrections.ticks_per_second == 0;
+    }
+    if (listed) return;
+    const Plan plan = session.plan();
+    if (values.shows_filters) show_filters(session.request(), session);
+    std::atomic<bool> has_time_faults = false;
+    if (values.checks_times) {
+        options.on_time_fault = [&](const std::string& message) {
+            has_time_faults = true;
+            session.console.say(message);
+        };
+    }
+    write_report(plan, options, session.sink(), session.run_options(plan.stored_size()));
+    if (has_time_faults) session.set_findings();
+}
+
+Option refused(std::string names, std::string value, std::string advice) {
+    return {std::move(names), std::move(value), "", [advice = std::move(advice)](const std::string& /*value*/) { throw Error(advice); }};
+}
+
+}  // namespace
+
+Command report_command(Session& session) {
+    const auto values = std::make_shared<Values>();
+    ReportOptions& report = values->report;
+    const std::string no_profile = "trace-cmd's profile is not offered; use `traceevt latency --between A B` and `traceevt stats`";
+    const std::string no_plugins =
+        ".so plugins are not loaded. The stock ones are built in, -N turns them off, and a program can add its own "
+        "printers through the library";
+    Command command{
+        "report", "Print the events, in trace-cmd's layout or the kernel's",
+        "traceevt report trace.dat\n"
+        "traceevt report -t --deltas --cpu 2 --from +150ms --to +151ms trace.dat\n"
+        "traceevt report -F 'sched_switch: next_comm ~ \"kworker*\"' trace.dat\n"
+        "traceevt report --layout kernel perf.data\n"
+        "cat /sys/kernel/tracing/per_cpu/cpu0/trace_pipe_raw | traceevt report --formats /sys/kernel/tracing --cpu 0 -",
+        {choice_option("--layout", "trace-cmd|kernel", "trace-cmd's (the default), or that of the kernel's trace file", values->layout),
+         flag("-t", "Times in nanoseconds", report.nanoseconds),
+         flag("-l", "The latency layout", report.latency_format),
+         flag("-R", "Raw fields", report.raw_fields),
+         flag("-N", "Print formats alone, without the stock plugins", report.without_plugins),
+         list_option("-r", "REGEX", "-R for these events", report.raw_events),
+         list_option("-n", "REGEX", "-N for these events", report.events_without_plugins),
+         {"-O", "OPTION", "parent, indent, offset, tailprint, depth, retval, retval-skip, retval-dec or retval-hex; =0 turns one off",
+          [&report](const std::string& text) { report.set_plugin_option(text); }},
+         flag("--ts-diff", "Show the gap since the line before", report.time_differences),
+         flag("--deltas", "Show the gap since the line before on the same CPU, with a unit", report.deltas),
+         flag("--ts-check", "Say where time runs backwards on a CPU", values->checks_times),
+         flag("-w", "Show wake-up latencies; see also `traceevt latency`", report.wakeups),
+         flag("--boundary", "Show where each sub-buffer starts", report.boundaries),
+         flag("--debug", "Show each record's delta, offset and size, and the records between", report.debug),
+         flag("-T", "Show the filters first", values->shows_filters),
+         flag("-e", "List the byte order", values->byte_orders),
+         flag("-f", "List the symbols", values->symbols),
+         flag("-P", "List the printk formats", values->strings),
+         flag("-E", "List the events' names", values->event_names),
+         {"--events", "", "List the events' formats", [values](const std::string& none) { values->formats = none; }},
+         text_option("--event", "REGEX", "List the formats of these events", values->formats),
+         flag("--check-events", "List the formats that cannot be read", values->checks_formats),
+         flag("--cpus", "List the CPUs with data", values->cpus),
+         flag("--first-event", "List them with the time of their first event", values->first_events),
+         flag("--last-event", "List them with the time of their last event", values->last_events),
+         flag("--stat", "List the ring buffer's statistics", values->statistics),
+         flag("--uname", "List the traced machine's uname", values->uname),
+         flag("--version", "List the recorder's version", values->version),
+         refused("--profile", "", no_profile), refused("-G", "", no_profile), refused("-H", "HOOK", no_profile),
+         refused("-L", "", no_plugins), refused("--plugin", "FILE", no_plugins),
+         refused("-V,--verbose", "", "there are no levels of messages; `traceevt check` and `traceevt formats --check` say more")},
+        [values, &session] { run(*values, session); }};
+    command.add(session.usual_options());
+    return command;
+}
+
+}  // namespace traceevt::tool
