@@ -46,13 +46,22 @@ Shown by_type(const Field& field) {
     return {field.size == 2 ? "%2d" : "%lld", value};
 }
 
+Shown shown_field(const Field& field, const PrintFormat& own) {
+    return as_in_format(field, own).value_or(by_type(field));
+}
+
 }  // namespace
+
+std::string field_format(const Field& field, const PrintFormat& own) {
+    const Shown shown = shown_field(field, own);
+    return c_literal(shown.conversion) + ", " + shown.arguments;
+}
 
 std::string fields_format(const EventType& type, const PrintFormat& own) {
     std::string text;
     std::string arguments;
     for (const Field& field : type.own_fields()) {
-        const Shown shown = as_in_format(field, own).value_or(by_type(field));
+        const Shown shown = shown_field(field, own);
         text += fmt::format(" {}={}", field.name, shown.conversion);
         arguments += ", " + shown.arguments;
     }

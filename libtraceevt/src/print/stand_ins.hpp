@@ -38,5 +38,7 @@ std::optional<std::string> plugin_stand_in(const Environment& environment, const
                                            const PluginOptions& options);
 /// The format that shows each field. `own` lends its conversions.
 std::string fields_format(const EventType& type, const PrintFormat& own);
+/// The format for the value of one of them.
+std::string field_format(const Field& field, const PrintFormat& own);
 
 }  // namespace traceevt
