@@ -8,3 +8,5 @@ test(
   depends: traceevt_tool,
   timeout: 900,
 )
+
+subdir('compat')

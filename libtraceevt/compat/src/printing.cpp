@@ -1,0 +1,199 @@
+// tep_print_event and its kin.
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "handle.hpp"
+#include "schema/common_fields.hpp"
+#include "sequence.hpp"
+
+using namespace traceevt;
+using namespace traceevt::compat;
+
+namespace {
+
+/// One `%` of the caller's layout. It differs from printf's in what it means for a time.
+struct Placeholder {
+    std::string_view text;
+    bool left = false;
+    bool zero = false;
+    /// Whether it has no flags but these two.
+    bool plain = true;
+    std::uint64_t width = 0;
+    std::optional<std::uint64_t> precision;
+    char type = '\0';
+};
+
+std::uint64_t take_layout_number(const char*& at) {
+    std::uint64_t number = 0;
+    while (is_digit(*at)) number = std::min<std::uint64_t>(number * 10 + static_cast<unsigned>(*at++ - '0'), INT32_MAX);
+    return number;
+}
+
+Placeholder take_placeholder(const char*& at) {
+    Placeholder place;
+    const char* start = at++;
+    for (; *at == '-' || *at == '0' || *at == '+' || *at == ' ' || *at == '#'; ++at) {
+        place.left = place.left || *at == '-';
+        place.zero = place.zero || *at == '0';
+        place.plain = place.plain && (*at == '-' || *at == '0');
+    }
+    place.width = take_layout_number(at);
+    if (*at == '.') place.precision = take_layout_number(++at);
+    place.type = *at;
+    if (*at != '\0') ++at;
+    place.text = {start, at};
+    return place;
+}
+
+void write_filler(trace_seq& out, char filler, std::size_t size, std::uint64_t width) {
+    for (; size < width && trace_seq_putc(&out, static_cast<unsigned char>(filler)) != 0; ++size) {
+    }
+}
+
+void write_aligned(trace_seq& out, std::string_view text, const Placeholder& place, char filler = ' ') {
+    if (!place.left) write_filler(out, filler, text.size(), place.width);
+    append(out, text);
+    if (place.left) write_filler(out, ' ', text.size(), place.width);
+}
+
+void write_layout_string(trace_seq& out, std::string_view text, const Placeholder& place) {
+    write_aligned(out, text.substr(0, static_cast<std::size_t>(place.precision.value_or(text.size()))), place);
+}
+
+void write_unsigned(trace_seq& out, std::uint64_t value, const Placeholder& place) {
+    std::array<char, kNumberRoom> digits;
+    write_aligned(out, {digits.data(), write_decimal(digits.data(), value)}, place, place.zero ? '0' : ' ');
+}
+
+void write_layout_number(trace_seq& out, int value, const Placeholder& place) {
+    if (value >= 0 && place.type == 'd' && place.plain && !place.precision) {
+        return write_unsigned(out, static_cast<unsigned>(value), place);
+    }
+    std::array<char, 32> format{};
+    if (place.text.size() >= format.size()) return;
+    place.text.copy(format.data(), place.text.size());
+    trace_seq_printf(&out, format.data(), value);
+}
+
+/// The width is the number of decimals, and the precision a divisor.
+void write_layout_time(trace_seq& out, std::uint64_t time, const Placeholder& place) {
+    if (const std::uint64_t divisor = place.precision.value_or(0); divisor != 0) time = (time + divisor / 2) / divisor;
+    if (place.width == 0) return write_unsigned(out, time, {.width = 12});
+    const std::uint64_t decimals = std::min<std::uint64_t>(place.width, 19);
+    std::uint64_t unit = 1;
+    for (std::uint64_t i = 0; i < decimals; ++i) unit *= 10;
+    write_unsigned(out, time / unit, {.width = 5});
+    trace_seq_putc(&out, '.');
+    write_unsigned(out, time % unit, {.zero = true, .width = decimals});
+}
+
+void write_event_info(trace_seq& out, tep_record& record, EventFace& event) {
+    if ((event.flags & TEP_EVENT_FL_PRINTRAW) != 0) return tep_record_print_fields(&out, &record, &event);
+    const bool handled = event.handler != nullptr && (event.flags & TEP_EVENT_FL_NOHANDLE) == 0 &&
+                         event.handler(&out, &record, &event, event.context) == 0;
+    if (!handled) event.tep->kernel.write_event(out, *event.type, bytes_at(record.data, record.size), record.ts);
+}
+
+void write_text_item(trace_seq& out, tep_record& record, EventFace& event, std::string_view item,
+                     const Placeholder& place) {
+    if (item == TEP_PRINT_INFO) return write_event_info(out, record, event);
+    if (item == TEP_PRINT_INFO_RAW) return tep_record_print_fields(&out, &record, &event);
+    std::array<char, FlagColumns::kRoom> columns;
+    if (item == TEP_PRINT_NAME) {
+        item = event.name_text;
+    } else if (item == TEP_PRINT_COMM) {
+        item = tep_data_comm_from_pid(event.tep, tep_data_pid(event.tep, &record));
+    } else if (item == TEP_PRINT_LATENCY) {
+        item = {columns.data(), event.tep->flag_columns->write(columns.data(), bytes_at(record.data, record.size))};
+    }
+    write_layout_string(out, item, place);
+}
+
+void write_number_item(trace_seq& out, tep_record& record, tep_handle* tep, int item, const Placeholder& place) {
+    switch (static_cast<unsigned>(item)) {
+        case TEP_PRINT_TIME: return write_layout_time(out, record.ts, place);
+        case TEP_PRINT_PID: return write_layout_number(out, tep_data_pid(tep, &record), place);
+        case TEP_PRINT_CPU: return write_layout_number(out, record.cpu, place);
+        default: return write_layout_number(out, item, place);
+    }
+}
+
+}  // namespace
+
+void tep_print_event(tep_handle* tep, trace_seq* s, tep_record* record, const char* fmt, ...) {
+    const bool whole = record->size >= static_cast<int>(common::kSize);
+    tep_event* event = whole ? tep_find_event_by_record(tep, record) : nullptr;
+    if (event == nullptr) {
+        append(*s, "[UNKNOWN EVENT]");
+        return;
+    }
+    va_list args;
+    va_start(args, fmt);
+    while (*fmt != '\0') {
+        if (*fmt != '%') {
+            trace_seq_putc(s, static_cast<unsigned char>(*fmt++));
+            continue;
+        }
+        const Placeholder place = take_placeholder(fmt);
+        switch (place.type) {
+            case 's': write_text_item(*s, *record, face(event), va_arg(args, const char*), place); break;
+            case 'd':
+            case 'i':
+            case 'o':
+            case 'u':
+            case 'x':
+            case 'X': write_number_item(*s, *record, tep, va_arg(args, int), place); break;
+            case '%': trace_seq_putc(s, '%'); break;
+            default: append(*s, place.text);
+        }
+    }
+    va_end(args);
+    trace_seq_terminate(s);
+}
+
+void tep_print_fields(trace_seq* s, void* data, int size, tep_event* event) {
+    event->tep->kernel.write_fields(*s, *face(event).type, bytes_at(data, size));
+}
+
+void tep_record_print_fields(trace_seq* s, tep_record* record, tep_event* event) {
+    tep_print_fields(s, record->data, record->size, event);
+}
+
+void tep_record_print_selected_fields(trace_seq* s, tep_record* record, tep_event* event,
+                                      unsigned long long select_mask) {
+    for (FieldFace& field : face(event).own_fields()) {
+        if ((select_mask & 1) != 0) {
+            trace_seq_putc(s, ' ');
+            append(*s, field.name_text);
+            trace_seq_putc(s, '=');
+            tep_print_field_content(s, record->data, record->size, &field);
+        }
+        select_mask >>= 1;
+    }
+    trace_seq_terminate(s);
+}
+
+void tep_print_field_content(trace_seq* s, void* data, int size, tep_format_field* field) {
+    field->event->tep->kernel.write_field(*s, *face(field->event).type, *face(field).field, bytes_at(data, size));
+}
+
+int tep_print_num_field(trace_seq* s, const char* fmt, tep_event* event, const char* name, tep_record* record,
+                        int err) {
+    unsigned long long value = 0;
+    if (tep_get_field_val(s, event, name, record, &value, err) != 0) return -1;
+    return trace_seq_printf(s, fmt, value);
+}
+
+int tep_print_func_field(trace_seq* s, const char* fmt, tep_event* event, const char* name, tep_record* record,
+                         int err) {
+    unsigned long long address = 0;
+    if (tep_get_field_val(s, event, name, record, &address, err) != 0) return -1;
+    return or_else(-1, [&] {
+        const Function function = event->tep->kernel.function_at(address);
+        std::array<char, kNumberRoom> digits;
+        std::string text = function.name == nullptr ? "0x" : std::string{function.name} + "/0x";
+        text.append(digits.data(), function.name == nullptr ? write_hex(digits.data(), address, 8)
+                                                            : write_hex(digits.data(), address - function.start));
+        return trace_seq_printf(s, fmt, text.c_str());
+    });
+}
