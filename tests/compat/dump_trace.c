@@ -73,10 +73,12 @@ static void dump_field_list(struct tep_format_field** fields) {
     const unsigned long from_print_format = TEP_FIELD_IS_FLAG | TEP_FIELD_IS_SYMBOLIC;
     for (struct tep_format_field** field = fields; *field != NULL; ++field) {
         const struct tep_format_field* f = *field;
-        printf("  %s.%s '%s' at %d size %d flags %#lx length %u", f->event->name, f->name, f->type, f->offset, f->size,
-               f->flags & ~from_print_format, f->arraylen);
-        /* libtraceevent does not know the elements of every array that has no length. */
-        if (f->arraylen != 0 || (f->flags & TEP_FIELD_IS_ARRAY) == 0) printf(" element %u", f->elementsize);
+        printf("  %s.%s '%s' at %d size %d flags %#lx", f->event->name, f->name, f->type, f->offset, f->size,
+               f->flags & ~from_print_format);
+        /* libtraceevent knows an array's shape only if its bound is a plain number. */
+        const char* bound = strchr(f->type, '[');
+        const size_t digits = bound == NULL ? 0 : strspn(bound + 1, "0123456789");
+        if (bound == NULL || (digits > 0 && bound[1 + digits] == ']')) printf(" %u of %u", f->arraylen, f->elementsize);
         putchar('\n');
     }
     free(fields);
