@@ -69,6 +69,12 @@ Option choice_option(std::string names, const std::string& choices, std::string 
 /// Each command keeps its own options' values, and refers to the Session.
 std::vector<Command> all_commands(Session& session);
 Command report_command(Session& session);
+Command info_command(Session& session);
+Command formats_command(Session& session);
+Command check_command(Session& session);
+Command latency_command(Session& session);
+Command stats_command(Session& session);
+Command counters_command(Session& session);
 Command subbuf_command(Session& session);
 Command explain_command(Session& session);
 // more commands

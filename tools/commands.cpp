@@ -12,6 +12,12 @@ Option choice_option(std::string names, const std::string& choices, std::string 
 std::vector<Command> all_commands(Session& session) {
     return {
         report_command(session),
+        info_command(session),
+        formats_command(session),
+        check_command(session),
+        latency_command(session),
+        stats_command(session),
+        counters_command(session),
         subbuf_command(session),
         explain_command(session),
     };

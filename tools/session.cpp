@@ -23,7 +23,7 @@ std::string shell_quoted(const std::string& word) {
 std::vector<std::string> Session::paths() const {
     std::vector<std::string> paths;
     for (const File& file : files_) paths.push_back(file.path);
-    return paths.empty() ? std::vector<std::string>{"trace.dat"} : paths;
+    return paths.empty() ? std::vector{default_path} : paths;
 }
 
 const Capture& Session::open(Tolerance tolerance) {

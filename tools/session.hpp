@@ -62,6 +62,7 @@ public:
     Console console;
     OpenOptions open_options;
     FilterRequest filter;
+    std::string default_path = "trace.dat";
     bool json = false;
     /// `--align-ts`.
     bool starts_at_zero = false;

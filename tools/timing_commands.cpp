@@ -1,5 +1,6 @@
 // The commands that show how times come about.
 #include "analysis/explain.hpp"
+#include "analysis/json.hpp"
 #include "report/subbuffer_dump.hpp"
 #include "session.hpp"
 #include "stream/survey.hpp"
@@ -30,7 +31,7 @@ Command explain_command(Session& session) {
                         const Capture& capture = session.open();
                         const auto explanation = explain_nearest(session.plan(), resolve_time({&capture}, *at), session.run_options(0).on_damage);
                         if (!explanation) throw Error(capture.name, std::nullopt, "there is no record to explain in this selection");
-                        session.print(explanation_text(*explanation, capture));
+                        session.print(session.json ? json_text(*explanation) : explanation_text(*explanation, capture));
                     }};
     command.add(session.usual_options());
     return command;

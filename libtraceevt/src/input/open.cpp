@@ -8,6 +8,7 @@
 #include "catalog/parts.hpp"
 #include "input/dat/trace_dat.hpp"
 #include "input/folder.hpp"
+#include "input/listing.hpp"
 #include "input/perf/perf_file.hpp"
 #include "input/spool.hpp"
 
@@ -113,14 +114,14 @@ Capture read_pipe(Descriptor pipe, const OpenOptions& options, bool live, bool p
 
 Capture open_capture(const std::filesystem::path& path, const OpenOptions& options, Tolerance tolerance) {
     const bool is_input = path == "-";
-    if (!is_input) refuse_live_tracefs(path);
+    if (!is_input && !(tolerance.formats_only && is_folder(path))) refuse_live_tracefs(path);
     Descriptor file = is_input ? Descriptor{fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input"}
                                : Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
     struct stat status {};
     if (fstat(file.number(), &status) != 0) file.fail("cannot read");
     if (S_ISDIR(status.st_mode)) {
         Capture capture{.name = path, .kind = Capture::Kind::Folder};
-        read_folder(capture, path, options, tolerance.bare_pages);
+        tolerance.formats_only ? read_formats_folder(capture, path, options.byte_order.value_or(ByteOrder::Little)) : read_folder(capture, path, options, tolerance.bare_pages);
         apply_options(capture, options);
         return capture;
     }

@@ -10,6 +10,8 @@ struct Tolerance {
     bool live = false;
     /// It needs no formats, so a file with no header can be taken for bare pages.
     bool bare_pages = false;
+    /// It needs no records, so a folder may lack pages, or be a live tracefs.
+    bool formats_only = false;
 };
 
 /// `-` is standard input. Throws Error if nothing of it can be used.

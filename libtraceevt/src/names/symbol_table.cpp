@@ -43,6 +43,11 @@ std::optional<std::uint64_t> take_address(std::string_view& line) {
     return parse_integer<std::uint64_t>(take_until(line, ' '), 16);
 }
 
+/// BPF programs and trampolines are listed like a module, but each is a stretch of its own.
+bool is_loaded_module(std::string_view module) {
+    return !module.empty() && module != "bpf" && !module.starts_with("__builtin__");
+}
+
 bool is_code(char type) {
     return contains("tTwW", {&type, 1});
 }
@@ -65,6 +70,7 @@ SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), tex
     if (kernel_stretches_.empty()) return;
     add_stretch("_text", "_etext");
     add_stretch("_sinittext", "_einittext");
+    lists_data_ = mark("_end").has_value();
     add_stretch("_stext", "_end");  // Listed only by kernels that list their data too.
 }
 
@@ -138,8 +144,7 @@ bool SymbolTable::continues(const Entry& entry, const Entry& next) const {
     const std::string_view module = symbol_of(entry).module;
     if (module != symbol_of(next).module) return false;
     if (module.empty() && !kernel_stretches_.empty()) return true;
-    // BPF programs and trampolines are listed like a module, but each is a stretch of its own.
-    if (module == "bpf" || module.starts_with("__builtin__")) return false;
+    if (!module.empty() && !is_loaded_module(module)) return false;
     return is_code(type_of(entry)) == is_code(type_of(next)) && next.address - entry.address <= kWidestSymbol;
 }
 
@@ -152,10 +157,18 @@ std::optional<Symbol> SymbolTable::find(std::uint64_t address) const {
     if (next != entries_.end() && continues(*entry, *next)) {
         symbol.size = next->address - entry->address;
     } else if (!bounded && address / kSmallestPage > entry->address / kSmallestPage + 1) {
-        // A guard page follows each stretch, so up to the end of the next page no other code can lie.
-        return std::nullopt;
+        // A guard page follows each stretch, so up to the end of the next page no other code can lie. Beyond that
+        // only a module's unlisted data has its last symbol, and that reaches up to the module that follows.
+        const bool in_data = !lists_data_ && is_loaded_module(symbol.module) && next != entries_.end() &&
+                             next->address - entry->address <= kWidestSymbol;
+        if (!in_data) return std::nullopt;
     }
     return symbol;
+}
+
+bool SymbolTable::may_lack(std::uint64_t address) const {
+    if (entries_.empty()) return address != 0;
+    return kernel_stretches_.empty() && address > entries_.front().address && address < entries_.back().address;
 }
 
 std::string SymbolTable::text_for(const std::set<std::uint64_t>& addresses) const {

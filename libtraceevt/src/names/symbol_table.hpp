@@ -14,6 +14,9 @@ public:
     /// The kernel's answer: the nearest symbol at or below the address, but only inside one stretch of code or data.
     /// The name may be read `kCopyStep` bytes past its end.
     [[nodiscard]] std::optional<Symbol> find(std::uint64_t address) const;
+    /// Whether the kernel may have had a symbol for an address that `find` has none for: the table is empty or
+    /// has been thinned out.
+    [[nodiscard]] bool may_lack(std::uint64_t address) const;
     [[nodiscard]] static bool is_mark(std::string_view name);
     /// The address of a linker mark such as `_stext`.
     [[nodiscard]] std::optional<std::uint64_t> mark(std::string_view name) const;
@@ -48,6 +51,7 @@ private:
     std::vector<Entry> entries_;
     std::vector<Entry> marks_;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> kernel_stretches_;
+    bool lists_data_ = false;
 };
 
 }  // namespace traceevt

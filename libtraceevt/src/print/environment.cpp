@@ -28,9 +28,9 @@ void Environment::spell_symbol(TextBuffer& out, std::uint64_t address, SymbolFor
     const std::optional<Symbol> found = symbol(form == SymbolForm::Backtrace ? address - 1 : address);
     if (!found) {
         if (is_kernel() && form == SymbolForm::Frame && address == 0) return out.push('0');
-        // With no table at all we cannot say, as the kernel's bare number does, that there is no symbol.
-        const bool no_table = is_kernel() && address != 0 && !resolver && catalog_->parts().symbols->size() == 0;
-        if (no_table) return write_unknown(out, address);
+        // The kernel's bare number says that there is no symbol. trace-cmd's says only that it has no table.
+        const bool may_lack = address != 0 && !resolver && catalog_->parts().symbols->may_lack(address);
+        if (may_lack && (is_kernel() || catalog_->parts().symbols->size() != 0)) return write_unknown(out, address);
         return out.prefixed_hex(address, is_kernel() && form == SymbolForm::Frame ? 8 : 1);
     }
     out.append(found->name);
@@ -58,7 +58,7 @@ void write_frame(TextBuffer& out, std::uint64_t address, Environment& environmen
     out.append("\n=> ");
     const std::size_t start = out.size();
     environment.write_symbol(out, address, SymbolForm::Name);
-    const bool named = !out.view().substr(start).starts_with("0x");
+    const bool named = !out.view().substr(start).starts_with("0x") && out.view()[start] != '?';
     named ? out.append(" (") : out.truncate(start);
     out.hex(address);
     if (named) out.push(')');

@@ -7,15 +7,20 @@ namespace traceevt {
 ArgumentPrinter::Prototype ArgumentPrinter::find_prototype(std::uint64_t function) const {
     const std::optional<Symbol> symbol = environment_->symbol(function);
     if (!symbol) return std::nullopt;
+    // For a part that the compiler split off, such as `dput.part.0`, trace-cmd takes the whole function.
+    const std::string_view name = symbol->name.substr(0, environment_->is_kernel() ? symbol->name.size() : symbol->name.find('.'));
     for (const auto& btf : *environment_->catalog().parts().btf) {
-        const auto id = btf->find(Btf::Kind::Function, symbol->name);
+        const auto id = btf->find(Btf::Kind::Function, name);
         if (!id) continue;
         std::vector<Parameter> parameters;
         for (const Btf::Item& item : btf->items(btf->type(btf->type(*id).target))) {
             const Btf::Type type = btf->resolved(item.type);
             Parameter parameter{PaddedText{(parameters.empty() ? "" : ", ") + std::string{item.name} + '='}};
             if (type.kind == Btf::Kind::Int && type.is_signed) parameter.form = Form::Signed;
-            if (type.kind == Btf::Kind::Struct || type.kind == Btf::Kind::Union) parameter.form = Form::Struct;
+            if (type.kind == Btf::Kind::Struct || type.kind == Btf::Kind::Union) {
+                parameter.form = Form::Struct;
+                parameter.registers = std::max<std::size_t>(1, round_up(type.size, environment_->abi().long_size) / environment_->abi().long_size);
+            }
             if (type.is_enum()) parameter.form = Form::Enum;
             if (type.is_enum() && environment_->is_kernel()) parameter.constants = btf->items(type);
             parameters.push_back(std::move(parameter));
@@ -27,11 +32,6 @@ ArgumentPrinter::Prototype ArgumentPrinter::find_prototype(std::uint64_t functio
 
 void ArgumentPrinter::write_value(TextBuffer& out, const Parameter& parameter, std::uint64_t value, std::uint8_t size) {
     if (parameter.form == Form::Hex) return out.prefixed_hex(value);
-    if (parameter.form == Form::Struct) {
-        out.append("(STRUCT)[");
-        out.prefixed_hex(value);
-        return out.push(']');
-    }
     // The kernel shows the whole register, whatever the size of the type.
     value = narrowed(value, size, true);
     out.integer(value, true);
@@ -52,14 +52,27 @@ void ArgumentPrinter::write(TextBuffer& out, std::uint64_t function, Bytes regis
     const Abi abi = environment_->abi();
     const std::size_t recorded = registers.size() / abi.long_size;
     const auto value = [&](std::size_t i) { return load(&registers[i * abi.long_size], abi.long_size, abi.order); };
-    for (std::size_t i = 0; !has_btf && i < recorded; ++i) {
-        if (i != 0) out.append(", ");
-        out.prefixed_hex(value(i));
+    if (!prototype) {
+        // A kernel that has BTF shows nothing for a function that is not in it.
+        for (std::size_t i = 0; i < recorded && !(has_btf && environment_->is_kernel()); ++i) {
+            if (i != 0) out.append(", ");
+            environment_->is_kernel() ? out.prefixed_hex(value(i)) : out.hex(value(i));
+        }
+        return;
     }
-    for (std::size_t i = 0; prototype && i < prototype->size(); ++i) {
-        if (i == recorded) return out.append(i == 0 ? "..." : ", ...");
-        out.append((*prototype)[i].label);
-        write_value(out, (*prototype)[i], value(i), abi.long_size);
+    std::size_t used = 0;
+    for (const Parameter& parameter : *prototype) {
+        if (used == recorded) return out.append(used == 0 ? "..." : ", ...");
+        out.append(parameter.label);
+        if (parameter.form != Form::Struct) {
+            write_value(out, parameter, value(used++), abi.long_size);
+            continue;
+        }
+        for (std::size_t i = 0; i < parameter.registers && used < recorded; ++i) {
+            out.append(i == 0 ? "(STRUCT)[" : ":");
+            out.prefixed_hex(value(used++));
+        }
+        out.push(']');
     }
 }
 

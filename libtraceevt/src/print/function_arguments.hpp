@@ -23,6 +23,8 @@ private:
         PaddedText label;
         Form form = Form::Hex;
         std::vector<Btf::Item> constants;
+        /// A struct can fill several.
+        std::size_t registers = 1;
     };
 
     using Prototype = std::optional<std::vector<Parameter>>;

@@ -123,7 +123,18 @@ std::string with_faults(std::string_view text, std::span<const std::string> sour
     return c_literal(format) + arguments;
 }
 
-std::optional<std::string> probe_format(const Environment& environment, const EventType& type) {
+/// Older kernels put commas between the fields in the format, but not in their own text.
+std::string synthetic_format(const EventType& type) {
+    std::string format{type.print_format()};
+    for (const Field& field : type.own_fields()) {
+        if (const std::size_t comma = format.find(", " + field.name + '='); comma != std::string::npos) format.erase(comma, 1);
+    }
+    return format;
+}
+
+}  // namespace
+
+std::optional<std::string> probe_stand_in(const Environment& environment, const EventType& type) {
     const bool entry = has_fields(type, "__probe_ip");
     const bool exit = has_fields(type, "__probe_func __probe_ret_ip");
     if (!entry && !exit && !type.print_format().starts_with("\" ")) return std::nullopt;
@@ -131,6 +142,10 @@ std::optional<std::string> probe_format(const Environment& environment, const Ev
     if (sources.empty() || sources[0].size() < 2 || !sources[0].ends_with('"')) return std::nullopt;
     const std::string whole = unquoted(sources[0]);
     std::string_view text = whole;
+    if (!environment.is_kernel()) {
+        if (!entry && !exit && !is_event_probe(type, text)) return std::nullopt;
+        return with_faults(text, std::span{sources}.subspan(1));
+    }
     if (entry && take_prefix(text, "(%lx)") && sources.size() >= 2) {
         sources[1] = "REC->__probe_ip";
         return with_faults("(%pS)" + std::string{text}, std::span{sources}.subspan(1));
@@ -145,12 +160,11 @@ std::optional<std::string> probe_format(const Environment& environment, const Ev
     return with_faults("(%s)" + whole, sources);
 }
 
-}  // namespace
-
 std::optional<std::string> kernel_stand_in(const Environment& environment, const EventType& type) {
     if (type.system() == "ftrace") return tracer_format(environment, type);
     if (type.system() == "syscalls") return syscall_format(environment, type);
-    return probe_format(environment, type);
+    if (type.system() == "synthetic") return synthetic_format(type);
+    return probe_stand_in(environment, type);
 }
 
 }  // namespace traceevt

@@ -62,7 +62,7 @@ std::optional<std::string> tracer_format(const Environment& environment, const E
 std::optional<std::string> timer_format(const EventType& type) {
     constexpr std::string_view kFunction = R"(__has_symbol(REC->function)
         ? __sprintf("%ps/0x%llx", REC->function, __symbol_offset(REC->function))
-        : __sprintf("0x%08llx", __slot(REC->function)))";
+        : __sprintf("%ps", REC->function))";
     if (type.name() == "hrtimer_start" && has_fields(type, "hrtimer function expires softexpires")) {
         return fmt::format(R"("hrtimer=0x%llx function=%s expires=%llu softexpires=%llu", __slot(REC->hrtimer), {},
             REC->expires, REC->softexpires)",
@@ -130,7 +130,7 @@ std::optional<std::string> plugin_stand_in(const Environment& environment, const
     if (system == "kvm") return kvm_format(type, environment.abi());
     const bool futex = system == "syscalls" && type.name() == "sys_enter_futex";
     if (futex && has_fields(type, "uaddr op val utime uaddr2 val3")) return std::string{kFutexFormat};
-    return std::nullopt;
+    return probe_stand_in(environment, type);
 }
 
 }  // namespace traceevt

@@ -36,6 +36,8 @@ std::string last_repeat_source(const Environment& environment);
 std::optional<std::string> kernel_stand_in(const Environment& environment, const EventType& type);
 std::optional<std::string> plugin_stand_in(const Environment& environment, const EventType& type,
                                            const PluginOptions& options);
+/// A probe, with the strings that it could not read shown as such.
+std::optional<std::string> probe_stand_in(const Environment& environment, const EventType& type);
 /// The format that shows each field. `own` lends its conversions.
 std::string fields_format(const EventType& type, const PrintFormat& own);
 

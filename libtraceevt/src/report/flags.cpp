@@ -26,11 +26,13 @@ std::array<char, 4> as_trace_cmd(unsigned flags) {
 
 std::array<char, 4> as_the_kernel(unsigned flags, Release release, bool real_time) {
     const auto has = [&](unsigned bit) { return (flags & bit) != 0 ? 1U : 0U; };
-    // Real-time kernels had the lazy bit where the one for bottom halves is now.
-    const bool lazy_on_top = real_time && release < Release{5, 17};
-    const bool state_unknown = release < Release{4, 0} && has(kLazyResched) != 0;
-    const unsigned lazy = lazy_on_top ? has(kBottomHalvesOff) : state_unknown ? 0 : has(kLazyResched);
-    char irqs = ".dbD"[has(kIrqsOff) + (lazy_on_top ? 0 : 2 * has(kBottomHalvesOff))];
+    // Real-time kernels had a lazy bit of their own: first that of bottom halves, then that of preempt-resched.
+    const unsigned lazy_bit = !real_time ? kLazyResched : release < Release{5, 17} ? kBottomHalvesOff : kPreemptResched;
+    // Before the usual bit meant lazy, only kernels with no interrupt state set it, and uprobes, which set all bits.
+    const bool state_unknown = !real_time && has(kLazyResched) != 0 && release < (flags == 0xff ? Release{6, 13} : Release{4, 0});
+    const unsigned lazy = state_unknown ? 0 : has(lazy_bit);
+    flags &= ~lazy_bit;
+    char irqs = ".dbD"[has(kIrqsOff) + 2 * has(kBottomHalvesOff)];
     if (irqs == '.' && state_unknown) irqs = 'X';
     const char resched = ".npNlbLB"[has(kNeedResched) + 2 * has(kPreemptResched) + (real_time ? 0 : 4 * lazy)];
     if (real_time) return {irqs, resched, lazy != 0 ? 'L' : '.', context_letter(flags, true)};

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "print/environment.hpp"
+#include "stream/graph_fields.hpp"
+
+namespace traceevt {
+
+struct FunctionTime {
+    std::string name;
+    std::uint64_t calls = 0;
+    /// A call inside another of the same function does not count twice.
+    std::uint64_t total = 0;
+    /// Without its callees. A call whose entry is not in the trace adds nothing here, since its callees are not known.
+    std::uint64_t self = 0;
+};
+
+/// Time by function and by stack, from function graph records; and weight by stack, from perf's call chains.
+class CallTimes {
+public:
+    CallTimes(const Plan& plan, bool keeps_stacks);
+
+    [[nodiscard]] bool is_graph(std::uint16_t type) const { return graph_.is_graph(type); }
+    void see_graph(const Record& record);
+    void see_call_chain(const Record& record);
+    /// After a loss no open call has all its callees.
+    void see_loss() { ++generation_; }
+
+    /// By self time, longest first.
+    [[nodiscard]] std::vector<FunctionTime> functions(const Environment& environment) const;
+    /// One line for each stack, `outer;inner weight`, as flame graph tools read them.
+    [[nodiscard]] std::string folded(const Environment& environment) const;
+
+private:
+    struct Frame {
+        /// 0 if the entry was not seen.
+        std::uint64_t function = 0;
+        std::uint64_t callees = 0;
+        std::uint64_t generation = 0;
+        std::uint32_t node = 0;
+    };
+    struct StackNode {
+        std::uint32_t parent = 0;
+        std::uint64_t function = 0;
+        std::uint64_t weight = 0;
+    };
+    struct PairHash {
+        std::size_t operator()(const std::pair<std::uint32_t, std::uint64_t>& key) const { return key.first * 0x9e3779b97f4a7c15 + key.second; }
+    };
+    using Stack = std::vector<Frame>;
+
+    Stack& stack_of(const Record& record);
+    std::uint32_t child(std::uint32_t parent, std::uint64_t function);
+
+    const Plan* plan_;
+    GraphFields graph_;
+    bool keeps_stacks_;
+    std::uint64_t generation_ = 0;
+    std::unordered_map<std::uint64_t, Stack> stacks_;
+    /// The stack that each lane used last, and its key.
+    std::vector<std::pair<std::uint64_t, Stack*>> recent_;
+    std::unordered_map<std::uint64_t, FunctionTime> times_;
+    std::vector<StackNode> nodes_{1};
+    std::unordered_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t, PairHash> children_;
+};
+
+}  // namespace traceevt

@@ -1,0 +1,170 @@
+#include "analysis/check.hpp"
+
+#include <fmt/core.h>
+
+#include "base/escape.hpp"
+#include "catalog/parts.hpp"
+#include "stream/sample.hpp"
+
+namespace traceevt {
+namespace {
+
+class alignas(64) LaneAudit {
+public:
+    explicit LaneAudit(const Lane& lane) : lane_(&lane), catalog_(&lane.capture->catalog.parts()) {}
+
+    void see_pages(const Load& load, const Plan& plan) {
+        for_each_page(load, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
+            if (page.header_fault() == kbuf::Fault::UsedTooLarge || (page.used() == 0 && !page.lost_events())) return;
+            const std::uint64_t time = lane_->capture->corrections.apply(page.base_timestamp(), lane_->cpu);
+            const std::uint64_t before = std::exchange(last_base_, time);
+            if (time < plan.from || time > plan.to) return;
+            if (page.lost_events()) add_loss(page.lost_count(), file_offset(load, offset), time);
+            if (before <= time) return;
+            findings.add("subbuffer_order", [&] {
+                return finding(file_offset(load, offset), time, "this sub-buffer starts " + gap_text(before, time) + " before the one before it");
+            });
+        });
+    }
+
+    void see(const Record& record, const Load& load) {
+        totals.add(record);
+        if (record.has(Record::Loss)) {
+            if (lane_->has_samples()) add_loss(record.note, std::nullopt, record.time);
+            return;
+        }
+        if (const std::uint64_t before = std::exchange(last_time_, record.time); record.time < before) [[unlikely]] {
+            findings.add("time_backwards", [&] { return finding(offset_of(record, load), record.time, "time runs backwards by " + gap_text(before, record.time)); });
+        }
+        if (record.type >= catalog_->by_id.size() || catalog_->by_id[record.type] == nullptr) [[unlikely]] {
+            const auto [entry, added] = unknown_ids_.try_emplace(record.type);
+            if (added) entry->second = finding(offset_of(record, load), record.time, {});
+            entry->second.count = entry->second.count.value_or(0) + 1;
+        }
+    }
+
+    void finish() {
+        for (auto& entry : unknown_ids_) {
+            entry.second.message = fmt::format("the id {} has no format; records with it: {}", entry.first, entry.second.count.value_or(0));
+            findings.add("unknown_id", [&] { return entry.second; });
+        }
+    }
+
+    Findings findings;
+    LaneTotals totals;
+
+private:
+    [[nodiscard]] Finding finding(std::optional<std::uint64_t> offset, std::uint64_t time, std::string message,
+                                  std::optional<std::uint64_t> count = std::nullopt) const {
+        return {{}, std::move(message), lane_->instance->name, lane_->cpu, offset, time, count};
+    }
+
+    void add_loss(std::optional<std::uint64_t> count, std::optional<std::uint64_t> offset, std::uint64_t time) {
+        findings.add("lost_events", [&] {
+            return finding(offset, time, (count ? std::to_string(*count) : "an unknown number of") + " events were lost before this point", count);
+        });
+    }
+
+    [[nodiscard]] std::string gap_text(std::uint64_t later, std::uint64_t earlier) const {
+        return duration_text(static_cast<std::int64_t>(std::min<std::uint64_t>(later - earlier, INT64_MAX)), lane_->unit());
+    }
+    [[nodiscard]] std::uint64_t file_offset(const Load& load, std::size_t offset) const {
+        return load.address + (lane_->stretch->compression == Compression::None ? offset : 0);
+    }
+    [[nodiscard]] std::uint64_t offset_of(const Record& record, const Load& load) const {
+        if (lane_->has_samples()) return SampleHeader::of(record).offset;
+        const kbuf::Layout& layout = lane_->instance->layout;
+        return file_offset(load, load.bytes.size() - page_of(load, layout, record).size() + stored_record(load, layout, record).offset());
+    }
+
+    const Lane* lane_;
+    const Catalog::Parts* catalog_;
+    std::uint64_t last_time_ = 0;
+    std::uint64_t last_base_ = 0;
+    std::map<std::uint16_t, Finding> unknown_ids_;
+};
+
+/// A full buffer that refuses events leaves no mark in its pages.
+void add_saved_losses(const Plan& plan, Findings& findings) {
+    const std::array<std::pair<std::string_view, std::string_view>, 3> keys{
+        {{"overrun", "overwritten"}, {"commit overrun", "in nested writes"}, {"dropped events", "refused by a full buffer"}}};
+    for (const Plan::Group& group : plan.groups) {
+        for (const auto& entry : group.instance->statistics) {
+            for (const auto& key : keys) {
+                const std::uint64_t count = group.instance->statistic(entry.first, key.first).value_or(0);
+                if (count == 0 || !plan.wants_cpu(entry.first)) continue;
+                findings.add("lost_in_statistics", [&] {
+                    return Finding{.message = fmt::format("the saved statistics count {} events as lost: {}", count, key.second),
+                                   .instance = group.instance->name, .cpu = entry.first, .count = count};
+                });
+            }
+        }
+    }
+}
+
+void read_all_tables(const Capture& capture) {
+    const Catalog::Parts& parts = capture.catalog.parts();
+    std::ignore = std::tie(*parts.symbols, *parts.strings, *parts.tasks, *parts.btf);
+    if (capture.modules) capture.modules();
+    for (const EventType* type : capture.catalog.event_types()) capture.check_format(*type);
+}
+
+}  // namespace
+
+Audit audit(const Plan& plan, const RunOptions& run) {
+    const Capture& capture = *plan.captures[0];
+    Audit result{.unit = capture.unit()};
+    std::vector<LaneAudit> lanes{plan.lanes.begin(), plan.lanes.end()};
+    RunOptions own = run;
+    own.on_damage = [&](const Damage& damage) {
+        result.findings.add(name(damage.kind), [&] { return Finding{.message = damage.cause, .cpu = damage.cpu, .offset = damage.offset}; });
+    };
+    read_all_tables(capture);
+    std::ranges::for_each(capture.damage->entries(), own.on_damage);
+    for (const Plan::Group& group : plan.groups) copy_text(*group.instance, [](std::string_view /*text*/) {}, own.on_damage);
+    for_each_block(plan, own, [&](const Load& load, std::span<Record> records) {
+        if (!plan.lanes[load.lane].has_samples()) lanes[load.lane].see_pages(load, plan);
+        for (const Record& record : records) lanes[record.lane].see(record, load);
+    });
+    std::optional<TimeSpan> common;
+    for (LaneAudit& lane : lanes) {
+        lane.finish();
+        result.findings.take(std::move(lane.findings));
+        result.events += lane.totals.events;
+        if (const std::optional<TimeSpan>& span = lane.totals.span) {
+            common = common ? TimeSpan{std::max(common->first, span->first), std::min(common->last, span->last)} : *span;
+        }
+    }
+    if (common && common->first <= common->last) result.common_span = common;
+    add_saved_losses(plan, result.findings);
+    if (capture.perf) find_counter_faults(plan, result.findings);
+    return result;
+}
+
+std::string audit_text(const Audit& audit, const Terminal& terminal) {
+    std::string text;
+    for (const Finding& finding : audit.findings.listed) {
+        std::string place;
+        const auto add = [&](const std::string& part) { place += part.empty() ? "" : (place.empty() ? "" : ", ") + part; };
+        add(finding.event);
+        add(finding.instance);
+        add(finding.cpu ? fmt::format("CPU {}", *finding.cpu) : "");
+        add(finding.offset ? fmt::format("offset {:#x}", *finding.offset) : "");
+        add(finding.time ? "time " + time_text(*finding.time, audit.unit) : "");
+        text += terminal.red(std::string{finding.kind}) + ": " + printable((place.empty() ? "" : place + ": ") + finding.message) + '\n';
+    }
+    std::uint64_t total = 0;
+    for (const auto& [kind, count] : audit.findings.counts) {
+        total += count;
+        if (count > Findings::kListedOfEachKind) text += fmt::format("{}: and {} more\n", kind, grouped(count - Findings::kListedOfEachKind));
+    }
+    if (const std::optional<TimeSpan>& span = audit.common_span) {
+        text += fmt::format("Every CPU has data from {} to {} ({}).\n", time_text(span->first, audit.unit), time_text(span->last, audit.unit),
+                            short_duration(span->last - span->first, audit.unit));
+    } else if (audit.events != 0) {
+        text += "There is no time at which every CPU has data.\n";
+    }
+    return text + fmt::format("{} events, {} finding{}.\n", grouped(audit.events), total == 0 ? "no" : grouped(total), total == 1 ? "" : "s");
+}
+
+}  // namespace traceevt

@@ -1,0 +1,68 @@
+#include "analysis/distribution.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace traceevt {
+namespace {
+
+constexpr std::size_t kMostExactValues = 1U << 20;
+constexpr unsigned kPrecisionBits = 10;
+
+constexpr auto kBucketBounds = [] {
+    std::array<std::uint64_t, 59> bounds{0, 1, 2, 5};
+    for (std::size_t i = 4; i < bounds.size(); ++i) bounds[i] = bounds[i - 3] * 10;
+    return bounds;
+}();
+
+/// Like a floating-point number: the exponent, then the top bits.
+std::size_t fine_index(std::uint64_t value) {
+    const auto shift = static_cast<unsigned>(std::bit_width(value >> (kPrecisionBits + 1)));
+    return (std::size_t{shift} << kPrecisionBits) + (value >> shift);
+}
+
+std::uint64_t fine_value(std::size_t index) {
+    const std::size_t shift = std::max<std::size_t>(index >> kPrecisionBits, 1) - 1;
+    return ((index - (shift << kPrecisionBits)) << shift) + (std::uint64_t{1} << shift) / 2;
+}
+
+}  // namespace
+
+void Distribution::add(std::uint64_t value) {
+    sum_ += value;
+    least_ = std::min(least_, value);
+    most_ = std::max(most_, value);
+    ++coarse_[static_cast<std::size_t>(std::ranges::upper_bound(kBucketBounds, value) - kBucketBounds.begin() - 1)];
+    if (++count_ <= kMostExactValues) return values_.push_back(value);
+    if (fine_.empty()) {
+        fine_.resize(fine_index(UINT64_MAX) + 1);
+        for (const std::uint64_t kept : values_) ++fine_[fine_index(kept)];
+        values_ = std::vector<std::uint64_t>{};
+    }
+    ++fine_[fine_index(value)];
+}
+
+std::uint64_t Distribution::percentile(unsigned thousandths) const {
+    if (count_ == 0) return 0;
+    const std::uint64_t rank = std::max<std::uint64_t>(1, (count_ * thousandths + 999) / 1000);
+    if (fine_.empty()) {
+        const auto wanted = values_.begin() + static_cast<std::ptrdiff_t>(rank - 1);
+        std::ranges::nth_element(values_, wanted);
+        return *wanted;
+    }
+    std::size_t index = 0;
+    for (std::uint64_t seen = fine_[0]; seen < rank;) seen += fine_[++index];
+    return std::clamp(fine_value(index), least_, most_);
+}
+
+std::vector<Distribution::Bucket> Distribution::histogram() const {
+    std::vector<Bucket> buckets;
+    for (std::size_t i = 0; i < kBucketBounds.size(); ++i) {
+        const std::uint64_t below = i + 1 < kBucketBounds.size() ? kBucketBounds[i + 1] : UINT64_MAX;
+        const bool reached = below > least_ || coarse_[i] != 0;
+        if (count_ != 0 && reached && kBucketBounds[i] <= most_) buckets.push_back({kBucketBounds[i], below, coarse_[i]});
+    }
+    return buckets;
+}
+
+}  // namespace traceevt

@@ -1,0 +1,60 @@
+// The time between pairs of events: by default from a task's wake-up to its switch-in.
+#pragma once
+
+#include "analysis/distribution.hpp"
+#include "base/table.hpp"
+#include "stream/pipeline.hpp"
+
+namespace traceevt {
+
+struct LatencyOptions {
+    /// Two event names, or none for wake-ups.
+    std::vector<std::string> between;
+    /// Each is `FIELD` or `FIELD=FIELD`. None means the same task.
+    std::vector<std::string> keys;
+    /// How many tasks and worst cases to keep.
+    std::size_t top = 10;
+    /// What a `report` command needs to see the same trace, ready for a shell.
+    std::string report_arguments;
+};
+
+struct Latencies {
+    struct Task {
+        std::int32_t pid = 0;
+        std::optional<std::string> name;
+        std::uint64_t count = 0;
+        std::uint64_t total = 0;
+        std::uint64_t most = 0;
+
+        [[nodiscard]] std::uint64_t mean() const { return (total + count / 2) / count; }
+    };
+    struct Case {
+        std::uint64_t start = 0;
+        std::uint64_t end = 0;
+        std::optional<std::uint32_t> cpu;
+        Task task;
+        /// What had the CPU meanwhile, longest first. `total` is for how long.
+        std::vector<Task> instead;
+        std::string command;
+    };
+
+    std::string first_event;
+    std::string second_event;
+    TimeUnit unit = TimeUnit::Nanoseconds;
+    Distribution distribution;
+    /// Pairs that are set aside.
+    std::uint64_t across_losses = 0;
+    std::uint64_t before_all_cpus = 0;
+    /// Starts that never met their end.
+    std::uint64_t unpaired = 0;
+    std::size_t task_count = 0;
+    /// Both have the worst first.
+    std::vector<Task> tasks;
+    std::vector<Case> worst;
+};
+
+/// The request's CPUs are those on which a pair ends. Throws Error, with what to record, if the events are not there.
+Latencies measure_latencies(const Capture& capture, const Request& request, const LatencyOptions& options, const RunOptions& run);
+std::string latencies_text(const Latencies& latencies, const Terminal& terminal);
+
+}  // namespace traceevt

@@ -1,0 +1,141 @@
+#include "analysis/stats.hpp"
+
+#include <fmt/core.h>
+
+#include "input/boot.hpp"
+#include "stream/task_book.hpp"
+
+namespace traceevt {
+namespace {
+
+/// The strips need the span before the first record is counted. The ends of the lanes give it, whatever the filter.
+std::optional<TimeSpan> strip_span(const Plan& plan) {
+    Request request{.cpus = {plan.cpus.begin(), plan.cpus.end()}, .from = plan.from, .to = plan.to};
+    if (plan.groups.size() == 1) request.instance = plan.groups[0].instance->name;
+    return time_span(Plan{*plan.captures[0], request});
+}
+
+class EventCounter {
+public:
+    EventCounter(const Plan& plan, const StatsOptions& options)
+        : capture_(plan.captures[0]), options_(&options), boot_(earlier_boot_of(*capture_, *plan.groups[0].instance)),
+          environment_(capture_->catalog, Dialect::Kernel, capture_->unit(), boot_ ? &*boot_ : nullptr), book_(capture_->catalog),
+          calls_(plan, options.folded), recent_tasks_(plan.lanes.size()), last_times_(plan.lanes.size()),
+          stats_{.unit = capture_->unit(), .span = strip_span(plan), .by = options.by}, span_(stats_.span.value_or(TimeSpan{})),
+          slices_per_unit_(static_cast<double>(options.slices) / (static_cast<double>(span_.last - span_.first) + 1)) {
+        if (!options.by.empty()) values_.emplace(plan, environment_, options.by);
+        for (const Lane& lane : plan.lanes) {
+            stats_.cpus.push_back({.lane = &lane, .activity = std::vector<std::uint64_t>(options.slices), .lost = std::vector<bool>(options.slices)});
+        }
+    }
+
+    void see(const Batch& batch) {
+        for (const Record& record : batch.records) {
+            Stats::Cpu& cpu = stats_.cpus[record.lane];
+            cpu.totals.add(record);
+            const std::uint64_t before = std::exchange(last_times_[record.lane], record.time);
+            if (!record.has(Record::Loss)) {
+                see_event(record, cpu);
+                continue;
+            }
+            for (std::size_t slice = slice_of(before); slice <= slice_of(record.time); ++slice) cpu.lost[slice] = true;
+            calls_.see_loss();
+        }
+    }
+
+    Stats finish() {
+        for (std::size_t id = 0; id < types_.size(); ++id) {
+            if (types_[id].count == 0) continue;
+            const EventType* type = capture_->catalog.find(static_cast<std::uint16_t>(id));
+            stats_.types.push_back({type == nullptr ? fmt::format("?({})", id) : type->name(), types_[id], type == nullptr ? "?" : type->system()});
+            stats_.total.add(types_[id]);
+        }
+        list_tasks();
+        for (const auto& [value, tally] : values_ ? values_->result() : std::map<std::string, Tally>{}) stats_.values.push_back({value, tally});
+        for (auto* rows : {&stats_.types, &stats_.values}) std::ranges::stable_sort(*rows, {}, [](const Stats::Row& row) { return ~row.tally.weight; });
+        std::erase_if(stats_.cpus, [](const Stats::Cpu& cpu) { return cpu.lane->has_samples() && cpu.totals.events + cpu.totals.gaps == 0; });
+        stats_.functions = calls_.functions(environment_);
+        stats_.folded = calls_.folded(environment_);
+        return std::move(stats_);
+    }
+
+private:
+    struct Task {
+        Tally tally;
+        std::array<char, 16> name{};
+    };
+
+    void list_tasks() {
+        std::vector<std::pair<std::uint64_t, std::int32_t>> order;
+        order.reserve(tasks_.size());
+        for (const auto& [pid, task] : tasks_) order.emplace_back(~task.tally.weight, pid);
+        const std::size_t kept = std::min(options_->top, order.size());
+        std::ranges::partial_sort(order, order.begin() + static_cast<std::ptrdiff_t>(kept));
+        for (const auto& [rank, pid] : std::span{order}.first(kept)) {
+            const Task& task = tasks_[pid];
+            const std::string_view own = until_nul({task.name.data(), task.name.size()});
+            stats_.tasks.push_back({std::string{own.empty() ? book_.name(pid, UINT64_MAX).value_or("") : own}, task.tally, {}, pid});
+        }
+        stats_.task_count = order.size();
+    }
+
+    [[nodiscard]] std::size_t slice_of(std::uint64_t time) const {
+        const double slice = static_cast<double>(time - std::min(time, span_.first)) * slices_per_unit_;
+        return static_cast<std::size_t>(std::min(slice, static_cast<double>(options_->slices - 1)));
+    }
+
+    void see_event(const Record& record, Stats::Cpu& cpu) {
+        const Lane& lane = *cpu.lane;
+        const Tally tally{1, weight_of(record, lane)};
+        cpu.weight += tally.weight;
+        cpu.activity[slice_of(record.time)] += tally.weight;
+        if (record.type >= types_.size()) types_.resize(record.type + 1U);
+        types_[record.type].add(tally);
+
+        auto& [pid, task] = recent_tasks_[record.lane];
+        if (const std::int32_t own = pid_of(record, lane); task == nullptr || own != pid) task = &tasks_[pid = own];
+        task->tally.add(tally);
+        if (lane.has_samples()) {
+            task->name = SampleHeader::of(record).task;
+            if (options_->folded) calls_.see_call_chain(record);
+        }
+        if (book_.is_teacher(record.type) && book_.has_news(record)) book_.learn(record, 0);
+        if (calls_.is_graph(record.type)) calls_.see_graph(record);
+        if (values_) values_->see(record, tally);
+    }
+
+    const Capture* capture_;
+    const StatsOptions* options_;
+    std::optional<EarlierBoot> boot_;
+    Environment environment_;
+    TaskBook book_;
+    CallTimes calls_;
+    std::optional<ValueCounts> values_;
+    std::vector<Tally> types_;
+    std::unordered_map<std::int32_t, Task> tasks_;
+    std::vector<std::pair<std::int32_t, Task*>> recent_tasks_;
+    std::vector<std::uint64_t> last_times_;
+    Stats stats_;
+    TimeSpan span_;
+    double slices_per_unit_;
+};
+
+}  // namespace
+
+std::optional<double> Stats::rate(std::uint64_t weight) const {
+    if (unit == TimeUnit::Ticks || !span || span->first == span->last) return std::nullopt;
+    return static_cast<double>(weight) * kSecond / static_cast<double>(span->last - span->first);
+}
+
+Stats gather_stats(const Plan& plan, const StatsOptions& options, const RunOptions& run) {
+    EventCounter counter{plan, options};
+    run_pipeline(plan, {.annotate = [&](const Batch& batch, const Merger& /*merger*/) { counter.see(batch); }}, run);
+    Stats stats = counter.finish();
+    if (options.folded && stats.folded.empty()) {
+        throw Error(plan.captures[0]->name, std::nullopt,
+                    "stacks need function graph records or call chains. Record them with\n  trace-cmd record -p function_graph    or    perf record -g");
+    }
+    return stats;
+}
+
+}  // namespace traceevt

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "print/columns.hpp"
+#include "stream/plan.hpp"
+
+namespace traceevt {
+
+/// Events, and what they weigh: each 1, but a perf sample its own period.
+struct Tally {
+    std::uint64_t count = 0;
+    std::uint64_t weight = 0;
+
+    void add(const Tally& other) {
+        count += other.count;
+        weight += other.weight;
+    }
+};
+
+/// Counts events by the value of one field, over all types that have it.
+class ValueCounts {
+public:
+    /// Throws Error if no type that the Plan keeps has the field.
+    ValueCounts(const Plan& plan, Environment& environment, std::string field);
+
+    void see(const Record& record, Tally tally);
+    /// By the value as text. An address shows as its symbol.
+    std::map<std::string, Tally> result();
+
+private:
+    struct OfType {
+        std::optional<Columns> columns;
+        /// Its field is null if the type lacks it.
+        Column column;
+        std::unordered_map<std::uint64_t, Tally> numbers;
+    };
+
+    OfType& of_type(std::uint16_t id);
+    template <class Map, class Key>
+    void count(Map& map, const Key& key, Tally tally);
+
+    Environment* environment_;
+    std::string field_;
+    std::vector<std::unique_ptr<OfType>> types_;
+    std::unordered_map<std::string, Tally> texts_;
+    std::size_t distinct_ = 0;
+    TextBuffer text_;
+    std::string key_;
+};
+
+}  // namespace traceevt
