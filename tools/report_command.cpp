@@ -6,7 +6,7 @@
 namespace traceevt::tool {
 namespace {
 
-struct Values {
+struct ReportFlags {
     ReportOptions report;
     std::string layout = "trace-cmd";
     std::optional<std::string> formats;
@@ -26,7 +26,7 @@ struct Values {
 };
 
 /// Nothing unless a flag asks for a listing in place of the records.
-std::optional<std::string> listing(const Capture& capture, const Values& values, Session& session) {
+std::optional<std::string> listing(const Capture& capture, const std::string& prefix, const ReportFlags& values, Session& session) {
     if (values.byte_orders) return list_byte_orders(capture);
     if (values.symbols) return list_symbols(capture);
     if (values.strings) return list_strings(capture);
@@ -41,7 +41,7 @@ std::optional<std::string> listing(const Capture& capture, const Values& values,
         return list_cpus(capture, values.first_events, values.last_events, values.report.nanoseconds);
     }
     if (!values.statistics && !values.uname && !values.version) return std::nullopt;
-    return fmt::format("cpus={}\n{}{}{}", capture.cpu_count, values.statistics ? list_statistics(capture) : "",
+    return fmt::format("{}cpus={}\n{}{}{}", prefix, capture.cpu_count, values.statistics ? list_statistics(capture) : "",
                        values.uname ? list_uname(capture) : "", values.uname || values.version ? list_recorder_version(capture) : "");
 }
 
@@ -54,13 +54,14 @@ void show_filters(const Request& request, Session& session) {
     for (const auto& entry : request.own_filters) show(entry.second);
 }
 
-void run(Values& values, Session& session) {
+void run_report(ReportFlags& values, Session& session) {
     ReportOptions& options = values.report;
     options.kernel_layout = values.layout == "kernel";
     if (options.kernel_layout && options.latency_format) throw Error("-l is a form of trace-cmd's layout; --layout kernel always has the flags");
     bool listed = false;
-    for (const Capture* capture : session.open_several({.live = true})) {
-        const std::optional<std::string> text = listing(*capture, values, session);
+    const std::vector<const Capture*>& captures = session.open_several({.live = true});
+    for (const Capture* capture : captures) {
+        const std::optional<std::string> text = listing(*capture, file_prefix(*capture, captures), values, session);
         if (text) session.print(*text);
         listed = text.has_value();
         options.may_round_differences = capture->corrections.ticks_per_second == 0;
@@ -86,7 +87,7 @@ Option refused(std::string names, std::string value, std::string advice) {
 }  // namespace
 
 Command report_command(Session& session) {
-    const auto values = std::make_shared<Values>();
+    const auto values = std::make_shared<ReportFlags>();
     ReportOptions& report = values->report;
     const std::string no_profile = "trace-cmd's profile is not offered; use `traceevt latency --between A B` and `traceevt stats`";
     const std::string no_plugins =
@@ -128,10 +129,10 @@ Command report_command(Session& session) {
          flag("--stat", "List the ring buffer's statistics", values->statistics),
          flag("--uname", "List the traced machine's uname", values->uname),
          flag("--version", "List the recorder's version", values->version),
-         refused("--profile", "", no_profile), refused("-G", "", no_profile), refused("-H", "HOOK", no_profile),
+         refused("--profile", "", no_profile), refused("--by-comm", "", no_profile), refused("-G", "", no_profile), refused("-H", "HOOK", no_profile),
          refused("-L", "", no_plugins), refused("--plugin", "FILE", no_plugins),
          refused("-V,--verbose", "", "there are no levels of messages; `traceevt check` and `traceevt formats --check` say more")},
-        [values, &session] { run(*values, session); }};
+        [values, &session] { run_report(*values, session); }};
     command.add(session.usual_options());
     return command;
 }

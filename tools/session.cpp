@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "catalog/parts.hpp"
 #include "stream/survey.hpp"
 
 namespace traceevt::tool {
@@ -46,6 +47,10 @@ const std::vector<const Capture*>& Session::open_several(Tolerance tolerance) {
         for (Capture& capture : opened_) capture.corrections.asked_offset -= span->first;
     }
     report_headers();
+    for (const std::string& name : filter.task_names) {
+        const auto has_task = [&](const Capture* capture) { return capture->perf || !capture->catalog.parts().tasks->pids_named(name).empty(); };
+        if (!contains(name, ",") && std::ranges::none_of(captures_, has_task)) notice(fmt::format("no task in the saved names is called '{}'", name));
+    }
     return captures_;
 }
 

@@ -84,7 +84,8 @@ std::vector<Option> Session::selection_options() {
          }},
         {"--comm", "LIST", "The same by name",
          [this](const std::string& list) {
-             filter.task_names.push_back(list);
+             // A name can have a comma of its own.
+             if (contains(list, ",") || trimmed(list) != list || list.empty()) filter.task_names.push_back(list);
              for (const std::string_view name : split(list, ',')) filter.task_names.emplace_back(name);
          }},
         {"-I", "", "Drop events in hard interrupts", dropping(common::kHardIrq)},

@@ -9,27 +9,26 @@
 namespace traceevt {
 namespace {
 
-using Kind = TimeStep::Kind;
 
 std::vector<TimeStep> steps_in(const kbuf::SubBuffer& page, const std::byte* payload) {
     std::vector<TimeStep> steps;
-    const auto add = [&](Kind kind, std::uint64_t time, std::uint32_t offset) {
+    const auto add = [&](TimeStep::Kind kind, std::uint64_t time, std::uint32_t offset) {
         const auto change = static_cast<std::int64_t>(time - (steps.empty() ? 0 : steps.back().time));
-        if (kind == Kind::Deltas && steps.back().kind == kind) {
+        if (kind == TimeStep::Kind::Deltas && steps.back().kind == kind) {
             steps.back() = {kind, steps.back().change + change, time, steps.back().offset, steps.back().count + 1};
         } else {
             steps.push_back({kind, change, time, offset, offset == 0 ? 0U : 1U});
         }
     };
-    add(Kind::Base, page.base_timestamp(), 0);
+    add(TimeStep::Kind::Base, page.base_timestamp(), 0);
     for (const kbuf::Record& record : page.raw()) {
         if (record.kind() == kbuf::Kind::TimeStamp) {
-            add(Kind::TimeStamp, record.type() == 31 ? record.delta() : record.timestamp(), record.offset());
-            if (record.timestamp() != steps.back().time) add(Kind::TopBits, record.timestamp(), record.offset());
+            add(TimeStep::Kind::TimeStamp, record.type() == 31 ? record.delta() : record.timestamp(), record.offset());
+            if (record.timestamp() != steps.back().time) add(TimeStep::Kind::TopBits, record.timestamp(), record.offset());
         } else if (record.kind() != kbuf::Kind::Data) {
-            add(record.kind() == kbuf::Kind::Padding ? Kind::Discarded : Kind::TimeExtend, record.timestamp(), record.offset());
+            add(record.kind() == kbuf::Kind::Padding ? TimeStep::Kind::Discarded : TimeStep::Kind::TimeExtend, record.timestamp(), record.offset());
         } else {
-            add(record.payload().data() == payload ? Kind::OwnDelta : Kind::Deltas, record.timestamp(), record.offset());
+            add(record.payload().data() == payload ? TimeStep::Kind::OwnDelta : TimeStep::Kind::Deltas, record.timestamp(), record.offset());
             if (record.payload().data() == payload) break;
         }
     }
@@ -42,7 +41,7 @@ Explanation explanation_of(const Record& record, const Load& load, const Lane& l
     if (lane.has_samples()) {
         const SampleHeader& sample = SampleHeader::of(record);
         result.file_offset = sample.offset;
-        result.steps.push_back({.kind = Kind::Sample, .change = static_cast<std::int64_t>(sample.time), .time = sample.time});
+        result.steps.push_back({.kind = TimeStep::Kind::Sample, .change = static_cast<std::int64_t>(sample.time), .time = sample.time});
     } else {
         const Bytes page = page_of(load, lane.instance->layout, record);
         const std::uint64_t offset = load.bytes.size() - page.size();
@@ -56,20 +55,20 @@ Explanation explanation_of(const Record& record, const Load& load, const Lane& l
 
 std::string words_for(const TimeStep& step, const Corrections& corrections) {
     switch (step.kind) {
-        case Kind::Base: return "base of the sub-buffer";
-        case Kind::Deltas: return step.count == 1 ? "delta of 1 event" : fmt::format("deltas of {} events", step.count);
-        case Kind::TimeExtend: return "time extend";
-        case Kind::TimeStamp: return "absolute time stamp";
-        case Kind::TopBits: return "its top 5 bits, restored";
-        case Kind::Discarded: return step.change == 0 ? "discarded event, no time" : "discarded event";
-        case Kind::OwnDelta: return "the record's own delta";
-        case Kind::Sample: return "the sample's own time";
-        case Kind::GuestShift: return "guest shift to the host's clock";
-        case Kind::ToNanoseconds:
+        case TimeStep::Kind::Base: return "base of the sub-buffer";
+        case TimeStep::Kind::Deltas: return step.count == 1 ? "delta of 1 event" : fmt::format("deltas of {} events", step.count);
+        case TimeStep::Kind::TimeExtend: return "time extend";
+        case TimeStep::Kind::TimeStamp: return "absolute time stamp";
+        case TimeStep::Kind::TopBits: return "its top 5 bits, restored";
+        case TimeStep::Kind::Discarded: return step.change == 0 ? "discarded event, no time" : "discarded event";
+        case TimeStep::Kind::OwnDelta: return "the record's own delta";
+        case TimeStep::Kind::Sample: return "the sample's own time";
+        case TimeStep::Kind::GuestShift: return "guest shift to the host's clock";
+        case TimeStep::Kind::ToNanoseconds:
             return corrections.ticks_per_second != 0 ? "--ts2secs" : fmt::format("tsc2nsec: * {} >> {}", corrections.multiplier, corrections.shift);
-        case Kind::Date: return "date offset";
-        case Kind::Offset: return "offset in the file";
-        case Kind::AskedOffset: return "--ts-offset";
+        case TimeStep::Kind::Date: return "date offset";
+        case TimeStep::Kind::Offset: return "offset in the file";
+        case TimeStep::Kind::AskedOffset: return "--ts-offset";
     }
     return {};
 }
@@ -129,7 +128,7 @@ std::string explanation_text(const Explanation& explanation, const Capture& capt
     Table table{{"offset", "step<", "change", "time"}};
     TimeUnit step_unit = counts_nanoseconds(instance.clock) && !capture.corrections.gives_nanoseconds() ? unit : TimeUnit::Ticks;
     for (const TimeStep& step : explanation.steps) {
-        if (step.kind == Kind::ToNanoseconds) step_unit = unit;
+        if (step.kind == TimeStep::Kind::ToNanoseconds) step_unit = unit;
         table.add({step.offset == 0 ? "" : fmt::format("{:#06x}", step.offset), words_for(step, capture.corrections),
                    &step == explanation.steps.data() ? "" : fmt::format("{:+}", step.change), time_text(step.time, step_unit)});
     }

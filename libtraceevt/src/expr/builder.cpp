@@ -8,7 +8,6 @@
 namespace traceevt {
 namespace {
 
-using Kind = CType::Kind;
 
 bool is_comparison(Op op) {
     return op >= Op::Equal && op <= Op::GreaterEqual;
@@ -21,11 +20,11 @@ CType promoted(const CType& type) {
 }  // namespace
 
 CType Builder::pointer_to(const CType& target) {
-    return {.kind = Kind::Pointer, .size = abi_.long_size, .target = &types_.emplace_back(target)};
+    return {.kind = CType::Kind::Pointer, .size = abi_.long_size, .target = &types_.emplace_back(target)};
 }
 
 CType Builder::array_of(const CType& element, std::uint32_t size) {
-    return {.kind = Kind::Array, .size = size, .target = &types_.emplace_back(element)};
+    return {.kind = CType::Kind::Array, .size = size, .target = &types_.emplace_back(element)};
 }
 
 const Node* Builder::add(Node node) {
@@ -97,13 +96,13 @@ std::uint64_t Builder::new_variable() {
 const Node* Builder::convert(const Node* operand, const CType& type) {
     const CType& from = operand->type;
     if (operand->is_unknown() || operand->op == Op::List) return operand;
-    if (type.kind == Kind::Unknown) {
+    if (type.kind == CType::Kind::Unknown) {
         // No type that is named for a constant is too small for it.
         const bool positive = operand->is_constant() && static_cast<std::int64_t>(operand->value) >= 0;
         return positive ? operand : unknown("the size of a cast's type is not in the file", {operand});
     }
-    if (type.kind == Kind::Struct || type.kind == Kind::Array || from.kind == Kind::Struct) return operand;
-    if (type.kind == Kind::Void) return add({.op = Op::Sequence, .type = kVoid, .children = {operand}});
+    if (type.kind == CType::Kind::Struct || type.kind == CType::Kind::Array || from.kind == CType::Kind::Struct) return operand;
+    if (type.kind == CType::Kind::Void) return add({.op = Op::Sequence, .type = kVoid, .children = {operand}});
     if (type.is_integer() && from.is_integer() && !type.is_bool && type.size == from.size &&
         type.is_signed == from.is_signed) {
         return operand;
@@ -203,9 +202,9 @@ const Node* Builder::index(const Node* array, const Node* position) {
 const Node* Builder::dereference(const Node* pointer) {
     if (!pointer->type.is_pointer()) return spoiled_by(pointer);
     const CType& target = *pointer->type.target;
-    if (target.kind == Kind::Unknown) return unknown("what a pointer points to is not in the file");
+    if (target.kind == CType::Kind::Unknown) return unknown("what a pointer points to is not in the file");
     // An array or a struct is handled by its address.
-    const bool scalar = target.is_integer() || target.kind == Kind::Pointer;
+    const bool scalar = target.is_integer() || target.kind == CType::Kind::Pointer;
     if (scalar && !is_integer_size(target.size)) return unknown("an integer has more than 64 bits");
     return add({.op = scalar ? Op::Dereference : Op::Sequence, .type = target, .children = {pointer}});
 }
@@ -213,8 +212,8 @@ const Node* Builder::dereference(const Node* pointer) {
 const Node* Builder::address_of(const Node* operand) {
     if (operand->op == Op::Load) return convert(field_bytes(*operand->field), pointer_to(operand->type));
     if (operand->op == Op::Dereference) return operand->children[0];
-    if (operand->type.kind == Kind::Array) return operand;
-    if (operand->type.kind == Kind::Struct && operand->op != Op::Variable) {
+    if (operand->type.kind == CType::Kind::Array) return operand;
+    if (operand->type.kind == CType::Kind::Struct && operand->op != Op::Variable) {
         return add({.op = Op::Sequence, .type = pointer_to(operand->type), .children = {operand}});
     }
     return spoiled_by(operand);

@@ -10,9 +10,9 @@ namespace traceevt {
 namespace {
 
 constexpr std::size_t kCountSize = 4;
-constexpr std::size_t kHeaderSize = 8;
+constexpr std::size_t kChunkHeaderSize = 8;
 /// A header and the start of its data, which shows whether it is one.
-constexpr std::size_t kProbeSize = kHeaderSize + 4;
+constexpr std::size_t kProbeSize = kChunkHeaderSize + 4;
 
 }  // namespace
 
@@ -61,11 +61,11 @@ bool BlockReader::claim_pages(Block& block) {
 }
 
 std::optional<BlockReader::ChunkHeader> BlockReader::header_in(std::string_view bytes, std::uint64_t address) const {
-    if (bytes.size() < kProbeSize || !can_start(stretch_->compression, bytes.substr(kHeaderSize))) return std::nullopt;
+    if (bytes.size() < kProbeSize || !can_start(stretch_->compression, bytes.substr(kChunkHeaderSize))) return std::nullopt;
     const ChunkHeader header{traceevt::load<std::uint32_t>(as_bytes(bytes).data(), layout_.order),
                              traceevt::load<std::uint32_t>(&as_bytes(bytes)[4], layout_.order)};
     // Before trace-cmd 3.2 the size of a CPU's data left out the count, so the last chunk ends 4 bytes beyond it.
-    const bool inside = chunks_left_ > 0U || address + kHeaderSize + header.stored_size <= end_ + kCountSize;
+    const bool inside = chunks_left_ > 0U || address + kChunkHeaderSize + header.stored_size <= end_ + kCountSize;
     const bool sized = header.size > 0 && header.size <= limits::kChunkSize && header.stored_size <= 2 * header.size + 64;
     return inside && sized ? std::optional{header} : std::nullopt;
 }
@@ -77,7 +77,7 @@ bool BlockReader::claim_chunk(Block& block) {
         if (count.size() == kCountSize) chunks_left_ = traceevt::load<std::uint32_t>(as_bytes(count).data(), layout_.order);
         position_ += kCountSize;
     }
-    const bool at_end = position_ + kHeaderSize > end_;
+    const bool at_end = position_ + kChunkHeaderSize > end_;
     if (at_end && chunks_left_.value_or(0) == 0) return false;
     const std::string probe = source.read(position_, kProbeSize);
     const std::optional<ChunkHeader> header = header_in(probe, position_);
@@ -85,7 +85,7 @@ bool BlockReader::claim_chunk(Block& block) {
         block.address = previous_chunk_ = position_;
         block.stored_size = header->stored_size;
         block.size = header->size;
-        position_ += kHeaderSize + header->stored_size;
+        position_ += kChunkHeaderSize + header->stored_size;
         if (chunks_left_ > 0U) --*chunks_left_;
         return true;
     }
@@ -113,7 +113,7 @@ void BlockReader::load(Block& block, Unpacker& unpacker) const {
         block.damage.push_back(damage(kind, offset, std::move(cause)));
     };
     const Source& source = *stretch_->source;
-    const std::uint64_t start = block.address + (is_compressed() ? kHeaderSize : 0);
+    const std::uint64_t start = block.address + (is_compressed() ? kChunkHeaderSize : 0);
     std::string& stored = is_compressed() ? unpacker.packed : block.bytes;
     stored.resize(std::min<std::uint64_t>(block.stored_size, source.size() - std::min(start, source.size())));
     try {

@@ -7,7 +7,7 @@
 namespace traceevt {
 namespace {
 
-constexpr std::size_t kBufferSize = 16 * limits::kKiB;
+constexpr std::size_t kReaderBuffer = 16 * limits::kKiB;
 
 }  // namespace
 
@@ -38,7 +38,7 @@ std::string_view Reader::view(std::size_t size) {
     require(size);
     if (position_ + size > buffer_start_ + buffer_.size()) {
         buffer_start_ = position_;
-        buffer_.resize(std::min<std::uint64_t>(left(), kBufferSize));
+        buffer_.resize(std::min<std::uint64_t>(left(), kReaderBuffer));
         buffer_.resize(source_->read_at(position_, buffer_));
         if (buffer_.size() < size) fail("the file has shrunk since it was opened");
     }
@@ -54,7 +54,7 @@ std::uint32_t Reader::count(std::size_t item_size) {
 
 std::string Reader::bytes(std::uint64_t size) {
     if (size == 0) return {};
-    if (size <= kBufferSize) return std::string{view(size)};
+    if (size <= kReaderBuffer) return std::string{view(size)};
     require(size);
     if (size > limits::kSectionSize) fail("a section is larger than the limit of 256 MiB");
     std::string bytes = source_->read(position_, size);

@@ -5,7 +5,7 @@
 namespace traceevt {
 namespace {
 
-constexpr std::size_t kHeaderSize = 24;
+constexpr std::size_t kBtfHeaderSize = 24;
 constexpr std::size_t kTypeSize = 12;
 constexpr std::uint16_t kMagic = 0xeb9f;
 constexpr std::uint32_t kAmbiguous = 0;
@@ -33,7 +33,7 @@ std::size_t extra_size(Btf::Kind kind) {
 
 Btf::Btf(std::string bytes, std::shared_ptr<const Btf> base) : bytes_(std::move(bytes)), base_(std::move(base)) {
     if (bytes_.starts_with("\177ELF")) throw Error("this is an ELF file, not BTF; use /sys/kernel/btf/vmlinux");
-    if (bytes_.size() < kHeaderSize) throw Error("this is not BTF: it is shorter than a BTF header");
+    if (bytes_.size() < kBtfHeaderSize) throw Error("this is not BTF: it is shorter than a BTF header");
     if (load<std::uint16_t>(as_bytes(bytes_).data(), order_) != kMagic) order_ = ByteOrder::Big;
     if (load<std::uint16_t>(as_bytes(bytes_).data(), order_) != kMagic) throw Error("this is not BTF: wrong magic");
     const std::size_t types = std::size_t{word(4)} + word(8);

@@ -7,7 +7,6 @@
 namespace traceevt {
 namespace {
 
-using Kind = Column::Kind;
 using Target = Column::Target;
 
 struct Use {
@@ -42,16 +41,16 @@ bool is_code_address(const EventType& type, const Field& field) {
 }
 
 Column column_of(const EventType& type, const Field& field, Use use, Abi abi) {
-    Column column{field.name, Kind::Numbers, field.is_number() ? use.target : Target::Nothing, &field};
+    Column column{field.name, Column::Kind::Numbers, field.is_number() ? use.target : Target::Nothing, &field};
     if (field.value_size >= abi.long_size && is_code_address(type, field)) {
-        column.kind = field.is_number() ? Kind::Address : Kind::Addresses;
+        column.kind = field.is_number() ? Column::Kind::Address : Column::Kind::Addresses;
         column.target = Target::Symbol;
     } else if (field.is_number()) {
-        column.kind = use.as_address || field.kind == Field::Kind::Pointer ? Kind::Address : Kind::Number;
+        column.kind = use.as_address || field.kind == Field::Kind::Pointer ? Column::Kind::Address : Column::Kind::Number;
     } else if (field.value_size == 1) {
-        column.kind = use.as_text || (field.kind == Field::Kind::String && !use.as_bytes) ? Kind::Text : Kind::Bytes;
-        if (column.kind == Kind::Bytes && field.kind != Field::Kind::String && field.is_signed) column.kind = Kind::Numbers;
-        if (type.system() == "ftrace" && type.name() == "raw_data") column.kind = Kind::Bytes;
+        column.kind = use.as_text || (field.kind == Field::Kind::String && !use.as_bytes) ? Column::Kind::Text : Column::Kind::Bytes;
+        if (column.kind == Column::Kind::Bytes && field.kind != Field::Kind::String && field.is_signed) column.kind = Column::Kind::Numbers;
+        if (type.system() == "ftrace" && type.name() == "raw_data") column.kind = Column::Kind::Bytes;
     }
     return column;
 }
@@ -74,12 +73,12 @@ Columns::Columns(Environment& environment, const EventType& type)
                          : type.name() == "bputs" ? R"("%s", REC->str)"
                                                   : R"("%s", REC->buf)";
     message_.emplace(environment, PrintFormat{environment, type, source});
-    columns_.push_back({"text", Kind::Message});
+    columns_.push_back({"text", Column::Kind::Message});
 }
 
 std::optional<Bytes> Columns::items(const Column& column, Bytes payload) const {
     const Field& field = *column.field;
-    if (column.kind != Kind::Addresses) return field.bytes(payload);
+    if (column.kind != Column::Kind::Addresses) return field.bytes(payload);
     if (field.offset > payload.size()) return std::nullopt;
     const Bytes frames = payload.subspan(field.offset);
     const Field* size = type_->find_field("size");

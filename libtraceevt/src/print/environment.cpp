@@ -49,7 +49,7 @@ void Environment::spell_symbol(TextBuffer& out, std::uint64_t address, SymbolFor
     }
 }
 
-void write_frame(TextBuffer& out, std::uint64_t address, Environment& environment) {
+void write_frame(TextBuffer& out, std::uint64_t address, Environment& environment, bool with_offset) {
     constexpr std::uint64_t kTrampoline = INT32_MAX;
     if (environment.is_kernel()) {
         out.append("\n => ");
@@ -57,9 +57,9 @@ void write_frame(TextBuffer& out, std::uint64_t address, Environment& environmen
     }
     out.append("\n=> ");
     const std::size_t start = out.size();
-    environment.write_symbol(out, address, SymbolForm::Name);
+    environment.write_symbol(out, address, with_offset ? SymbolForm::Offset : SymbolForm::Name);
     const bool named = !out.view().substr(start).starts_with("0x") && out.view()[start] != '?';
-    named ? out.append(" (") : out.truncate(start);
+    named ? out.append(with_offset ? "  (" : " (") : out.truncate(start);
     out.hex(address);
     if (named) out.push(')');
 }

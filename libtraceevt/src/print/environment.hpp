@@ -61,7 +61,7 @@ private:
 };
 
 /// A newline, and one line of a stack.
-void write_frame(TextBuffer& out, std::uint64_t address, Environment& environment);
+void write_frame(TextBuffer& out, std::uint64_t address, Environment& environment, bool with_offset = false);
 /// `?(0x3)`: a value whose meaning the file does not hold.
 void write_unknown(TextBuffer& out, std::uint64_t raw);
 

@@ -31,10 +31,16 @@ std::optional<Shown> as_in_format(const Field& field, const PrintFormat& own) {
     return Shown{(piece->literal.ends_with("0x") ? "0x" : "") + std::string{conversion.text}, value};
 }
 
-Shown by_type(const Field& field) {
+Shown by_type(const Field& field, const PrintFormat& own) {
     const std::string value = "REC->" + field.name;
     if (!field.is_number()) {
-        const bool text = contains(field.type, "char") || contains(field.type, "u8") || contains(field.type, "s8");
+        // An address whose second byte is 0 would pass for a string, and lose its other bytes.
+        const auto shows_it = [&](char type) {
+            return std::ranges::any_of(own.pieces(), [&](const Piece& piece) {
+                return piece.conversion.type == type && piece.value->uncast().op == Op::Bytes && piece.value->field == &field;
+            });
+        };
+        const bool text = shows_it('s') || (contains(field.type, "char") && !shows_it('p'));
         return {"%s", fmt::format("__raw_array({}, {:d})", value, text)};
     }
     const bool is_long = contains(field.type, "long");
@@ -52,7 +58,7 @@ std::string fields_format(const EventType& type, const PrintFormat& own) {
     std::string text;
     std::string arguments;
     for (const Field& field : type.own_fields()) {
-        const Shown shown = as_in_format(field, own).value_or(by_type(field));
+        const Shown shown = as_in_format(field, own).value_or(by_type(field, own));
         text += fmt::format(" {}={}", field.name, shown.conversion);
         arguments += ", " + shown.arguments;
     }

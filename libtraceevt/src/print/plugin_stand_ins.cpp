@@ -32,10 +32,10 @@ std::optional<std::string> sched_format(const EventType& type, Abi abi) {
                        target ? " CPU:%03d" : "", success ? ", REC->success" : "", target ? ", REC->target_cpu" : "");
 }
 
-std::optional<std::string> tracer_format(const Environment& environment, const EventType& type,
+std::optional<std::string> plugged_tracer_format(const Environment& environment, const EventType& type,
                                          const PluginOptions& options) {
     if (type.name() == "kernel_stack" && has_fields(type, "caller")) {
-        return R"("<stack trace >%s", )" + frames_source(type);
+        return R"("<stack trace >%s", )" + frames_source(type, options.offset);
     }
     if (type.name() == "raw_data" && has_fields(type, "id buf")) {
         return R"("# %x %s", REC->id, __print_hex(REC->buf, __get_dynamic_array_len(buf)))";
@@ -108,7 +108,7 @@ std::optional<std::string> tlb_format(const EventType& type, Abi abi) {
 
 std::optional<std::string> kvm_format(const EventType& type, Abi abi) {
     if (type.name() == "kvm_entry" && has_fields(type, "vcpu_id")) {
-        return has_fields(type, "rip") ? R"("vcpu %u rip 0x%llx", REC->vcpu_id, REC->rip)" : R"("vcpu %u", REC->vcpu_id)";
+        return has_fields(type, "rip") ? R"(" vcpu %u rip 0x%llx", REC->vcpu_id, REC->rip)" : R"(" vcpu %u", REC->vcpu_id)";
     }
     if (type.name() != "kvm_exit" || !has_fields(type, "exit_reason guest_rip info1 info2")) return std::nullopt;
     const std::optional<std::string> reason = own_argument(type, abi, "__print_symbolic");
@@ -123,7 +123,7 @@ std::optional<std::string> plugin_stand_in(const Environment& environment, const
                                            const PluginOptions& options) {
     const std::string& system = type.system();
     if (system == "sched") return sched_format(type, environment.abi());
-    if (system == "ftrace") return tracer_format(environment, type, options);
+    if (system == "ftrace") return plugged_tracer_format(environment, type, options);
     if (system == "timer") return timer_format(type);
     if (system == "kmem") return kmem_format(type, environment.abi());
     if (system == "tlb") return tlb_format(type, environment.abi());

@@ -47,7 +47,7 @@ bool write_hex_string(TextBuffer& out, const Conversion& conversion, Bytes bytes
     return true;
 }
 
-bool write_escaped(TextBuffer& out, const Conversion& conversion, Bytes bytes) {
+bool write_escaped_bytes(TextBuffer& out, const Conversion& conversion, Bytes bytes) {
     const auto count = static_cast<std::size_t>(conversion.width < 0 ? 1 : conversion.width);
     if (count > bytes.size()) return false;
     const std::string_view flags = conversion.form.size() > 1 ? conversion.form : "ap";
@@ -184,7 +184,7 @@ bool write_pointer(TextBuffer& out, const Conversion& conversion, Value value, E
     } else if (form[0] == 'h') {
         return write_hex_string(out, conversion, value.bytes());
     } else if (form[0] == 'E') {
-        return write_escaped(out, conversion, value.bytes());
+        return write_escaped_bytes(out, conversion, value.bytes());
     } else if (form[0] == 'b') {
         const auto bits = static_cast<std::size_t>(std::max(0, conversion.width));
         return write_bitmap(out, value.bytes(), bits, form.starts_with("bl"), abi);

@@ -41,10 +41,10 @@ std::string arguments_source(const EventType& type) {
     return R"C(__get_dynamic_array_len(args) < sizeof(long) ? "" : __sprintf("(%s)", __arguments(REC->ip, REC->args)))C";
 }
 
-std::string frames_source(const EventType& type) {
+std::string frames_source(const EventType& type, bool with_offsets) {
     const bool user = type.name() == "user_stack";
-    return fmt::format("__frames(__from_offset({}), {}, {:d})", type.field("caller").offset,
-                       has_fields(type, "size") ? "REC->size" : user ? "8" : "-1", user);
+    return fmt::format("__frames(__from_offset({}), {}, {:d}, {:d})", type.field("caller").offset,
+                       has_fields(type, "size") ? "REC->size" : user ? "8" : "-1", user, with_offsets);
 }
 
 std::string last_repeat_source(const Environment& environment) {

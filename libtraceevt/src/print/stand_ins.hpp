@@ -28,7 +28,7 @@ bool has_fields(const EventType& type, std::string_view names);
 /// An expression for a `function` record's arguments with their parentheses, if it has any.
 std::string arguments_source(const EventType& type);
 /// An expression for the lines of a stack.
-std::string frames_source(const EventType& type);
+std::string frames_source(const EventType& type, bool with_offsets = false);
 /// An expression for the time of a `func_repeats` record's last call.
 std::string last_repeat_source(const Environment& environment);
 

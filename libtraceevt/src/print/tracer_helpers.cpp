@@ -11,7 +11,7 @@ namespace {
 
 using Values = HelperCall::Values;
 
-/// `__frames(longs, count, is_user)`. A stack's record is as long as its frames, whatever its format says.
+/// `__frames(longs, count, is_user, with_offsets)`. A stack's record is as long as its frames, whatever its format says.
 const Node* frames(const HelperCall& call) {
     return call.text([&environment = call.environment](Values values, TextBuffer& out) {
         const Abi abi = environment.abi();
@@ -21,7 +21,7 @@ const Node* frames(const HelperCall& call) {
             const std::uint64_t frame = load(&longs[i * abi.long_size], abi.long_size, abi.order);
             if (narrowed(frame, abi.long_size, true) == UINT64_MAX || (frame == 0 && values[2].is_true())) break;
             if (!values[2].is_true()) {
-                write_frame(out, frame, environment);
+                write_frame(out, frame, environment, values[3].is_true());
                 continue;
             }
             out.append("\n =>  <");
@@ -76,7 +76,7 @@ const Node* symbol_helper(const HelperCall& call) {
             return symbol ? std::optional{values[0].bits - symbol->address} : std::nullopt;
         });
     }
-    return call.is("__frames", 3) ? frames(call) : nullptr;
+    return call.is("__frames", 4) ? frames(call) : nullptr;
 }
 
 /// These are hot, so they read their two operands themselves.

@@ -6,35 +6,33 @@
 namespace traceevt {
 namespace {
 
-using namespace common;
-
 char depth_digit(std::uint64_t depth) {
     return ".123456789abcdef"[depth % 16];
 }
 
 char context_letter(unsigned flags, bool shows_nmi) {
-    const bool hard = (flags & kHardIrq) != 0;
-    const bool soft = (flags & kSoftIrq) != 0;
-    if (shows_nmi && (flags & kNmi) != 0) return hard ? 'Z' : 'z';
+    const bool hard = (flags & common::kHardIrq) != 0;
+    const bool soft = (flags & common::kSoftIrq) != 0;
+    if (shows_nmi && (flags & common::kNmi) != 0) return hard ? 'Z' : 'z';
     return hard ? (soft ? 'H' : 'h') : (soft ? 's' : '.');
 }
 
 std::array<char, 4> as_trace_cmd(unsigned flags) {
-    const char resched = (flags & kNeedResched) != 0 ? 'N' : (flags & kLazyResched) != 0 ? 'L' : '.';
-    return {(flags & kIrqsOff) != 0 ? 'd' : '.', resched, context_letter(flags, false)};
+    const char resched = (flags & common::kNeedResched) != 0 ? 'N' : (flags & common::kLazyResched) != 0 ? 'L' : '.';
+    return {(flags & common::kIrqsOff) != 0 ? 'd' : '.', resched, context_letter(flags, false)};
 }
 
 std::array<char, 4> as_the_kernel(unsigned flags, Release release, bool real_time) {
     const auto has = [&](unsigned bit) { return (flags & bit) != 0 ? 1U : 0U; };
     // Real-time kernels had a lazy bit of their own: first that of bottom halves, then that of preempt-resched.
-    const unsigned lazy_bit = !real_time ? kLazyResched : release < Release{5, 17} ? kBottomHalvesOff : kPreemptResched;
+    const unsigned lazy_bit = !real_time ? common::kLazyResched : release < Release{5, 17} ? common::kBottomHalvesOff : common::kPreemptResched;
     // Before the usual bit meant lazy, only kernels with no interrupt state set it, and uprobes, which set all bits.
-    const bool state_unknown = !real_time && has(kLazyResched) != 0 && release < (flags == 0xff ? Release{6, 13} : Release{4, 0});
+    const bool state_unknown = !real_time && has(common::kLazyResched) != 0 && release < (flags == 0xff ? Release{6, 13} : Release{4, 0});
     const unsigned lazy = state_unknown ? 0 : has(lazy_bit);
     flags &= ~lazy_bit;
-    char irqs = ".dbD"[has(kIrqsOff) + 2 * has(kBottomHalvesOff)];
+    char irqs = ".dbD"[has(common::kIrqsOff) + 2 * has(common::kBottomHalvesOff)];
     if (irqs == '.' && state_unknown) irqs = 'X';
-    const char resched = ".npNlbLB"[has(kNeedResched) + 2 * has(kPreemptResched) + (real_time ? 0 : 4 * lazy)];
+    const char resched = ".npNlbLB"[has(common::kNeedResched) + 2 * has(common::kPreemptResched) + (real_time ? 0 : 4 * lazy)];
     if (real_time) return {irqs, resched, lazy != 0 ? 'L' : '.', context_letter(flags, true)};
     return {irqs, resched, context_letter(flags, true)};
 }

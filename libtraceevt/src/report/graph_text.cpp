@@ -107,13 +107,14 @@ void GraphText::write_entry(TextBuffer& out, const Record& record, const GraphFi
         if (exit == nullptr) out.append(" {");
         return write_kernel_comment(out, std::nullopt, caller, exit);
     }
+    if (options_.depth && exit != nullptr) write_depth(out, depth);
     if (caller) {
         out.append(" /* <-");
         environment_->write_symbol(out, *caller, SymbolForm::Name);
         out.append(" */");
     }
     if (exit == nullptr) out.append(" {");
-    if (options_.depth) write_depth(out, depth);
+    if (options_.depth && exit == nullptr) write_depth(out, depth);
     if (exit == nullptr || !shows_results_) return;
     out.append(" (");
     write_result(out, exit);

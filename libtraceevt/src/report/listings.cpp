@@ -17,6 +17,13 @@ std::string recorded(const std::string& text, std::string_view what) {
 
 }  // namespace
 
+std::string file_prefix(const Capture& capture, const std::vector<const Capture*>& all) {
+    const auto label = [](const Capture* file) { return std::filesystem::path{file->name}.filename().string(); };
+    std::size_t width = 0;
+    for (const Capture* file : all) width = std::max(width, label(file).size());
+    return all.size() > 1 ? fmt::format("{:>{}}: ", label(&capture), width) : "";
+}
+
 std::string list_byte_orders(const Capture& capture) {
     return fmt::format("file is {} endian and host is {} endian\n", capture.catalog.abi().order == ByteOrder::Big ? "big" : "little",
                        std::endian::native == std::endian::big ? "big" : "little");
@@ -92,7 +99,7 @@ std::string list_statistics(const Capture& capture) {
         "        recorded in the trace data. They should all be zero.\n\n";
     bool any = false;
     for (const Instance& instance : capture.instances) {
-        if (!instance.name.empty() && !instance.statistics.empty()) text += fmt::format("\nBuffer: {}\n\n", instance.name);
+        if (!instance.name.empty() && !instance.statistics.empty()) text += fmt::format("\n\nBuffer: {}\n\n", instance.name);
         for (const auto& [cpu, statistics] : instance.statistics) text += fmt::format("CPU: {}\n{}\n", cpu, statistics);
         any = any || !instance.statistics.empty();
     }

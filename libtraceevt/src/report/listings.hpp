@@ -5,6 +5,9 @@
 
 namespace traceevt {
 
+/// What a line about one of several files starts with.
+std::string file_prefix(const Capture& capture, const std::vector<const Capture*>& all);
+
 std::string list_byte_orders(const Capture& capture);  // -e
 std::string list_symbols(const Capture& capture);  // -f
 std::string list_strings(const Capture& capture);  // -P

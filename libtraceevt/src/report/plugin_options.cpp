@@ -12,7 +12,7 @@ void ReportOptions::set_plugin_option(std::string_view text) {
     // The plugin's name may come first. No two plugins share an option.
     for (const std::string_view plugin : {"ftrace:", "function:", "fgraph:"}) take_prefix(name, plugin);
     const bool on = value.empty() || value == "1" || value == "true";
-    if (!on && value != "0" && value != "false") throw Error(fmt::format("-O {}: the value is 1, 0, true or false", text));
+    if (!on && value != "0" && value != "false") throw Error(fmt::format("in '{}' the value is not 1, 0, true or false", text));
 
     using Results = GraphOptions::Results;
     const std::map<std::string_view, bool*> switches{{"parent", &plugins.parent}, {"offset", &plugins.offset},
@@ -28,7 +28,7 @@ void ReportOptions::set_plugin_option(std::string_view text) {
         std::vector<std::string_view> names;
         for (const auto& entry : switches) names.push_back(entry.first);
         for (const auto& entry : results) names.push_back(entry.first);
-        throw Error(fmt::format("-O {}: no stock plugin has this option{}", text, suggestion(name, names)));
+        throw Error(fmt::format("no stock plugin has the option '{}'{}", text, suggestion(name, names)));
     }
 }
 

@@ -2,14 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "report/listings.hpp"
+
 namespace traceevt {
 namespace {
 
 std::string trace_cmd_preamble(const ReportSetup& setup) {
     std::string text;
     for (const Capture* capture : setup.plan->captures) {
-        const std::string label = std::filesystem::path{capture->name}.filename();
-        const std::string prefix = setup.files.size() > 1 ? fmt::format("{:>{}}: ", label, setup.label_width) : "";
+        const std::string prefix = file_prefix(*capture, setup.plan->captures);
         if (setup.options->debug && capture->version != 0) text += fmt::format("{}version = {}\n", prefix, capture->version);
         for (std::uint32_t cpu = 0; setup.options->debug && !capture->perf && cpu < capture->cpu_count; ++cpu) {
             const auto has_data = [&](const Stretch& stretch) { return stretch.cpu == cpu && stretch.size != 0; };

@@ -101,6 +101,7 @@ ReportSetup::ReportSetup(const Plan& selected, const ReportOptions& asked) : pla
             keeps_hidden = keeps_hidden || (files[i].roles[id] == File::Role::Graph && filter.rule(static_cast<std::uint16_t>(id)).keep);
         }
     }
+    std::size_t label_width = 0;
     for (const Plan::Group& group : plan->groups) label_width = std::max(label_width, label_of(*plan, group).size());
     for (const Plan::Group& group : plan->groups) {
         const std::string label = label_of(*plan, group);

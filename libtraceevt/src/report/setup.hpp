@@ -53,8 +53,6 @@ struct ReportSetup {
     const ReportOptions* options;
     std::deque<File> files;
     std::vector<Group> groups;
-    /// Of the labels in prefixes.
-    std::size_t label_width = 0;
     bool has_kernel_graph = false;
     /// Whether a call is folded depends on the next record, even if the filter drops that.
     bool keeps_hidden = false;

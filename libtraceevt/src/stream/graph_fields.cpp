@@ -5,7 +5,7 @@
 namespace traceevt {
 namespace {
 
-std::optional<Slice> number_in(const EventType* type, std::string_view name) {
+std::optional<Slice> graph_number(const EventType* type, std::string_view name) {
     const Field* field = type == nullptr ? nullptr : type->find_field(name);
     // The oldest kernels name the members of a struct.
     for (const std::string_view prefix : {"graph_ent.", "ret."}) {
@@ -14,12 +14,12 @@ std::optional<Slice> number_in(const EventType* type, std::string_view name) {
     return field != nullptr && field->is_number() ? std::optional{Slice::of(*field)} : std::nullopt;
 }
 
-GraphFields::Kind kind_of(const EventType* type, std::string_view extra) {
-    const std::optional<Slice> function = number_in(type, "func");
-    const std::optional<Slice> depth = number_in(type, "depth");
+GraphFields::Kind graph_kind(const EventType* type, std::string_view extra) {
+    const std::optional<Slice> function = graph_number(type, "func");
+    const std::optional<Slice> depth = graph_number(type, "depth");
     if (!function || !depth) return {};
     const Field* arguments = type->find_field("args");
-    return {type->id(), std::max<std::uint32_t>(type->minimum_size(), common::kSize), *function, *depth, number_in(type, extra),
+    return {type->id(), std::max<std::uint32_t>(type->minimum_size(), common::kSize), *function, *depth, graph_number(type, extra),
             arguments == nullptr ? std::nullopt : std::optional{arguments->offset}};
 }
 
@@ -27,14 +27,14 @@ GraphFields::Kind kind_of(const EventType* type, std::string_view extra) {
 
 GraphFields::GraphFields(const Catalog& catalog) : order_(catalog.abi().order) {
     const EventType* exit = catalog.find("ftrace", "funcgraph_exit");
-    const std::optional<Slice> call_time = number_in(exit, "calltime");
-    const std::optional<Slice> return_time = number_in(exit, "rettime");
+    const std::optional<Slice> call_time = graph_number(exit, "calltime");
+    const std::optional<Slice> return_time = graph_number(exit, "rettime");
     if (!call_time || !return_time) return;
     call_time_ = *call_time;
     return_time_ = *return_time;
-    entry_ = kind_of(catalog.find("ftrace", "funcgraph_entry"), "retaddr");
-    entry_with_caller_ = kind_of(catalog.find("ftrace", "fgraph_retaddr_entry"), "retaddr");
-    exit_ = kind_of(exit, "retval");
+    entry_ = graph_kind(catalog.find("ftrace", "funcgraph_entry"), "retaddr");
+    entry_with_caller_ = graph_kind(catalog.find("ftrace", "fgraph_retaddr_entry"), "retaddr");
+    exit_ = graph_kind(exit, "retval");
 }
 
 }  // namespace traceevt

@@ -1,6 +1,7 @@
 #include "stream/stream.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 #include "base/limits.hpp"
 
@@ -17,6 +18,13 @@ constexpr std::size_t kInputPerThread = 128 * limits::kKiB;
 
 }  // namespace
 
+std::uint64_t affordable_threads() {
+    // The C library sets aside 64 MiB of addresses for each thread's heap, and twice that while it does so.
+    constexpr std::uint64_t kAddressesPerThread = 256 * limits::kMiB;
+    rlimit limit{};
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? std::max<std::uint64_t>(1, limit.rlim_cur / kAddressesPerThread) : limits::kThreads;
+}
+
 unsigned available_cores() {
     constexpr std::size_t kSetSize = limits::kCpus / CPU_SETSIZE;
     std::array<cpu_set_t, kSetSize> set{};
@@ -26,7 +34,7 @@ unsigned available_cores() {
 
 Stream::Stream(const Plan& plan, StreamOptions options)
     : options_(std::move(options)), live_(std::ranges::any_of(plan.captures, &Capture::is_live)), merger_(0) {
-    const std::uint64_t worth = live_ ? 1 : plan.stored_size() / kInputPerThread + 2;
+    const std::uint64_t worth = live_ ? 1 : std::min(plan.stored_size() / kInputPerThread + 2, affordable_threads());
     options_.threads = static_cast<unsigned>(std::clamp<std::uint64_t>(options_.threads, 1, worth));
     std::vector<std::unique_ptr<Feed>> feeds = make_feeds(plan, options_.feed);
     runs_ = std::vector<Run>(feeds.size());

@@ -119,6 +119,8 @@ private:
     bool over_ = false;
 };
 
+/// The threads that fit a limit on the address space.
+std::uint64_t affordable_threads();
 /// The cores that this process may use.
 unsigned available_cores();
 

@@ -10,9 +10,13 @@
 namespace traceevt::dat {
 namespace {
 
-bool starts_data(const Stretch& stretch, const kbuf::Layout& layout, std::uint64_t offset) {
+bool starts_data(const Stretch& stretch, const kbuf::Layout& layout, std::uint64_t offset, bool has_sections) {
     const std::string bytes = stretch.source->read(offset, layout.size);
     if (stretch.compression != Compression::None) return bytes.size() > 12 && can_start(stretch.compression, bytes.substr(12));
+    // The header of a section can pass for that of a sub-buffer.
+    const bool has_header = has_sections && bytes.size() >= kSectionHeaderSize && load<std::uint16_t>(&as_bytes(bytes)[2], layout.order) <= 1;
+    const std::uint16_t id = has_header ? load<std::uint16_t>(as_bytes(bytes).data(), layout.order) : UINT16_MAX;
+    if (id <= ModulesFile) return false;
     const kbuf::SubBuffer page{as_bytes(bytes), layout};
     return page.used() > 0 && page.fault() == kbuf::Fault::None && page.begin() != kbuf::SubBuffer::end();
 }
@@ -45,7 +49,7 @@ void check_stretches(Capture& capture) {
         const std::uint64_t limit = std::min(next, stretch.source->size());
         if (stretch.offset >= limit || stretch.size > limit - stretch.offset) continue;
         const std::uint64_t end = stretch.offset + round_up(stretch.size, layout.size);
-        if (end < limit && starts_data(stretch, layout, end)) note(end, "the data after its own belongs to no CPU, and is skipped");
+        if (end < limit && starts_data(stretch, layout, end, capture.version == 7)) note(end, "the data after its own belongs to no CPU, and is skipped");
     }
 }
 
