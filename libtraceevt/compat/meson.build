@@ -50,5 +50,6 @@ pkgconfig.generate(
   description: 'The C calls of libtraceevent and kbuffer, on the traceevt engine',
   subdirs: ['traceevt-compat', 'traceevt-compat/traceevent'],
   libraries: ['-L${libdir}', '-ltraceevt-compat'],
-  libraries_private: [private_deps, '-lstdc++', '-lm'],
+  # As flags, so that users of the shared library need none of these packages' own files.
+  libraries_private: ['-lboost_iostreams', '-lzstd', '-lfmt', '-pthread', '-lstdc++', '-lm'],
 )

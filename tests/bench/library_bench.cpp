@@ -293,11 +293,11 @@ void race_calls(const Sample& sample, Side& theirs, Side& ours) {
     const auto pid = [&](const Side::Item& item) {
         return load<int>(static_cast<std::byte*>(item.record.data) + 4, sample.layout.order);
     };
+    // Addresses from all over the table, so that remembering the last few does not help.
     std::vector<std::uint64_t> addresses{0};
     const SymbolTable& symbols = *sample.catalog.parts().symbols;
-    for (std::size_t i = 0; i < symbols.size(); i += symbols.size() / 255 + 1)
-        addresses.push_back(symbols[i].address + 1);
-    addresses.resize(256, addresses.back());
+    for (std::size_t i = 0; i < symbols.size(); ++i)
+        addresses.push_back(symbols[i * 7919 % symbols.size()].address + 1);
 
     RACE_CALL(kbuffer_ptr_delta, side.reader, item.header)
     RACE_CALL(kbuffer_subbuf_timestamp, side.reader, sample.pages[0])
@@ -318,7 +318,8 @@ void race_calls(const Sample& sample, Side& theirs, Side& ours) {
     RACE_CALL(tep_get_field_raw, nullptr, item.event, item.name, &item.record, &size, 0)
     RACE_CALL(tep_read_number, side.tep, item.record.data, 4)
     RACE_CALL(tep_read_number_field, item.field, item.record.data, &value)
-    RACE_CALL(tep_find_function, side.tep, addresses[item.record.ts % 256])
+    RACE_CALL(tep_find_function, side.tep, addresses[++value % addresses.size()])
+    RACE_CALL(tep_override_comm, side.tep, "name", pid(item))
     RACE_CALL(tep_print_num_field, &side.text, "%llu", item.event, item.name, &item.record, 0)
     RACE_CALL(tep_print_field_content, &side.text, item.record.data, item.record.size, item.field)
     RACE_CALL(tep_record_print_fields, &side.text, &item.record, item.event)
@@ -327,6 +328,37 @@ void race_calls(const Sample& sample, Side& theirs, Side& ours) {
     RACE_CALL(trace_seq_printf, &side.text, "%s=%d", item.name, item.record.size)
     RACE_CALL(trace_seq_puts, &side.text, item.name)
     RACE_CALL(trace_seq_putc, &side.text, 'x')
+}
+
+/// A new handle takes a table and answers once from it, as either library may put off its work until then.
+Work load_tables(Side& side, const Sample& sample) {
+    LOAD(tep_alloc);
+    LOAD(tep_free);
+    LOAD(tep_parse_kallsyms);
+    LOAD(tep_parse_saved_cmdlines);
+    LOAD(tep_find_function);
+    LOAD(tep_data_comm_from_pid);
+    const Catalog::Parts& parts = sample.catalog.parts();
+    return [=, &parts, symbols = std::string{parts.symbols->text()}] {
+        tep_handle* tep = tep_alloc();
+        tep_parse_kallsyms(tep, symbols.c_str());
+        tep_parse_saved_cmdlines(tep, parts.tasks->text().c_str());
+        keep(tep_find_function(tep, parts.symbols->size() == 0 ? 0 : (*parts.symbols)[0].address));
+        keep(tep_data_comm_from_pid(tep, 1));
+        tep_free(tep);
+    };
+}
+
+Work add_filter(Side& side) {
+    LOAD(tep_filter_alloc);
+    LOAD(tep_filter_add_filter_str);
+    LOAD(tep_filter_free);
+    const Side::Item& item = side.items[0];
+    return [=, tep = side.tep, rule = fmt::format("{}/{}: {} > 100", item.event->system, item.event->name, item.name)] {
+        tep_event_filter* filter = tep_filter_alloc(tep);
+        tep_filter_add_filter_str(filter, rule.c_str());
+        tep_filter_free(filter);
+    };
 }
 
 void run_races(const Sample& sample, Side& theirs, Side& ours) {
@@ -342,6 +374,9 @@ void run_races(const Sample& sample, Side& theirs, Side& ours) {
     race("kbuffer_raw_get", sample.record_count, walk_raw(theirs, sample), walk_raw(ours, sample));
     race_calls(sample, theirs, ours);
     race("tep_filter_match", count, match_filter(theirs), match_filter(ours));
+    race("tep_filter_add_filter_str", 1, add_filter(theirs), add_filter(ours));
+    race("tep_parse_kallsyms, for a line", sample.catalog.parts().symbols->size() + 1, load_tables(theirs, sample),
+         load_tables(ours, sample));
     race("tep_parse_event", sample.catalog.event_types().size(), parse(theirs), parse(ours));
 }
 

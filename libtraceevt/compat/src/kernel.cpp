@@ -1,5 +1,6 @@
 #include "kernel.hpp"
 
+#include "catalog/parts.hpp"
 #include "print/stand_ins.hpp"
 #include "sequence.hpp"
 
@@ -69,6 +70,20 @@ std::optional<Symbol> Kernel::resolved(std::uint64_t address) const {
     return Symbol{.name = name, .module = module == nullptr ? "" : module, .address = start};
 }
 
+/// The table only ever grows at its end, so a name keeps its offset from one table to the next.
+const char* Kernel::lasting_name(std::string_view name) {
+    const std::string_view table = catalog_->parts().symbols->text();
+    if (names_copied_ < table.size()) {
+        name_parts_.emplace(names_copied_, table.substr(names_copied_));
+        names_copied_ = table.size();
+    }
+    const auto offset = static_cast<std::size_t>(name.data() - table.data());
+    auto& [start, part] = *std::prev(name_parts_.upper_bound(offset));
+    char* copy = &part[offset - start];
+    if (copy[name.size()] != '\0') copy[name.size()] = '\0';
+    return copy;
+}
+
 Function Kernel::function_at(std::uint64_t address) {
     if (resolver_ != nullptr) {
         const std::optional<Symbol> symbol = resolved(address);
@@ -80,7 +95,7 @@ Function Kernel::function_at(std::uint64_t address) {
     Lookup& lookup = lookups_[address * 0x9e3779b97f4a7c15 >> (64 - kLookupBits)];
     if (lookup.address != address) {
         const std::optional<Symbol> symbol = tables.symbol(address);
-        const char* name = symbol ? function_names_.insert(std::string{symbol->name}).first->c_str() : nullptr;
+        const char* name = symbol ? lasting_name(symbol->name) : nullptr;
         lookup = {address, symbol ? Function{name, symbol->address, symbol->size.value_or(0)} : Function{}};
     }
     return lookup.function;

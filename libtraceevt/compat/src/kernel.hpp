@@ -6,7 +6,6 @@
 #include <array>
 #include <mutex>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "boundary.hpp"
 #include "print/program.hpp"
@@ -70,6 +69,7 @@ private:
 
     void load_tables();
     [[nodiscard]] std::optional<Symbol> resolved(std::uint64_t address) const;
+    const char* lasting_name(std::string_view name);
     Texts& texts();
     template <class Compile>
     void write(trace_seq& out, const void* subject, Bytes payload, std::uint64_t time, Compile compile);
@@ -88,7 +88,9 @@ private:
     std::recursive_mutex mutex_;
     std::unique_ptr<Texts> texts_;
     bool texts_stale_ = true;
-    std::unordered_set<std::string> function_names_;
+    /// The symbol table's text once more, by where each part starts, with room to end names with a NUL.
+    std::map<std::size_t, std::string> name_parts_;
+    std::size_t names_copied_ = 0;
     std::vector<Lookup> lookups_;
 };
 
