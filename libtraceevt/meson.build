@@ -1,5 +1,6 @@
 sources = files(
   'src/base/descriptor.cpp',
+  'src/base/digits.cpp',
   'src/base/error.cpp',
   'src/base/escape.cpp',
   'src/base/strings.cpp',

@@ -9,8 +9,7 @@ namespace traceevt {
 namespace {
 
 /// Differences wrap, so that a total is the last reading even if one stepped back.
-void add_reading(CounterSum& sum, const Reading& reading) {
-    Counted& read = sum.read ? *sum.read : sum.read.emplace();
+void add_reading(Counted& read, const Reading& reading) {
     const auto grow = [](std::optional<std::uint64_t>& total, auto now, auto before) {
         if (now) total = total.value_or(0) + *now - before.value_or(0);
     };
@@ -49,7 +48,8 @@ public:
         table_ = Table{kept({first, "event<", "value", "enabled", "running", "counted", "scaled", "samples"})};
     }
     void add(std::vector<std::string> cells) { table_.add(kept(std::move(cells))); }
-    [[nodiscard]] std::string text(const Terminal& terminal) const { return table_.is_empty() ? "" : table_.text(terminal); }
+    /// Counters' names often differ only at their ends, so they are never cut.
+    [[nodiscard]] std::string text(const Terminal& terminal) const { return table_.is_empty() ? "" : table_.text({SIZE_MAX, terminal.has_colour}); }
 
 private:
     [[nodiscard]] std::vector<std::string> kept(std::vector<std::string> cells) const {
@@ -97,9 +97,13 @@ std::optional<double> CounterSum::share() const {
 }
 
 std::optional<std::uint64_t> CounterSum::scaled() const {
-    const std::uint64_t running = read ? read->running.value_or(0) : 0;
-    if (running == 0 || !read || !read->enabled) return std::nullopt;
-    return static_cast<std::uint64_t>(std::min<UInt128>(UInt128{read->value} * *read->enabled / running, UINT64_MAX));
+    if (!read || !read->enabled || read->running.value_or(0) == 0) return std::nullopt;
+    UInt128 sum = 0;
+    for (const auto& [place, counted] : places) {
+        const std::uint64_t running = counted.running.value_or(0);
+        sum += running == 0 ? counted.value : std::min<UInt128>(UInt128{counted.value} * counted.enabled.value_or(0) / running, UINT64_MAX);
+    }
+    return static_cast<std::uint64_t>(std::min<UInt128>(sum, UINT64_MAX));
 }
 
 Counters sum_counters(const Plan& plan, std::uint64_t interval, const RunOptions& run) {
@@ -121,7 +125,10 @@ Counters sum_counters(const Plan& plan, std::uint64_t interval, const RunOptions
         }
     };
     const auto on_readings = [&](std::span<const Reading> readings, bool is_round) {
-        for (const Reading& reading : readings) update(reading.event, reading.cpu, reading.time, is_round, [&](CounterSum& sum) { add_reading(sum, reading); });
+        for (const Reading& reading : readings) update(reading.event, reading.cpu, reading.time, is_round, [&](CounterSum& sum) {
+add_reading(sum.read ? *sum.read : sum.read.emplace(), reading);
+add_reading(sum.places[reading.place], reading);
+});
     };
     const auto on_sample = [&](std::size_t event, auto cpu, auto time, std::optional<std::uint64_t> period) {
         update(event, cpu, time, false, [&](CounterSum& sum) {

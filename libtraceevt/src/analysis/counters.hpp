@@ -10,6 +10,8 @@ namespace traceevt {
 struct CounterSum {
     /// From readings.
     std::optional<Counted> read;
+    /// The same for each counter in the kernel, since each was scheduled on its own.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, Counted> places;
     std::uint64_t samples = 0;
     /// Nothing if a sample's period is not known.
     std::optional<std::uint64_t> periods = 0;

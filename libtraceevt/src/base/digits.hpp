@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "base/bytes.hpp"
@@ -17,18 +18,17 @@ namespace digits {
 inline constexpr std::uint64_t kEachByte = 0x0101010101010101;
 inline constexpr std::uint64_t kHundredMillion = 100'000'000;
 
-/// The 8 decimal digits of a value below 10^8, one to a byte, the first in the lowest.
-inline std::uint64_t spread_decimal(std::uint32_t value) {
-    const std::uint64_t high = value / 10000;
-    const std::uint64_t fours = high | (value - high * 10000) << 32;
-    const std::uint64_t hundreds = (fours * 10486 >> 20) & 0x7f0000007f;
-    const std::uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    const std::uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    return tens | (twos - tens * 10) << 8;
+/// The 4 decimal digits of each number below 10^4, one to a byte, the first in the lowest.
+[[gnu::visibility("hidden")]] extern const std::array<std::uint32_t, 10000> kFourDigits;
+
+/// The same for the 8 digits of a value below 10^8.
+[[gnu::always_inline]] inline std::uint64_t spread_decimal(std::uint32_t value) {
+    const std::uint32_t high = value / 10000;
+    return kFourDigits[high] | std::uint64_t{kFourDigits[value - high * 10000]} << 32;
 }
 
 /// The 8 hex digits of a value as characters, the first in the highest byte.
-inline std::uint64_t spread_hex(std::uint32_t value) {
+[[gnu::always_inline]] inline std::uint64_t spread_hex(std::uint32_t value) {
     std::uint64_t nibbles = value;
     nibbles = (nibbles | nibbles << 16) & 0x0000ffff0000ffff;
     nibbles = (nibbles | nibbles << 8) & 0x00ff00ff00ff00ff;
@@ -40,13 +40,13 @@ inline std::uint64_t spread_hex(std::uint32_t value) {
 }  // namespace digits
 
 /// Exactly `count` digits, 1 to 8, of a value that fits them.
-inline char* write_fixed_decimal(char* at, std::uint32_t value, unsigned count) {
+[[gnu::always_inline]] inline char* write_fixed_decimal(char* at, std::uint32_t value, unsigned count) {
     store(at, (digits::spread_decimal(value) + '0' * digits::kEachByte) >> (64 - 8 * count), ByteOrder::Little);
     return at + count;
 }
 
 /// A value below 10^8, padded with zeros to at least `least` digits, 1 to 8.
-inline char* write_short_decimal(char* at, std::uint32_t value, unsigned least = 1) {
+[[gnu::always_inline]] inline char* write_short_decimal(char* at, std::uint32_t value, unsigned least = 1) {
     const std::uint64_t spread = digits::spread_decimal(value);
     const unsigned skipped = static_cast<unsigned>(std::countr_zero(spread | 1ULL << (64 - 8 * least))) & 56U;
     store(at, (spread + '0' * digits::kEachByte) >> skipped, ByteOrder::Little);

@@ -89,7 +89,9 @@ const EventType& Catalog::event_type(std::string_view system, std::string_view n
 }
 
 std::optional<Symbol> Catalog::symbol(std::uint64_t address) const {
-    return parts_->symbols->find(address);
+    if (std::optional<Symbol> inside = parts_->symbols->find(address)) return inside;
+    const std::optional<Release> release = stated_release(*this);
+    return release && *release < Release{6, 4} ? parts_->symbols->find(address, true) : std::nullopt;
 }
 
 std::optional<std::string_view> Catalog::task_name(std::int32_t pid) const {

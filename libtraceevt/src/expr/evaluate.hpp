@@ -5,7 +5,7 @@
 namespace traceevt {
 
 /// Sets `context.failed` if the value is not known. Every read of the record is checked.
-Value evaluate(const Node& node, Context& context);
+[[gnu::noinline]] Value evaluate(const Node& node, Context& context);
 
 /// Where the next text in the scratch space will start.
 Value scratch_position(Context& context);

@@ -130,6 +130,7 @@ const Node* Parser::record_field() {
         take();
         name.append(".").append(take_name());
     }
+    if (name == "ent.pid") name = "common_pid";
     if (const Field* field = type_->find_field(name)) {
         if (peek().text != "." || (field->is_number() && peek(1).text == "tv64")) return builder_->field(*field);
         const std::string_view declared = field->type;

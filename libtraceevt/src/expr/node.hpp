@@ -99,7 +99,7 @@ enum class Op : std::uint8_t {
     Case,    ///< With no child, `default`.
     Break,
     Call,
-    TextCall,
+    TextCall,  ///< It writes nothing for a record of fewer than `value` bytes.
 };
 
 struct Node;

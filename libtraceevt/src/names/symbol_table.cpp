@@ -148,7 +148,7 @@ bool SymbolTable::continues(const Entry& entry, const Entry& next) const {
     return is_code(type_of(entry)) == is_code(type_of(next)) && next.address - entry.address <= kWidestSymbol;
 }
 
-std::optional<Symbol> SymbolTable::find(std::uint64_t address) const {
+std::optional<Symbol> SymbolTable::find(std::uint64_t address, bool modules_are_whole) const {
     const auto [entry, next] = around(address);
     if (entry == entries_.end()) return std::nullopt;
     Symbol symbol = symbol_of(*entry);
@@ -159,7 +159,7 @@ std::optional<Symbol> SymbolTable::find(std::uint64_t address) const {
     } else if (!bounded && address / kSmallestPage > entry->address / kSmallestPage + 1) {
         // A guard page follows each stretch, so up to the end of the next page no other code can lie. Beyond that
         // only a module's unlisted data has its last symbol, and that reaches up to the module that follows.
-        const bool in_data = !lists_data_ && is_loaded_module(symbol.module) && next != entries_.end() &&
+        const bool in_data = modules_are_whole && !lists_data_ && is_loaded_module(symbol.module) && next != entries_.end() &&
                              next->address - entry->address <= kWidestSymbol;
         if (!in_data) return std::nullopt;
     }

@@ -13,7 +13,8 @@ public:
 
     /// The kernel's answer: the nearest symbol at or below the address, but only inside one stretch of code or data.
     /// The name may be read `kCopyStep` bytes past its end.
-    [[nodiscard]] std::optional<Symbol> find(std::uint64_t address) const;
+    /// `modules_are_whole`: before Linux 6.4 a module's data lay right after its code.
+    [[nodiscard]] std::optional<Symbol> find(std::uint64_t address, bool modules_are_whole = false) const;
     /// Whether the kernel may have had a symbol for an address that `find` has none for: the table is empty or
     /// has been thinned out.
     [[nodiscard]] bool may_lack(std::uint64_t address) const;

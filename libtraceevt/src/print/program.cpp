@@ -17,7 +17,7 @@ Program::Program(Environment& environment, PrintFormat format) : environment_(&e
         step.literal = static_cast<std::uint32_t>(literals_.size());
         step.literal_size = static_cast<std::uint32_t>(piece.literal.size());
         literals_ += piece.literal;
-        room_ += piece.literal.size() + (step.code == Code::InlineString ? step.detail : kNumberRoom);
+        room_ += piece.literal.size() + (step.code == Code::Remembered ? TextCache::kLongestText : kLongestInlineString);
         const std::size_t end = step.code == Code::InlineString ? step.operand.offset + step.detail : step.operand.end();
         needed_size_ = std::max(needed_size_, end);
         steps_.push_back(step);
@@ -57,6 +57,9 @@ Program::Step Program::lowered(const Piece& piece) {
         const std::optional<Slice> operand = Slice::of(cut, environment_->abi().order);
         return operand ? lowered_number(piece, *operand) : Step{};
     }
+    if (value.op == Op::TextCall && value.value != 0 && conversion.type == 's' && conversion.width < 0) {
+        return {.detail = static_cast<std::uint32_t>(value.value), .code = Code::IfLonger};
+    }
     const Field* field = value.field;
     if (!value.reads_more) {
         const Node whole{.op = Op::Load,
@@ -69,19 +72,32 @@ Program::Step Program::lowered(const Piece& piece) {
     if (conversion.type != 's' || value.uncast().op != Op::Bytes || conversion.width >= 0 || conversion.precision >= 0) {
         return {};
     }
-    if (field->storage != Field::Storage::Inline || field->size > kLongestInlineString) {
-        return {.code = Code::DynamicString};
+    if (field->storage == Field::Storage::Dynamic) {
+        const Field location{.offset = field->offset, .size = 4, .value_size = 4, .order = field->order};
+        return {.operand = Slice::of(location), .code = Code::LocatedString};
     }
+    if (field->storage != Field::Storage::Inline || field->size > kLongestInlineString) return {};
     return {.operand = {.offset = field->offset}, .detail = field->size, .code = Code::InlineString};
 }
 
-inline void Program::run_slow_step(const Step& step, Context& context, TextBuffer& out) const {
+char* Program::try_quickly(const Step& step, const Context& context, char* at, ByteOrder order) const {
+    const Bytes payload = context.payload;
+    if (step.code == Code::Remembered) return environment_->cache.copy(step.detail, step.operand.read(payload.data(), order), at);
+    if (step.code == Code::IfLonger) return payload.size() < step.detail ? at : nullptr;
+    if (step.code != Code::LocatedString) return nullptr;
+    const std::uint64_t location = step.operand.read(payload.data(), order);
+    const std::size_t offset = location & 0xffffU;
+    const std::size_t size = location >> 16;
+    if (size > kLongestInlineString || offset + size > payload.size()) return nullptr;
+    return write_until_nul(at, as_text(payload.subspan(offset, size)));
+}
+
+void Program::run_slow_step(const Step& step, Context& context, TextBuffer& out) const {
     const auto general = [&](TextBuffer& text) { write_piece(text, *step.piece, context, *environment_); };
     const std::uint64_t operand = step.operand.read(context.payload.data(), context.order);
     if (step.code == Code::Remembered) return environment_->cache.write(step.detail, operand, out, general);
     if (step.code == Code::Integer) return write_integer(out, step.piece->conversion, operand, environment_->is_kernel());
-    const auto bytes = step.code == Code::DynamicString ? step.piece->value->field->bytes(context.payload) : std::nullopt;
-    bytes ? out.append_until_nul(as_text(*bytes)) : general(out);
+    general(out);
 }
 
 template <ByteOrder kOrder>
@@ -115,6 +131,10 @@ void Program::run(Context& context, TextBuffer& out) const {
                 at = write_until_nul(at, as_text({payload + step->operand.offset, step->detail}));
                 break;
             default:
+                if (char* end = try_quickly(*step, context, at, kOrder)) {
+                    at = end;
+                    break;
+                }
                 out.commit(at);
                 run_slow_step(*step, context, out);
                 if (out.size() - start > limits::kEventText) return out.push('?');

@@ -32,10 +32,12 @@ private:
         Address,
         Character,
         InlineString,
-        // These ask for their own.
-        DynamicString,
-        Integer,
+        // These mostly do not, and otherwise go the general way.
+        LocatedString,
         Remembered,
+        IfLonger,
+        // These ask for their own.
+        Integer,
         General,
     };
 
@@ -44,7 +46,7 @@ private:
         const Piece* piece = nullptr;
         std::uint32_t literal = 0;
         std::uint32_t literal_size = 0;
-        /// The least digits of a number, the size of a string, or the owner in the cache.
+        /// The least digits of a number, the size of a string or a record, or the owner in the cache.
         std::uint32_t detail = 1;
         Code code = Code::General;
     };
@@ -53,6 +55,8 @@ private:
     Step lowered_number(const Piece& piece, const Slice& operand) const;
     template <ByteOrder kOrder>
     void run(Context& context, TextBuffer& out) const;
+    /// Null if the step has to go the slow way.
+    [[gnu::always_inline]] inline char* try_quickly(const Step& step, const Context& context, char* at, ByteOrder order) const;
     void run_slow_step(const Step& step, Context& context, TextBuffer& out) const;
 
     Environment* environment_;

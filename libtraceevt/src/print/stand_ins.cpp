@@ -15,11 +15,23 @@ std::optional<std::string> common_stand_in(const Environment& environment, const
     return R"("%s: %s", __frame(REC->ip), __bprint(__slot(REC->fmt), REC->buf))";
 }
 
+/// Old kernels do not escape the quotes inside a format's string, so it ends only where the arguments begin.
+std::optional<std::string> with_quotes_escaped(std::string_view format) {
+    const std::size_t end = std::min(format.find("\", REC->"), format.find("\", __get_"));
+    if (!format.starts_with('"') || end == 0 || end == std::string_view::npos) return std::nullopt;
+    std::string mended = "\"";
+    for (const char c : format.substr(1, end - 1)) mended += c == '"' && !mended.ends_with('\\') ? "\\\"" : std::string{c};
+    return mended.append(format.substr(end));
+}
+
 PrintFormat format_of(Environment& environment, const EventType& type, Style style, const PluginOptions& options) {
     std::optional<std::string> text = style == Style::Fields ? std::nullopt : common_stand_in(environment, type);
     if (!text && style == Style::Kernel) text = kernel_stand_in(environment, type);
     if (!text && style == Style::TraceCmd) text = plugin_stand_in(environment, type, options);
-    return {environment, type, text ? *text : type.print_format()};
+    PrintFormat format{environment, type, text ? *text : type.print_format()};
+    const std::optional<std::string> mended = format.is_usable() ? std::nullopt : with_quotes_escaped(type.print_format());
+    if (!mended) return format;
+    return {environment, type, *mended};
 }
 
 }  // namespace
@@ -38,7 +50,7 @@ bool kernel_shows_name(const EventType& type) {
 
 std::string arguments_source(const EventType& type) {
     if (!has_fields(type, "args")) return R"("")";
-    return R"C(__get_dynamic_array_len(args) < sizeof(long) ? "" : __sprintf("(%s)", __arguments(REC->ip, REC->args)))C";
+    return fmt::format(R"C(__if_longer({} + sizeof(long), __sprintf("(%s)", __arguments(REC->ip, REC->args))))C", type.field("args").offset);
 }
 
 std::string frames_source(const EventType& type, bool with_offsets) {

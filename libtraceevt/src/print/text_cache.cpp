@@ -11,7 +11,6 @@ void TextCache::clear() {
 }
 
 void TextCache::remember(std::uint32_t owner, std::uint64_t key, std::string_view text) {
-    constexpr std::size_t kLongestText = (1U << 10) - 1;
     constexpr std::size_t kMostText = 1U << 20;
     constexpr std::size_t kMostSlots = 1U << 16;
     if (text.size() > kLongestText) return;

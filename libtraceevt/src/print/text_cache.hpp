@@ -13,12 +13,19 @@ public:
     /// Each user takes a number, so that equal keys of different users stay apart.
     std::uint32_t new_owner() { return ++owners_; }
 
+    static constexpr std::size_t kLongestText = (1U << 10) - 1;
+
+    /// Copies the text for `key`, or gives null if it is not here.
+    [[gnu::always_inline]] char* copy(std::uint32_t owner, std::uint64_t key, char* at) {
+        const Slot& slot = slot_for(owner, key);
+        return slot.owner == 0 ? nullptr : write_padded(at, texts_.view().data() + slot.start, slot.size);
+    }
+
     /// Appends the text for `key`. `make(out)` writes it if it is not here.
     template <class Make>
     [[gnu::always_inline]] void write(std::uint32_t owner, std::uint64_t key, TextBuffer& out, const Make& make) {
-        if (const Slot& slot = slot_for(owner, key); slot.owner != 0) [[likely]] {
-            out.commit(write_padded(out.room(slot.size), texts_.view().data() + slot.start, slot.size));
-            return;
+        if (char* end = copy(owner, key, out.room(kLongestText))) [[likely]] {
+            return out.commit(end);
         }
         const std::size_t start = out.size();
         make(out);
@@ -35,7 +42,7 @@ private:
         std::uint32_t size : 10 = 0;
     };
 
-    Slot& slot_for(std::uint32_t owner, std::uint64_t key) {
+    [[gnu::always_inline]] Slot& slot_for(std::uint32_t owner, std::uint64_t key) {
         std::size_t index = (key + (std::uint64_t{owner} << 24)) * 0x9e3779b97f4a7c15 >> shift_;
         while (slots_[index].owner != 0 && (slots_[index].key != key || slots_[index].owner != owner)) {
             index = (index + 1) & (slots_.size() - 1);

@@ -79,6 +79,15 @@ const Node* symbol_helper(const HelperCall& call) {
     return call.is("__frames", 4) ? frames(call) : nullptr;
 }
 
+/// `__if_longer(size, text)`: the text, if the record has at least that many bytes.
+const Node* if_longer(const HelperCall& call) {
+    const std::uint64_t size = call[0]->value & UINT32_MAX;
+    const auto write = [size, text = call[1]](Context& context, TextBuffer& out) {
+        if (context.payload.size() >= size) text->text_call(context, out);
+    };
+    return call.builder.add({.op = Op::TextCall, .type = call.builder.string_type(), .children = {call[1]}, .value = size, .text_call = write, .reads_more = true});
+}
+
 /// These are hot, so they read their two operands themselves.
 template <class Writer>
 const Node* address_and_bytes(const HelperCall& call) {
@@ -95,6 +104,7 @@ const Node* address_and_bytes(const HelperCall& call) {
 const Node* call_tracer_helper(const HelperCall& call) {
     if (call.is("__bprint", 2)) return address_and_bytes<PackedPrinter>(call);
     if (call.is("__arguments", 2)) return address_and_bytes<ArgumentPrinter>(call);
+    if (call.is("__if_longer", 2) && call[0]->is_constant() && call[1]->op == Op::TextCall) return if_longer(call);
     if (call.is("__user_buffer", 2)) return call.text(write_user_buffer);
     if (call.is("__raw_array", 2)) return call.text(write_raw_array);
     if (call.is("__slot", 1)) return call.builder.convert(call[0], CType::integer(call[0]->type.size, false));

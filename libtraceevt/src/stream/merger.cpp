@@ -1,63 +1,103 @@
 #include "stream/merger.hpp"
 
 namespace traceevt {
+namespace {
 
-Merger::Merger(std::size_t runs) : runs_(runs), tree_(std::max<std::size_t>(runs, 1), kEnded) {
+/// Which run is next cannot be foreseen, so this must not branch.
+template <class Key>
+[[gnu::always_inline]] inline Key replay(Key* tree, std::size_t leaf, Key key) {
+    for (std::size_t node = leaf / 2; node != 0; node /= 2) {
+        const Key other = tree[node];
+        const Key winner = other < key ? other : key;
+        tree[node] = other ^ key ^ winner;
+        key = winner;
+    }
+    return key;
+}
+
+}  // namespace
+
+Merger::Merger(std::size_t runs) : runs_(runs) {
     if (runs != 0) waiting_ = 0;
 }
 
-Merger::Key Merger::build(std::size_t node) {
-    if (node >= size()) return key_of(node - size());
-    const Key left = build(2 * node);
-    const Key right = build(2 * node + 1);
-    tree_[node] = std::max(left, right);
+template <class Key>
+Key Merger::key_of(std::size_t run) const {
+    return head(run) == nullptr ? ~Key{0} : Key{head(run)->time - base_} << 16 | run;
+}
+
+template <class Key>
+Key Merger::build(Tree<Key>& tree, std::size_t node) {
+    if (node >= size()) return key_of<Key>(node - size());
+    const Key left = build(tree, 2 * node);
+    const Key right = build(tree, 2 * node + 1);
+    tree[node] = std::max(left, right);
     return std::min(left, right);
 }
 
-Merger::Key Merger::replay(std::size_t run, Key key) {
-    Key* tree = tree_.data();
-    for (std::size_t node = (size() + run) / 2; node != 0; node /= 2) {
-        // Which run is next cannot be foreseen, so this swaps by mask and not by branch.
-        const Key other = tree[node];
-        const auto mask = 0 - static_cast<std::uint64_t>(other < key);
-        const Key difference = (other ^ key) & (Key{mask} << 64 | mask);
-        tree[node] = other ^ difference;
-        key ^= difference;
+void Merger::rebuild() {
+    const auto first = std::ranges::find_if(runs_, [](const Run& run) { return run.next != run.end; });
+    if (first != runs_.end()) base_ = first->next->time - std::min<std::uint64_t>(first->next->time, 1ULL << 47);
+    // Once is enough: a trace that has left the narrow range may do so with every record.
+    if (narrow_.empty() && std::ranges::all_of(runs_, [&](const Run& run) { return run.next == run.end || is_near(run.next->time); })) {
+        narrow_.resize(size());
+        narrow_[0] = build(narrow_, 1);
+        return;
     }
-    return key;
+    base_ = 0;
+    wide_.resize(size());
+    wide_[0] = build(wide_, 1);
 }
 
 void Merger::supply(std::span<const Record> records) {
     const std::size_t run = waiting_.value_or(0);
     runs_[run] = {records.data(), records.data() + records.size()};
+    ended_ += records.empty() ? 1U : 0U;
     waiting_.reset();
-    if (built_) {
-        tree_[0] = replay(run, key_of(run));
-    } else if (run + 1 < size()) {
+    if (!wide_.empty()) {
+        wide_[0] = replay(wide_.data(), size() + run, key_of<UInt128>(run));
+    } else if (!narrow_.empty() && (records.empty() || is_near(records[0].time))) {
+        narrow_[0] = replay(narrow_.data(), size() + run, key_of<std::uint64_t>(run));
+    } else if (narrow_.empty() && run + 1 < size()) {
         waiting_ = run + 1;
     } else {
-        tree_[0] = build(1);
-        built_ = true;
+        rebuild();
     }
 }
 
-std::size_t Merger::take(std::span<Record> out, std::uint16_t* runs) {
-    if (waiting_) return 0;
-    Key winner = tree_[0];
-    std::size_t count = 0;
-    while (count < out.size() && static_cast<std::uint64_t>(winner) != UINT64_MAX) {
-        const auto index = static_cast<std::size_t>(winner);
-        Run& run = runs_[index];
-        if (runs != nullptr) runs[count] = static_cast<std::uint16_t>(index);
-        out[count++] = *run.next++;
-        if (run.next == run.end) [[unlikely]] {
+template <class Key>
+std::size_t Merger::take(Tree<Key>& tree, std::span<Record> out, std::uint16_t* runs) {
+    Key* const nodes = tree.data();
+    Run* const all = runs_.data();
+    const std::size_t leaves = size();
+    const std::uint64_t base = base_;
+    Key winner = nodes[0];
+    for (std::size_t count = 0; count < out.size();) {
+        const auto index = static_cast<std::uint16_t>(winner);
+        const Record* next = ++all[index].next;
+        if (runs != nullptr) runs[count] = index;
+        out[count++] = next[-1];
+        if (next == all[index].end) [[unlikely]] {
             waiting_ = index;
-            break;
+            return count;
         }
-        __builtin_prefetch(run.next + 4);
-        winner = replay(index, Key{run.next->time} << 64 | index);
+        if (sizeof(Key) == 8 && (next->time < base || (next->time - base) >> 48 != 0)) [[unlikely]] {
+            rebuild();
+            return count;
+        }
+        __builtin_prefetch(reinterpret_cast<const char*>(next) + 4 * sizeof(Record));
+        winner = replay(nodes, leaves + index, Key{next->time - base} << 16 | index);
     }
-    tree_[0] = winner;
+    nodes[0] = winner;
+    return out.size();
+}
+
+std::size_t Merger::take(std::span<Record> out, std::uint16_t* runs) {
+    std::size_t count = 0;
+    while (count < out.size() && !waiting_ && !is_done()) {
+        std::uint16_t* rest = runs == nullptr ? nullptr : runs + count;
+        count += wide_.empty() ? take(narrow_, out.subspan(count), rest) : take(wide_, out.subspan(count), rest);
+    }
     return count;
 }
 

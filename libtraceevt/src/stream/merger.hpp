@@ -13,7 +13,7 @@ public:
     [[nodiscard]] std::optional<std::size_t> waiting() const { return waiting_; }
     /// Gives the waiting run its next records. None ends it.
     void supply(std::span<const Record> records);
-    [[nodiscard]] bool is_done() const { return !waiting_ && tree_[0] == kEnded; }
+    [[nodiscard]] bool is_done() const { return !waiting_ && ended_ == size(); }
 
     /// Copies records until `out` is full or a run has to wait, and returns how many.
     /// `runs`, if not null, gets each record's run.
@@ -23,24 +23,32 @@ public:
     [[nodiscard]] std::size_t size() const { return runs_.size(); }
 
 private:
-    /// The time, and below it the run.
-    using Key = UInt128;
-    static constexpr Key kEnded = ~Key{0};
-
     struct Run {
         const Record* next = nullptr;
         const Record* end = nullptr;
     };
 
-    [[nodiscard]] Key key_of(std::size_t run) const { return head(run) == nullptr ? kEnded : Key{head(run)->time} << 64 | run; }
-    Key build(std::size_t node);
-    [[gnu::always_inline]] inline Key replay(std::size_t run, Key key);
+    /// A key is the time and below it the run. The winner is at 0, and run `i` is the leaf `size() + i`.
+    template <class Key>
+    using Tree = std::vector<Key>;
+
+    /// Whether a time is near enough to the first one for a narrow key: within 39 hours of nanoseconds.
+    [[nodiscard]] bool is_near(std::uint64_t time) const { return time >= base_ && (time - base_) >> 48 == 0; }
+    template <class Key>
+    [[nodiscard]] Key key_of(std::size_t run) const;
+    template <class Key>
+    Key build(Tree<Key>& tree, std::size_t node);
+    void rebuild();
+    template <class Key>
+    std::size_t take(Tree<Key>& tree, std::span<Record> out, std::uint16_t* runs);
 
     std::vector<Run> runs_;
-    /// The winner is at 0. Run `i` is the leaf `size() + i`.
-    std::vector<Key> tree_;
+    /// One of them is in use. Narrow keys make each level two instructions.
+    Tree<std::uint64_t> narrow_;
+    Tree<UInt128> wide_;
+    std::uint64_t base_ = 0;
+    std::size_t ended_ = 0;
     std::optional<std::size_t> waiting_;
-    bool built_ = false;
 };
 
 }  // namespace traceevt

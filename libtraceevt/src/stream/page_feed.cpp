@@ -61,8 +61,10 @@ private:
     }
     [[nodiscard]] bool in_window(std::uint64_t time) const { return time >= plan_->from && time <= plan_->to; }
 
+    [[gnu::noinline]] static void grow(Load& load, std::size_t size) { load.storage.resize(size); }
+
     /// The gap ends where the sub-buffer starts. True if its first event is right there.
-    bool add_loss(Load& load, const kbuf::SubBuffer& page) const {
+    [[gnu::noinline]] bool add_loss(Load& load, const kbuf::SubBuffer& page) const {
         const std::uint64_t raw = page.base_timestamp();
         load.last_kept = false;
         if (!in_window(corrected(raw))) return false;
@@ -99,10 +101,10 @@ private:
     }
 
     template <bool kPlain>
-    void walk(Load& load, std::size_t page_offset, const kbuf::SubBuffer& page, Selector& selector) const {
+    [[gnu::noinline, gnu::flatten]] void walk(Load& load, std::size_t page_offset, const kbuf::SubBuffer& page, Selector& selector) const {
         constexpr std::size_t kSmallestEvent = 4 + common::kSize;
         const std::size_t most = load.count + std::min(page.used(), lane_->instance->layout.size) / kSmallestEvent + 2;
-        if (load.storage.size() < most) load.storage.resize(most);
+        if (load.storage.size() < most) grow(load, most);
         std::uint8_t marks = Record::FirstInPage;
         if (page.lost_events() && add_loss(load, page)) marks |= Record::AfterLoss;
 
@@ -122,12 +124,25 @@ private:
             if (payload.size() < rule.minimum_size) [[unlikely]] {
                 note_short(load, page_offset + cursor.offset(), payload, selector);
             }
-            *out = {cursor.record().timestamp() + offset, payload.data(),
-                    static_cast<std::uint32_t>(payload.size()) & 0xffffffU, std::exchange(marks, 0), lane, type, 0};
+            out->time = cursor.record().timestamp() + offset;
+            out->data = payload.data();
+            out->size = static_cast<std::uint32_t>(payload.size()) & 0xffffffU;
+            out->marks = std::exchange(marks, 0);
+            out->lane = lane;
+            out->type = type;
+            out->note = 0;
             if (kPlain || select(load, *out, rule, selector)) ++out;
         }
         load.count = static_cast<std::size_t>(out - load.storage.data());
-        if (cursor.fault() != kbuf::Fault::None) load.damage.push_back(page_damage(reader_, load, page_offset, kbuf::Cursor{cursor}));
+        if (cursor.fault() != kbuf::Fault::None) note_fault(load, page_offset, page);
+    }
+
+    /// It walks the page again, so that the cursor of the first walk can stay in registers.
+    [[gnu::noinline]] void note_fault(Load& load, std::size_t page_offset, const kbuf::SubBuffer& page) const {
+        kbuf::Cursor cursor = page.cursor();
+        while (cursor.next_raw()) {
+        }
+        load.damage.push_back(page_damage(reader_, load, page_offset, cursor));
     }
 
     const Plan* plan_;

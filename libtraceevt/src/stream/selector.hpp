@@ -39,7 +39,7 @@ public:
     [[nodiscard]] std::string describe_short(Bytes payload) const;
 
 private:
-    void learn(std::uint16_t id);
+    [[gnu::noinline]] void learn(std::uint16_t id);
 
     const Capture* capture_;
     const Filter* filter_;

@@ -1,5 +1,7 @@
 #include "stream/survey.hpp"
 
+#include "base/table.hpp"
+
 namespace traceevt {
 
 std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_only) {
@@ -88,8 +90,8 @@ std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough) {
 }
 
 std::string LaneTotals::lost_text() const {
-    if (uncounted_gaps == 0) return std::to_string(lost);
-    return lost == 0 ? "?" : std::to_string(lost) + "+?";
+    if (uncounted_gaps == 0) return grouped(lost);
+    return lost == 0 ? "?" : grouped(lost) + "+?";
 }
 
 std::vector<LaneTotals> lane_totals(const Plan& plan, const RunOptions& run) {

@@ -126,7 +126,7 @@ void Description::read_feature(std::uint64_t feature, Reader body) {
         case HostName:
         case KernelRelease:
         case Machine: uname_parts_[feature] = read_string(body); return;
-        case PerfVersion: capture_->recorder_version = "perf " + read_string(body); return;
+        case PerfVersion: capture_->recorder_version = trimmed("perf " + read_string(body)); return;
         case Compression: capture_->compression = traceevt::Compression::Zstd; return;
         case Folder: body.fail("the samples of `perf record --threads` are in other files; join them with `perf inject`");
         case CpuCount: {
