@@ -54,22 +54,12 @@ const PackedPrinter::Format* PackedPrinter::format_at(std::uint64_t address) {
     Format format{.directives = parse_printf(*text, environment_->abi().long_size)};
     for (const auto& [literal, conversion] : format.directives) {
         format.literals.emplace_back(literal);
+        const bool has_layout = conversion.has_flags() || conversion.width >= 0 || conversion.width_is_argument || conversion.precision_is_argument;
+        format.is_plain_number.push_back(conversion.is_decimal() && conversion.size >= 4 && !has_layout ? 1 : 0);
         format.depends_on_packing = format.depends_on_packing || (conversion.is_integer() && conversion.size < 4) ||
                                     !is_stored_as_address(conversion.form);
     }
     return &formats_.emplace(address, std::move(format)).first->second;
-}
-
-/// The release decides, unless the record's length shows it wrong: changes are often carried back to old kernels.
-PackedPrinter::Packing PackedPrinter::packing_of(const Format& format, Bytes arguments) {
-    if (!format.depends_on_packing) return likely_;
-    for (const Packing packing : {likely_, Packing{false, true}, Packing{true, true}, Packing{false, false}}) {
-        Reader reader{arguments, environment_->abi().order, packing};
-        trial_.clear();
-        write(trial_, format, reader);
-        if (reader.fits()) return packing;
-    }
-    return likely_;
 }
 
 bool PackedPrinter::write_argument(TextBuffer& out, const Conversion& conversion, Reader& reader) {
@@ -103,7 +93,11 @@ void PackedPrinter::write(TextBuffer& out, const Format& format, Reader& reader)
         if (conversion.type == 0) return;
         if (out.size() - start > limits::kEventText) return out.push('?');
         bool whole = false;
-        if (conversion.width_is_argument || conversion.precision_is_argument) {
+        if (format.is_plain_number[i] != 0) {
+            const std::optional<std::uint64_t> value = reader.number(conversion.size);
+            whole = value.has_value();
+            if (value) out.integer(narrowed(*value, conversion.size, conversion.is_signed()), conversion.is_signed());
+        } else if (conversion.width_is_argument || conversion.precision_is_argument) {
             Conversion given = conversion;
             if (given.width_is_argument) given.set_width(count());
             if (given.precision_is_argument) given.set_precision(count());
@@ -116,10 +110,17 @@ void PackedPrinter::write(TextBuffer& out, const Format& format, Reader& reader)
 }
 
 void PackedPrinter::write(TextBuffer& out, std::uint64_t format_address, Bytes arguments) {
-    const Format* format = format_at(format_address);
+    auto& [address, format] = recent_[format_address * 0x9e3779b97f4a7c15 >> 58];
+    if (format == nullptr || address != format_address) format = format_at(address = format_address);
     if (format == nullptr) return write_unknown(out, format_address);
-    Reader reader{arguments, environment_->abi().order, packing_of(*format, arguments)};
-    write(out, *format, reader);
+    // The release decides, unless the record's length shows it wrong: changes are often carried back to old kernels.
+    const std::size_t start = out.size();
+    for (const Packing packing : {likely_, Packing{false, true}, Packing{true, true}, Packing{false, false}, likely_}) {
+        out.truncate(start);
+        Reader reader{arguments, environment_->abi().order, packing};
+        write(out, *format, reader);
+        if (!format->depends_on_packing || reader.fits()) return;
+    }
 }
 
 }  // namespace traceevt

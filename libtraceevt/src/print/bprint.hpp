@@ -26,6 +26,8 @@ private:
     struct Format {
         std::vector<Directive> directives;
         std::vector<PaddedText> literals;
+        /// Most conversions are, and take a shorter way.
+        std::vector<std::uint8_t> is_plain_number;
         /// Whether its arguments lie differently in one packing than in another.
         bool depends_on_packing = false;
     };
@@ -33,14 +35,13 @@ private:
     class Reader;
 
     const Format* format_at(std::uint64_t address);
-    Packing packing_of(const Format& format, Bytes arguments);
     void write(TextBuffer& out, const Format& format, Reader& reader);
     bool write_argument(TextBuffer& out, const Conversion& conversion, Reader& reader);
 
     Environment* environment_;
     Packing likely_;
     std::unordered_map<std::uint64_t, Format> formats_;
-    TextBuffer trial_;
+    std::array<std::pair<std::uint64_t, const Format*>, 64> recent_{};
 };
 
 }  // namespace traceevt

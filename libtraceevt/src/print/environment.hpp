@@ -26,10 +26,10 @@ class Environment {
 public:
     Environment(const Catalog& catalog, Dialect dialect, TimeUnit unit = TimeUnit::Nanoseconds,
                 const EarlierBoot* boot = nullptr)
-        : catalog_(&catalog), boot_(boot), dialect_(dialect), unit_(unit) {}
+        : catalog_(&catalog), boot_(boot), abi_(catalog.abi()), dialect_(dialect), unit_(unit) {}
 
     [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
-    [[nodiscard]] Abi abi() const { return catalog_->abi(); }
+    [[nodiscard]] Abi abi() const { return abi_; }
     [[nodiscard]] bool is_kernel() const { return dialect_ == Dialect::Kernel; }
     [[nodiscard]] TimeUnit unit() const { return unit_; }
 
@@ -54,6 +54,7 @@ private:
 
     const Catalog* catalog_;
     const EarlierBoot* boot_;
+    Abi abi_;
     Dialect dialect_;
     TimeUnit unit_;
     std::array<std::uint32_t, 4> symbol_owners_{cache.new_owner(), cache.new_owner(), cache.new_owner(),

@@ -21,6 +21,7 @@ public:
         reader_.name();
         const std::uint64_t first_options = reader_.u64();
         const bool chain_is_whole = capture_->damage->attempt("the options are incomplete", [&] {
+            if (first_options == 0) reader_.fail("the header points to none");
             for (std::uint64_t next = first_options; next != 0;) next = read_options(section_at(next, Done));
         });
         walk_sections(chain_is_whole);
@@ -132,6 +133,7 @@ private:
         } else {
             const std::uint32_t size = table.u32();
             std::vector<Stretch> cpus(table.count(20));
+            if (cpus.empty() && table.left() != 0) table.fail("it lists no CPU, yet has bytes to spare");
             if (!cpus.empty() && !is_subbuffer_size(size)) table.fail("its page size is impossible, or past the limit of 16 MiB");
             for (Stretch& stretch : cpus) {
                 stretch = {table.u32(), section.source, table.u64(), table.u64(), section.compression};

@@ -1,0 +1,33 @@
+"""The commands in the docs run as they are printed, and print what the docs show."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import ROOT, TESTDATA, TOOL
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def shell(command, folder):
+    (folder / "testdata").symlink_to(TESTDATA)
+    environment = os.environ | {"PATH": f"{Path(TOOL).parent}:{os.environ['PATH']}", "COLUMNS": "80"}
+    done = subprocess.run(["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("command", "".join(blocks("docs/commands.md", "sh")).splitlines())
+def test_command_of_the_manual(command, tmp_path):
+    assert len(shell(command, tmp_path).splitlines()) > 1
+
+
+@pytest.mark.parametrize("session", "".join(blocks("README.md", "console")).split("$ ")[1:])
+def test_output_in_the_readme(session, tmp_path):
+    command, *shown = session.strip().splitlines()
+    printed = shell(command, tmp_path).splitlines()
+    assert [line for line in shown if line != "..." and line not in printed] == []
