@@ -20,7 +20,7 @@ from builders import (
     timed,
     tsc2nsec,
 )
-from harness import TESTDATA, error, text
+from harness import TESTDATA, document, error, text
 from samples import TIME_RECORD_TIMES, mixed, time_records
 
 
@@ -131,3 +131,11 @@ def test_explain_takes_the_nearest_record(save, flags, time):
 def test_explain_needs_a_record(save):
     assert "--at" in error("explain", save(mixed()))
     assert "no record" in error("explain", save(mixed()), "--at", 1, "--cpu", 1)
+
+
+def test_explain_as_data_adds_up(save):
+    explanation = document("explain", save(time_records(options=[date(5)])), "--at", "+9s")
+    assert explanation["ts"] == explanation["steps"][-1]["ts"] == SECOND + TIME_RECORD_TIMES[-1] + 5000
+    base, *steps = explanation["steps"]
+    assert base["ts"] + sum(step["change"] for step in steps) == explanation["ts"]
+    assert {step["kind"] for step in steps} == {"deltas", "time_extend", "discarded", "time_stamp", "own_delta", "date"}
