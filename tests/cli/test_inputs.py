@@ -8,7 +8,7 @@ import shutil
 import subprocess
 
 import pytest
-from builders import KERNELS, SECOND, TICK, X86, Recording, bare, tick_numbers, ticks, timed
+from builders import KERNELS, SECOND, TICK, X86, Recording, bare, switch, tick_numbers, ticks, timed, wake
 from harness import TESTDATA, TOOL, error, text
 from samples import mixed
 
@@ -79,7 +79,7 @@ def test_a_packed_file_that_is_cut_says_so(save, pack):
 def test_every_command_takes_every_input(save, tmp_path, command):
     recording = mixed()
     folder = recording.tracefs(tmp_path / "tracing")
-    pages = save(bare([recording.cpus[0][0], recording.cpus[2][1]]), "pages")
+    pages = save(bare([timed((SECOND, wake(20)), (SECOND + 1, switch(10, 20)))]), "pages")
     assert text(*command.split(), folder)
     assert text(*command.split(), "-", input=gzip.compress(recording.dat()))
     assert text(*command.split(), pages, "--formats", folder)

@@ -168,8 +168,24 @@ def test_multiplexed_counters_agree_with_perf_stat():
     path = TESTDATA / "perf-stat-multiplexed.data"
     events = document("counters", path)["events"][:3]
     assert [round(100 * event["share"], 2) for event in events] == [69.58, 70.42, 70.46]
-    assert [event["scaled"] for event in events] == pytest.approx([8318472061, 8320619478, 8317842422], rel=1e-4)
+    assert [event["scaled"] for event in events] == [8318472061, 8320619478, 8317842422]
     assert "69.58" in text("counters", path)
+
+
+def test_each_cpu_is_scaled_by_its_own_share(save):
+    path = save(rounds([(LEADER, 0, 100, 1000, 100), (LEADER, 1, 10, 1000, 1000)]))
+    assert counters(path)["cycles"]["scaled"] == 1010
+
+
+def test_a_big_endian_group_agrees_with_perf_stat():
+    found = counters(TESTDATA / "perf-stat-group-s390x.data")
+    assert [part["value"] for part in found["context-switches"]["cpus"]] == [1407, 1606]
+    assert [part["value"] for part in found["page-faults"]["cpus"]] == [2487, 2352]
+
+
+def test_varying_periods_agree_with_perf_script():
+    stats = document("stats", TESTDATA / "perf-varying-period.data")
+    assert (stats["events"], stats["weight"]) == (467, 4466)
 
 
 def test_counters_needs_perf_data(save):
