@@ -310,7 +310,8 @@ class Recording:
             start = len(out) + 10 + 16 * len(self.cpus) + len(clock)
             start += -start % kernel.page_size
             sizes = [len(pages) * kernel.page_size for pages in cpus] + [0] * (len(self.cpus) - len(cpus))
-            table = b"".join(kernel.pack("QQ", *row) for row in zip(itertools.accumulate([start, *sizes]), sizes))
+            places = itertools.accumulate([start, *sizes[:-1]])
+            table = b"".join(kernel.pack("QQ", *row) for row in zip(places, sizes, strict=True))
             out = (out + b"flyrecord\0" + table + clock).ljust(start, b"\0")
             out += b"".join(bare(pages, kernel) for pages in cpus)
         return bytes(out)

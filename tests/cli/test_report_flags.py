@@ -69,7 +69,8 @@ def test_ways_to_name_the_file(save):
         ("-l", "     cat-30      2.....     1.000007: sched_switch:         cat:30 [120] S ==> bee:20 [120]"),
         (
             "-N",
-            "             cat-30    [002] .....     1.000007: sched_switch:         prev_pid=30 prev_state=S ==> next_pid=20",
+            "             cat-30    [002] .....     1.000007: sched_switch:         "
+            "prev_pid=30 prev_state=S ==> next_pid=20",
         ),
         (
             "-R",
@@ -78,7 +79,8 @@ def test_ways_to_name_the_file(save):
         ),
         (
             "--ts-diff",
-            "             cat-30    [002] .....     1.000007: (+4)     sched_switch:         cat:30 [120] S ==> bee:20 [120]",
+            "             cat-30    [002] .....     1.000007: (+4)     sched_switch:         "
+            "cat:30 [120] S ==> bee:20 [120]",
         ),
     ],
 )
