@@ -87,6 +87,19 @@ def test_a_bad_page_costs_itself(save, form, bad, saved):
     assert "CPU 0" in said
 
 
+def test_a_table_of_cpus_that_reads_as_empty_costs_no_event(save):
+    content = TWO_CPUS.dat("zlib")
+    table = content.index(b"\0local\0") + 7
+    assert damaged(save(patched(content, table + 4, bytes(4))))[0] == list(range(18))
+
+
+def test_a_blank_start_is_no_empty_trace(save):
+    content = TWO_CPUS.dat()
+    done = run("report", save(patched(content, content.index(b"none\0") + 6, bytes(64))), status=None)
+    assert done.returncode in (1, 2)
+    assert b"options" in done.stderr
+
+
 def test_a_short_record_is_reported(save):
     events = [TICK(0), TICK(1)(X86)[:8], TICK(2)]
     kept, said = damaged(save(Recording([[timed(*((SECOND, event) for event in events))]])))
