@@ -2,6 +2,7 @@ sources = files(
   'src/base/descriptor.cpp',
   'src/base/error.cpp',
   'src/base/escape.cpp',
+  'src/base/pending_file.cpp',
   'src/base/strings.cpp',
   'src/base/table.cpp',
   'src/base/text_buffer.cpp',
