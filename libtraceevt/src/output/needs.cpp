@@ -1,0 +1,142 @@
+#include "output/needs.hpp"
+
+#include <deque>
+#include <mutex>
+
+#include "catalog/parts.hpp"
+#include "input/boot.hpp"
+#include "print/stand_ins.hpp"
+
+namespace traceevt {
+namespace {
+
+/// The same kernel, as a file with no BTF would describe it.
+Catalog without_btf(const Catalog& catalog) {
+    const Catalog::Parts& parts = catalog.parts();
+    Catalog bare{catalog.abi()};
+    bare.parts().uname = parts.uname;
+    bare.parts().symbols.reset([&parts] { return SymbolTable{std::string{parts.symbols->text()}}; });
+    bare.parts().strings.reset([&parts] { return *parts.strings; });
+    bare.parts().tasks.reset([&parts] { return *parts.tasks; });
+    return bare;
+}
+
+/// Prints one instance's records in every style, and notes what that looks up. One to a thread.
+class NeedFinder {
+public:
+    NeedFinder(const Lane& lane, const Catalog& bare, Needs& needs)
+        : catalog_(&lane.capture->catalog),
+          needs_(&needs),
+          boot_(earlier_boot_of(*lane.capture, *lane.instance)),
+          kernel_(*catalog_, Dialect::Kernel, lane.unit(), boot_ ? &*boot_ : nullptr),
+          trace_cmd_(*catalog_, Dialect::TraceCmd, lane.unit(), boot_ ? &*boot_ : nullptr),
+          bare_(bare, Dialect::Kernel, lane.unit(), boot_ ? &*boot_ : nullptr),
+          context_{.order = lane.order()} {
+        kernel_.looked_up = trace_cmd_.looked_up = &needs.addresses;
+        needs.modules |= boot_.has_value();
+    }
+
+    void add(const Record& record) {
+        const auto [place, is_new] = types_.try_emplace(record.type);
+        Type& type = place->second;
+        if (is_new) learn(record.type, type);
+        needs_->pids.insert(common::pid(record.data, context_.order));
+        for (const Field* field : type.pids) {
+            needs_->pids.insert(static_cast<std::int32_t>(field->number(record.payload()).value_or(0)));
+        }
+        context_.payload = record.payload();
+        context_.time = record.time;
+        for (const Program& program : type.programs) print(program, text_);
+        if (type.arguments != nullptr && record.size >= type.arguments->offset + catalog_->abi().long_size) {
+            needs_->btf = true;
+        }
+        if (type.without_btf && !needs_->btf) {
+            needs_->btf = print(type.programs.front(), text_) != print(*type.without_btf, other_text_);
+        }
+    }
+
+private:
+    struct Type {
+        /// The kernel's comes first.
+        std::deque<Program> programs;
+        /// The kernel's once more, if BTF might fill a gap in it.
+        std::optional<Program> without_btf;
+        std::vector<const Field*> pids;
+        /// A traced function's arguments, which BTF names.
+        const Field* arguments = nullptr;
+    };
+
+    void learn(std::uint16_t id, Type& type) {
+        const EventType* format = catalog_->find(id);
+        if (format == nullptr) return;
+        needs_->types.insert(id);
+        type.programs.push_back(compile_event(kernel_, *format, Style::Kernel));
+        for (const Style style : {Style::TraceCmd, Style::Format, Style::Fields}) {
+            type.programs.push_back(compile_event(trace_cmd_, *format, style, {.parent = true}));
+        }
+        if (format != catalog_->parts().blk_type && !gaps_of(bare_, *format, Style::Kernel).empty()) {
+            type.without_btf.emplace(compile_event(bare_, *format, Style::Kernel));
+        }
+        for (const Field& field : format->own_fields()) {
+            if (field.is_number() && field.name.ends_with("pid")) type.pids.push_back(&field);
+        }
+        if (format->system() == "ftrace") type.arguments = format->find_field("args");
+    }
+
+    std::string_view print(const Program& program, TextBuffer& out) {
+        out.truncate(0);
+        program.write(context_, out);
+        return out.view();
+    }
+
+    const Catalog* catalog_;
+    Needs* needs_;
+    std::optional<EarlierBoot> boot_;
+    Environment kernel_;
+    Environment trace_cmd_;
+    Environment bare_;
+    std::map<std::uint16_t, Type> types_;
+    Context context_;
+    TextBuffer text_;
+    TextBuffer other_text_;
+};
+
+}  // namespace
+
+Needs find_needs(const Plan& plan, const RunOptions& run) {
+    const Catalog bare = without_btf(plan.captures[0]->catalog);
+    Needs all;
+    std::mutex mutex;
+    std::atomic<std::size_t> next_lane = 0;
+    std::atomic<bool> stopped = false;
+    const auto work = [&] {
+        Needs own;
+        Loader loader{plan};
+        std::optional<NeedFinder> finder;
+        const auto visit = [&](const Load& load, std::span<Record> records) {
+            for (const Record& record : records) {
+                if (!record.has(Record::Loss)) finder->add(record);
+            }
+            const std::scoped_lock lock{mutex};
+            run.on_progress(load.stored_size);
+            return !stopped;
+        };
+        const Instance* instance = nullptr;
+        for (std::size_t index = next_lane++; index < plan.lanes.size() && !stopped; index = next_lane++) {
+            const Lane& lane = plan.lanes[index];
+            if (std::exchange(instance, lane.instance) != lane.instance) finder.emplace(lane, bare, own);
+            make_page_feed(plan, index)->for_each(loader, visit);
+        }
+        const std::scoped_lock lock{mutex};
+        all.types.merge(own.types);
+        all.addresses.merge(own.addresses);
+        all.pids.merge(own.pids);
+        all.btf |= own.btf;
+        all.modules |= own.modules;
+    };
+    run_on_threads(static_cast<unsigned>(std::clamp<std::size_t>(plan.lanes.size(), 1, run.threads)), work,
+                   [&] { stopped = true; });
+    return all;
+}
+
+}  // namespace traceevt

@@ -1,0 +1,20 @@
+// What records need in order to be printed, found by printing them.
+#pragma once
+
+#include "stream/pipeline.hpp"
+
+namespace traceevt {
+
+struct Needs {
+    std::set<std::uint16_t> types;
+    /// Of symbols and of strings.
+    std::set<std::uint64_t> addresses;
+    std::set<std::int32_t> pids;
+    bool btf = false;
+    bool modules = false;
+};
+
+/// The plan has one capture. Damage is passed over in silence.
+Needs find_needs(const Plan& plan, const RunOptions& run);
+
+}  // namespace traceevt
