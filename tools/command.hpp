@@ -71,6 +71,7 @@ std::vector<Command> all_commands(Session& session);
 Command report_command(Session& session);
 Command subbuf_command(Session& session);
 Command explain_command(Session& session);
+Command cut_command(Session& session);
 // more commands
 
 /// Takes the options' values. Null if there is nothing to run, because help was asked for. Throws Error.

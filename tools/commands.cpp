@@ -14,6 +14,7 @@ std::vector<Command> all_commands(Session& session) {
         report_command(session),
         subbuf_command(session),
         explain_command(session),
+        cut_command(session),
     };
 }
 

@@ -77,7 +77,8 @@ Encoder carried_options(const Plan& plan) {
         for (const auto& [cpu, text] : instance.statistics) {
             if (plan.wants_cpu(cpu)) add_text(dat::CpuStatistics, fmt::format("CPU: {}\n{}", cpu, text));
         }
-        if (!instance.last_boot_info.empty()) add_text(dat::LastBootInfo, instance.name + ':' + instance.last_boot_info);
+        if (!instance.last_boot_info.empty())
+            add_text(dat::LastBootInfo, instance.name + ':' + instance.last_boot_info);
     }
     return out;
 }

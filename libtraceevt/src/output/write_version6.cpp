@@ -19,6 +19,8 @@ public:
             cpu_count_ = std::max(cpu_count_, lane.cpu.value() + 1);
         }
         for (const Instance* instance : writer.instances()) has_clocks_ |= !instance->clock.empty();
+        // Once a clock is announced, trace-cmd takes the first 8 bytes of a latency text for its size.
+        if (writer.keeps_text(writer.capture().instances[0])) has_clocks_ = false;
     }
 
     void write(const Tables& tables) {
