@@ -44,6 +44,8 @@ public:
         for (const Field* field : type.pids) {
             needs_->pids.insert(static_cast<std::int32_t>(field->number(record.payload()).value_or(0)));
         }
+        for (const Field* field : type.functions)
+            std::ignore = kernel_.symbol(field->number(record.payload()).value_or(0));
         context_.payload = record.payload();
         context_.time = record.time;
         for (const Program& program : type.programs) print(program, text_);
@@ -62,6 +64,8 @@ private:
         /// The kernel's once more, if BTF might fill a gap in it.
         std::optional<Program> without_btf;
         std::vector<const Field*> pids;
+        /// A function graph names these, though the formats of older kernels show them as numbers.
+        std::vector<const Field*> functions;
         /// A traced function's arguments, which BTF names.
         const Field* arguments = nullptr;
     };
@@ -79,6 +83,8 @@ private:
         }
         for (const Field& field : format->own_fields()) {
             if (field.is_number() && field.name.ends_with("pid")) type.pids.push_back(&field);
+            const bool is_function = field.name.ends_with("func") || field.name.ends_with("retaddr");
+            if (field.is_number() && is_function && format->system() == "ftrace") type.functions.push_back(&field);
         }
         if (format->system() == "ftrace") type.arguments = format->find_field("args");
     }
