@@ -1,0 +1,68 @@
+"""Holds both layouts against the text that the kernel and trace-cmd gave for the same records."""
+
+import re
+
+import pytest
+from harness import TESTDATA, run
+
+GOLDEN = TESTDATA / "golden"
+# Up to the time, in both layouts, and in the kernel's function graph.
+HEAD = re.compile(r".*?-\d+ +\[\d{3}\] \S{4,7}? *\d+(?:\.\d+)?: | *\d+\.\d+ \|")
+LOSS = re.compile(r"CPU:\d+ \[")
+UNKNOWN = re.compile(r"\?(?:\([^()]*\))?")
+
+
+def records(data):
+    """Each with all its lines. Headings are left out."""
+    found = []
+    for line in data.decode("latin-1").removesuffix("\n").split("\n"):
+        if HEAD.match(line) or LOSS.match(line):
+            found.append(line)
+        elif found and not line.startswith("#"):
+            found[-1] += "\n" + line
+    return found
+
+
+def fits(ours, expected):
+    """A `?` may stand for any text, as long as a quarter of the event's own text is known."""
+    parts = UNKNOWN.split(ours)
+    head = HEAD.match(expected)
+    start = head.end() if head else 0
+    known = sum(map(len, parts)) - start
+    return known >= (len(expected) - start) // 4 and bool(re.fullmatch(".*".join(map(re.escape, parts)), expected, re.S))
+
+
+def assert_same(ours, expected):
+    assert expected
+    for mine, theirs in zip(ours, expected, strict=True):
+        if theirs.startswith("!"):
+            # trace-cmd has the values wrong, so its text counts up to the event's name.
+            assert mine.startswith(theirs[1 : theirs.index(":", HEAD.match(theirs).end()) + 1])
+            assert "FAILED TO PARSE" not in mine
+        elif not fits(mine, theirs):
+            assert mine == theirs
+
+
+def references(suffix):
+    return pytest.mark.parametrize("reference", sorted(GOLDEN.glob(f"*.{suffix}")), ids=lambda path: path.name)
+
+
+@references("kernel.txt")
+def test_kernel_layout(reference):
+    name, _, instance = reference.name.removesuffix(".kernel.txt").partition(".")
+    shown = run("report", "--layout", "kernel", "--instance", instance, GOLDEN / f"{name}.dat").stdout
+    # The kernel's `trace` file does not mark what was overwritten before its first record.
+    assert_same([record for record in records(shown) if not LOSS.match(record)], records(reference.read_bytes()))
+
+
+@references("trace-cmd.txt")
+def test_trace_cmd_layout(reference):
+    shown = run("report", GOLDEN / reference.name.replace(".trace-cmd.txt", ".dat")).stdout
+    assert_same(records(shown), records(reference.read_bytes()))
+
+
+def test_each_recording_has_both_references():
+    names = {path.name for path in GOLDEN.iterdir()}
+    recordings = {name.removesuffix(".dat") for name in names if name.endswith(".dat")}
+    assert recordings
+    assert {f"{name}.{layout}.txt" for name in recordings for layout in ("kernel", "trace-cmd")} <= names
