@@ -40,7 +40,7 @@ def random_selection(whole, rng):
     choices = [
         ["--from", first],
         ["--to", last],
-        ["--cpu", str(int(rng.choice(re.findall(r" \[(\d{3})\] ", whole))))],
+        ["--cpu", str(int(rng.choice(re.findall(r"-\d+ +\[(\d{3})\] ", whole))))],
         [*rng.choice([[], ["-v"]]), "-F", rng.choice(events)],
         ["--pid", rng.choice(re.findall(r"-(\d+) +\[\d{3}\] ", whole))],
     ]
@@ -59,7 +59,7 @@ def test_cut_then_read_equals_read_with_selection(recording, out):
 
 @pytest.mark.parametrize("recording", sorted(GOLDEN.glob("*.dat")), ids=lambda path: path.name)
 def test_slim_keeps_what_each_layout_needs(recording, out):
-    half = ["--cpu", str(int(re.search(r" \[(\d{3})\] ", report(recording))[1]))]
+    half = ["--cpu", str(int(re.search(r"-\d+ +\[(\d{3})\] ", report(recording))[1]))]
     run("cut", recording, "-o", out, "--slim", *half)
     for layout in ([], ["-R"], ["-N"], ["-O", "parent"], ["--layout", "kernel"]):
         shown = [re.sub(r"(?m)^#.*\n", "", report(path, *half, *layout)) for path in (out, recording)]
@@ -79,7 +79,8 @@ def test_one_instance(out):
     for variant in VARIANTS:
         run("cut", recording, "-o", out, "--force", "--instance", "net", *variant)
         assert times(report(out))
-        assert report(out) == report(recording, "--instance", "net")
+        assert times(report(out)) == times(report(recording, "--instance", "net"))
+        assert report(out, "--instance", "net") == report(recording, "--instance", "net")
         assert "no instance 'timers'" in error("report", out, "--instance", "timers")
 
 
@@ -145,6 +146,7 @@ def test_a_folder_keeps_its_clock_statistics_and_page_sizes(variant, tmp_path, o
     more = {
         "trace_clock": b"local [counter]\n",
         "per_cpu/cpu1/stats": b"entries: 1\noverrun: 41\n",
+        "instances/wide/trace_clock": b"local [counter]\n",
         "instances/wide/buffer_subbuf_size_kb": b"8\n",
         "instances/wide/per_cpu/cpu0/trace_pipe_raw": page(6, 2, 6000, size=2 * PAGE),
     }
@@ -164,7 +166,7 @@ def test_bare_pages_need_their_cpu(tmp_path, out):
 
 
 def test_btf_is_kept_only_where_it_can_be_read_and_is_needed(tmp_path, out):
-    names = b"\0SEVEN\0"
+    names = b"\0LUCKY_SEVEN\0"
     types = struct.pack("<IIIIi", 0, 6 << 24 | 1, 4, 1, 7)
     btf = tmp_path / "vmlinux"
     btf.write_bytes(struct.pack("<HBB5I", 0xEB9F, 1, 0, 24, 0, len(types), len(types), len(names)) + types + names)
@@ -174,7 +176,7 @@ def test_btf_is_kept_only_where_it_can_be_read_and_is_needed(tmp_path, out):
         folder = tracefs(tmp_path, [page(5, 1)], {"events/test/note/format": event})
         return error("cut", folder, "--btf", btf, "-o", out, "--force", *flags, status=0)
 
-    needing = '"n=%u", REC->n + SEVEN'
+    needing = '"n=%u", REC->n + LUCKY_SEVEN'
     for flags in ([], ["--slim"]):
         assert cut(needing, *flags) == ""
         assert "n=8" in report(out)
@@ -184,9 +186,9 @@ def test_btf_is_kept_only_where_it_can_be_read_and_is_needed(tmp_path, out):
     assert cut('"n=%u", REC->n', "--file-version", "6", "--slim") == ""
 
 
-def version6(options, rest):
-    """SAMPLE's metadata, with these options and what follows them."""
-    data = run("cut", SAMPLE, "--file-version", "6", "-o", "-").stdout
+def version6(tmp_path, options, rest):
+    """The metadata of two CPUs and one event type, with these options and what follows them."""
+    data = run("cut", tracefs(tmp_path, [page(1, 1)]), "--file-version", "6", "-o", "-").stdout
     stored = b"".join(struct.pack("<HI", id_, len(payload)) + payload for id_, payload in options)
     return data[: data.index(b"options  \0") + 10] + stored + b"\0\0" + rest
 
@@ -194,19 +196,19 @@ def version6(options, rest):
 @pytest.mark.parametrize("variant", VARIANTS, ids=" ".join)
 def test_corrections_apply_once(variant, tmp_path, out):
     options = [(1, b"0x1000\0"), (7, b"-500\0"), (14, struct.pack("<IIQ", 3, 1, 0))]
-    start = version6(options, b"flyrecord\0")
+    start = version6(tmp_path, options, b"flyrecord\0")
     offset = (len(start) // PAGE + 2) * PAGE
     source = tmp_path / "shifted.dat"
     source.write_bytes((start + struct.pack("<QQ", offset, 2 * PAGE)).ljust(offset, b"\0") + page(2, 1) + page(2000, 2))
     run("cut", source, "-o", out, "--from", "0.004096", *variant)
     assert times(report(out)) == ["0.004098500"]
-    assert re.search(r" (0\.00000)?2000: ", report(out, "--raw-ts"))
+    assert re.search(r"[ 0]2000: ", report(out, "--raw-ts"))
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=" ".join)
 def test_latency_text_is_copied(variant, tmp_path, out):
     source = tmp_path / "latency.dat"
-    source.write_bytes(version6([], b"latency  \0# tracer: wakeup\n" + b"a line\n" * 20000))
+    source.write_bytes(version6(tmp_path, [], b"latency  \0# tracer: wakeup\n" + b"a line\n" * 20000))
     assert "copied whole" in error("cut", source, "-o", out, "--cpu", 0, *variant, status=0)
     assert report(out) == report(source)
     assert report(out).count("a line\n") == 20000

@@ -39,7 +39,7 @@ void note_what_changes(const Plan& plan, const Tables& tables, const CutOptions&
     for (const Plan::Group& group : plan.groups) {
         const Instance& instance = *group.instance;
         if (instance.text && selects) options.on_notice("a latency tracer's text has no records, and is copied whole");
-        if (options.version == 7 && instance.clock != capture.instances[0].clock) {
+        if (options.version == 7 && !instance.clock.empty() && instance.clock != capture.instances[0].clock) {
             options.on_notice(fmt::format(
                 "'{}' has the clock '{}', and version 7 is read with the top instance's; --file-version 6 keeps both",
                 instance.name, instance.clock));

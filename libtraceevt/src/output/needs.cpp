@@ -49,9 +49,7 @@ public:
         context_.payload = record.payload();
         context_.time = record.time;
         for (const Program& program : type.programs) print(program, text_);
-        if (type.arguments != nullptr && record.size >= type.arguments->offset + catalog_->abi().long_size) {
-            needs_->btf = true;
-        }
+        needs_->btf |= record.size >= type.size_with_arguments;
         if (type.without_btf && !needs_->btf) {
             needs_->btf = print(type.programs.front(), text_) != print(*type.without_btf, other_text_);
         }
@@ -66,8 +64,8 @@ private:
         std::vector<const Field*> pids;
         /// A function graph names these, though the formats of older kernels show them as numbers.
         std::vector<const Field*> functions;
-        /// A traced function's arguments, which BTF names.
-        const Field* arguments = nullptr;
+        /// From this size on a record shows a traced function's arguments, which BTF names.
+        std::uint32_t size_with_arguments = UINT32_MAX;
     };
 
     void learn(std::uint16_t id, Type& type) {
@@ -86,7 +84,10 @@ private:
             const bool is_function = field.name.ends_with("func") || field.name.ends_with("retaddr");
             if (field.is_number() && is_function && format->system() == "ftrace") type.functions.push_back(&field);
         }
-        if (format->system() == "ftrace") type.arguments = format->find_field("args");
+        if (const Field* arguments = format->system() == "ftrace" ? format->find_field("args") : nullptr) {
+            // Even where none were recorded, a function graph shows `(...)` for a function that takes any.
+            type.size_with_arguments = type.functions.empty() ? arguments->offset + catalog_->abi().long_size : 0;
+        }
     }
 
     std::string_view print(const Program& program, TextBuffer& out) {
