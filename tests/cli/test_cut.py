@@ -105,7 +105,9 @@ def page(time, number, payload_size=12, lost=None, size=PAGE):
     record = struct.pack("<IIHBBiI", 0, payload_size + 4, 7, 0, 0, 1, number).ljust(8 + payload_size, b"\0")
     counted = lost not in (None, True)
     commit = len(record) | bool(lost) << 31 | counted << 30
-    return (struct.pack("<QQ", time, commit) + record + (struct.pack("<Q", lost) if counted else b"")).ljust(size, b"\0")
+    return (struct.pack("<QQ", time, commit) + record + (struct.pack("<Q", lost) if counted else b"")).ljust(
+        size, b"\0"
+    )
 
 
 def write_files(folder, files):

@@ -29,7 +29,9 @@ def fits(ours, expected):
     head = HEAD.match(expected)
     start = head.end() if head else 0
     known = sum(map(len, parts)) - start
-    return known >= (len(expected) - start) // 4 and bool(re.fullmatch(".*".join(map(re.escape, parts)), expected, re.S))
+    return known >= (len(expected) - start) // 4 and bool(
+        re.fullmatch(".*".join(map(re.escape, parts)), expected, re.DOTALL)
+    )
 
 
 def assert_same(ours, expected):
