@@ -20,6 +20,7 @@ std::vector<Command> all_commands(Session& session) {
         counters_command(session),
         subbuf_command(session),
         explain_command(session),
+        cut_command(session),
     };
 }
 
