@@ -109,6 +109,14 @@ sources = files(
   'src/report/subbuffer_dump.cpp',
   'src/report/task_column.cpp',
   'src/report/wakeup_timer.cpp',
+  'src/export/csv_rows.cpp',
+  'src/export/csv_tables.cpp',
+  'src/export/export_job.cpp',
+  'src/export/json_lines.cpp',
+  'src/export/perfetto.cpp',
+  'src/export/perfetto_body.cpp',
+  'src/export/perfetto_schema.cpp',
+  'src/export/shapes.cpp',
   'src/analysis/explain.cpp',
   'src/analysis/formats.cpp',
   'src/api/event.cpp',
@@ -124,6 +132,8 @@ private_deps = [
   dependency('nlohmann_json').partial_dependency(compile_args: true, includes: true),
   dependency('threads'),
 ]
+# Only headers, and it has no pkg-config file.
+meson.get_compiler('cpp').has_header('protozero/pbf_writer.hpp', required: true)
 traceevt_include = include_directories('include')
 internal_include = include_directories('src')
 

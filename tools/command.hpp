@@ -69,6 +69,7 @@ Option choice_option(std::string names, const std::string& choices, std::string 
 /// Each command keeps its own options' values, and refers to the Session.
 std::vector<Command> all_commands(Session& session);
 Command report_command(Session& session);
+Command export_command(Session& session);
 Command subbuf_command(Session& session);
 Command explain_command(Session& session);
 // more commands

@@ -12,6 +12,7 @@ Option choice_option(std::string names, const std::string& choices, std::string 
 std::vector<Command> all_commands(Session& session) {
     return {
         report_command(session),
+        export_command(session),
         subbuf_command(session),
         explain_command(session),
     };

@@ -4,6 +4,7 @@ traceevt_tool = executable(
     'command_line.cpp',
     'commands.cpp',
     'console.cpp',
+    'export_command.cpp',
     'main.cpp',
     'reference.cpp',
     'report_command.cpp',

@@ -1,0 +1,34 @@
+// Events as rows of RFC 4180.
+#pragma once
+
+#include "export/shapes.hpp"
+
+namespace traceevt {
+
+/// The first line of a table of this type, or of one that has only the columns common to all.
+std::string csv_header(const Capture& capture, const Shape* shape);
+
+class CsvRenderer final : public ExportRenderer<CsvRenderer> {
+public:
+    /// With `notes_rows`, a batch's `notes` get two numbers for each row: its type, and where it ends in the text.
+    CsvRenderer(const ExportJob& job, bool notes_rows);
+
+    void write(Batch& batch, const Record& record, std::uint64_t number);
+
+private:
+    void write_cell(TextBuffer& out, Shape& shape, const Cell& cell, const Record& record);
+    void write_stack(TextBuffer& out, Shape& shape, const Cell& cell, std::span<const std::uint64_t> frames);
+
+    struct LaneLabels {
+        PaddedText cpu;
+        PaddedText instance;
+    };
+
+    bool notes_rows_;
+    Shapes<Shape> shapes_;
+    TaskTexts tasks_;
+    std::vector<LaneLabels> lanes_;
+    TextBuffer scratch_;
+};
+
+}  // namespace traceevt

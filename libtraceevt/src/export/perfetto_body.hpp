@@ -1,0 +1,40 @@
+// One event's fields as a message of Perfetto's: its own for that event if it has one, or else the generic one.
+#pragma once
+
+#include "export/shapes.hpp"
+
+namespace traceevt {
+
+class PerfettoShape : public Shape {
+public:
+    PerfettoShape(Environment& its_environment, const EventType& type);
+
+    /// Appends the message's fields, and gives its number in FtraceEvent.
+    std::uint32_t write(TextBuffer& out, const Record& record, const Lane& lane);
+
+private:
+    struct KnownField {
+        const Cell* cell;
+        std::uint32_t number;
+        bool is_text;
+    };
+
+    void match_known_message();
+    /// False if the record lacks one of them.
+    bool write_known(TextBuffer& out, const Record& record);
+    void write_generic(TextBuffer& out, const Cell& cell, const Record& record);
+    void write_stack(TextBuffer& out, const Cell& cell, std::span<const std::uint64_t> frames);
+    void write_text_field(TextBuffer& out, const PaddedText& label, std::string_view text);
+    /// Up to the first NUL, as valid UTF-8. Valid until the next call.
+    std::string_view cleaned(std::string_view text);
+
+    std::uint32_t known_number_ = 0;
+    std::vector<KnownField> known_fields_;
+    PaddedText generic_name_;
+    PaddedText instance_label_;
+    PaddedText period_label_;
+    TextBuffer value_;
+    TextBuffer cleaned_;
+};
+
+}  // namespace traceevt
