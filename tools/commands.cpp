@@ -13,6 +13,12 @@ std::vector<Command> all_commands(Session& session) {
     return {
         report_command(session),
         export_command(session),
+        info_command(session),
+        formats_command(session),
+        check_command(session),
+        latency_command(session),
+        stats_command(session),
+        counters_command(session),
         subbuf_command(session),
         explain_command(session),
     };
