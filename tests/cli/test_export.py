@@ -315,3 +315,25 @@ def test_threads_and_pipes_change_nothing(kernel, name):
     path, *options = [*kernel.arguments(), "--format", name]
     outputs = {run("export", path, *options, "--threads", threads).stdout for threads in (1, 2, 7)}
     assert outputs == {run("export", "-", *options, input=path.read_bytes()).stdout}
+
+
+def test_perf_samples_keep_period_and_call_chain(kernel, tmp_path):
+    ip, tid, time, call_chain, period = 1, 2, 4, 0x20, 0x100
+    page_faults = struct.pack("<IIQQQ", 1, 64, 2, 1, ip | tid | time | call_chain | period).ljust(64 + 16, b"\0")
+    data = struct.pack("<IHHii8s", 3, 0, 24, 7, 8, b"worker")
+    data += struct.pack("<IHHQiiQQ3Q", 9, 1, 64, CODE, 7, 8, 500, 12, 2, CODE + 0x101, 16)
+    sections = (104, len(page_faults), 104 + len(page_faults), len(data))
+    head = struct.pack("<8s6Q", b"PERFILE2", 104, len(page_faults), *sections).ljust(104, b"\0")
+    (tmp_path / "perf.data").write_bytes(head + page_faults + data)
+    arguments = [tmp_path / "perf.data", "--kallsyms", kernel.folder / "kallsyms"]
+
+    (event,) = objects(*arguments)
+    assert [event[key] for key in ("ts", "cpu", "pid", "comm", "period")] == [500, None, 8, "worker", 12]
+    assert event["call_chain"] == ["0xffffffff81000101", "0x10"]
+    assert event["call_chain_symbols"] == ["inner+0x1", None]
+    flat = {"period": 12, "ip": "0xffffffff81000000", "ip_symbol": "outer"}
+    flat |= {"call_chain": "0xffffffff81000101 0x10", "call_chain_symbol": "inner+0x1 ?"}
+    assert rows(*arguments) == [{"ts": "500", "cpu": "", "pid": "8", "comm": "worker"} | flat | {"period": "12"}]
+    done = run("export", "--format", "perfetto", *arguments)
+    assert [decoded[4] for decoded in events_in(decode(done.stdout))] == [flat]
+    assert b"CPU 0" in done.stderr
