@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import os
 import pty
@@ -126,7 +127,12 @@ def test_values_keep_their_types(kernel):
     first, second = objects(*kernel.arguments())
     values = {"low": -(2**63), "high": 2**64 - 1, "where": "0xffffffff8100011c"}
     assert first == {
-        **{"ts": 10_010, "cpu": 3, "pid": 7, "comm": None, "system": "test", "event": "mixed"},
+        "ts": 10_010,
+        "cpu": 3,
+        "pid": 7,
+        "comm": None,
+        "system": "test",
+        "event": "mixed",
         "fields": {**values, "mac": [97, 98, 0, 255], "pair": [-1, 2], "pid": 9},
         "symbols": {"where": "inner+0x1c"},
     }
@@ -311,7 +317,7 @@ def test_threads_and_pipes_change_nothing(kernel, name):
     switch = define_switch(kernel)
     for _ in range(800):
         pids = [chance.randrange(1, 9000) for _ in range(51)]
-        kernel.page(*(switch(b"p%d" % a, a, 0, 0, b"n%d" % b, b, 0, pid=a) for a, b in zip(pids, pids[1:])))
+        kernel.page(*(switch(b"p%d" % a, a, 0, 0, b"n%d" % b, b, 0, pid=a) for a, b in itertools.pairwise(pids)))
     path, *options = [*kernel.arguments(), "--format", name]
     outputs = {run("export", path, *options, "--threads", threads).stdout for threads in (1, 2, 7)}
     assert outputs == {run("export", "-", *options, input=path.read_bytes()).stdout}
