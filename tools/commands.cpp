@@ -12,6 +12,7 @@ Option choice_option(std::string names, const std::string& choices, std::string 
 std::vector<Command> all_commands(Session& session) {
     return {
         report_command(session),
+        export_command(session),
         info_command(session),
         formats_command(session),
         check_command(session),

@@ -5,6 +5,7 @@ traceevt_tool = executable(
     'commands.cpp',
     'console.cpp',
     'cut_command.cpp',
+    'export_command.cpp',
     'main.cpp',
     'measuring_commands.cpp',
     'reference.cpp',
