@@ -15,6 +15,10 @@ add_project_arguments(
 if cpp.get_id() == 'gcc'
   add_project_arguments('-Wno-restrict', '-Wno-maybe-uninitialized', '-Wno-stringop-overread', '-Wno-stringop-overflow', language: 'cpp')
 endif
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+endif
 # A subproject's default options are ignored, and this one is not optional.
 always = ['cpp_std=c++20']
 
@@ -29,4 +33,7 @@ if installs and (get_option('tools').enabled() or (get_option('tools').auto() an
 endif
 if get_option('tests')
   subdir('tests')
+endif
+if get_option('fuzz')
+  subdir('tests/fuzz')
 endif
