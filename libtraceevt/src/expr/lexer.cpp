@@ -7,7 +7,7 @@
 namespace traceevt {
 namespace {
 
-using Kind = Token::Kind;
+using TokenKind = Token::Kind;
 
 /// The first of C's types that holds the value, given the suffix and the base.
 CType constant_type(std::uint64_t value, std::string_view suffix, bool decimal, Abi abi) {
@@ -21,40 +21,40 @@ CType constant_type(std::uint64_t value, std::string_view suffix, bool decimal, 
 Token number(std::string_view text, Abi abi) {
     const std::size_t digits = text.find_last_not_of("uUlL") + 1;
     const auto value = parse_c_integer(text.substr(0, digits));
-    if (!value) return {Kind::Bad, text};
-    return {Kind::Number, text, *value, constant_type(*value, lower_case(text.substr(digits)), text[0] != '0', abi)};
+    if (!value) return {TokenKind::Bad, text};
+    return {TokenKind::Number, text, *value, constant_type(*value, lower_case(text.substr(digits)), text[0] != '0', abi)};
 }
 
 Token in_quotes(std::string_view rest) {
     std::size_t end = 1;
     while (end < rest.size() && rest[end] != rest[0]) end += rest[end] == '\\' ? 2U : 1U;
-    if (end >= rest.size()) return {Kind::Bad, rest};
+    if (end >= rest.size()) return {TokenKind::Bad, rest};
     const std::string_view text = rest.substr(0, end + 1);
-    if (rest[0] == '"') return {Kind::String, text};
+    if (rest[0] == '"') return {TokenKind::String, text};
     const std::string character = unquoted(text);
-    if (character.size() != 1) return {Kind::Bad, text};
-    return {Kind::Number, text, static_cast<unsigned char>(character[0]), kInt};
+    if (character.size() != 1) return {TokenKind::Bad, text};
+    return {TokenKind::Number, text, static_cast<unsigned char>(character[0]), kInt};
 }
 
 Token next_token(std::string_view rest, Abi abi) {
     if (rest[0] == '"' || rest[0] == '\'') return in_quotes(rest);
     if (is_word_char(rest[0])) {
         const std::string_view word{rest.begin(), std::ranges::find_if_not(rest, is_word_char)};
-        return is_digit(rest[0]) ? number(word, abi) : Token{Kind::Name, word};
+        return is_digit(rest[0]) ? number(word, abi) : Token{TokenKind::Name, word};
     }
     static constexpr std::array<std::string_view, 21> kLong{"<<=", ">>=", "->", "<<", ">>", "<=", ">=",
                                                             "==",  "!=",  "&&", "||", "+=", "-=", "*=",
                                                             "/=",  "%=",  "&=", "|=", "^=", "++", "--"};
     if (rest.size() > 1 && !contains("(),{}", rest.substr(0, 1))) {
         for (const std::string_view mark : kLong) {
-            if (rest.starts_with(mark)) return {Kind::Punctuation, rest.substr(0, mark.size())};
+            if (rest.starts_with(mark)) return {TokenKind::Punctuation, rest.substr(0, mark.size())};
         }
     }
-    return {Kind::Punctuation, rest.substr(0, 1)};
+    return {TokenKind::Punctuation, rest.substr(0, 1)};
 }
 
 int bracket_step(const Token& token) {
-    if (token.kind != Kind::Punctuation) return 0;
+    if (token.kind != TokenKind::Punctuation) return 0;
     const char c = token.text[0];
     return static_cast<int>(c == '(' || c == '[' || c == '{') - static_cast<int>(c == ')' || c == ']' || c == '}');
 }

@@ -11,7 +11,7 @@
 namespace traceevt {
 namespace {
 
-constexpr std::size_t kBufferSize = 256 * limits::kKiB;
+constexpr std::size_t kSpoolBufferSize = 256 * limits::kKiB;
 constexpr std::string_view kGzip = "\x1f\x8b\x08";
 constexpr std::string_view kXz = "\xfd\x37zXZ";
 
@@ -34,13 +34,13 @@ Produce through(Filter filter, const ReadNext& next) {
 }
 
 Produce through_zstd(const ReadNext& next) {
-    return [&next, decompressor = Decompressor{}, input = std::string(kBufferSize, '\0'), unread = std::string_view{},
+    return [&next, decompressor = Decompressor{}, input = std::string(kSpoolBufferSize, '\0'), unread = std::string_view{},
             at_frame_end = false](std::string& out) mutable {
         if (unread.empty()) unread = {input.data(), next(input)};
         const bool exhausted = unread.empty();
         if (exhausted && at_frame_end) return false;
         const std::size_t before = out.size();
-        const std::optional<bool> ended = decompressor.unpack_more(unread, kBufferSize, out);
+        const std::optional<bool> ended = decompressor.unpack_more(unread, kSpoolBufferSize, out);
         if (!ended || (exhausted && out.size() == before)) throw std::ios::failure{"zstd"};
         at_frame_end = *ended;
         return true;
@@ -49,12 +49,12 @@ Produce through_zstd(const ReadNext& next) {
 
 Produce producer(std::string_view start, const ReadNext& next) {
     namespace io = boost::iostreams;
-    if (start.starts_with(kGzip)) return through(io::gzip_decompressor{io::zlib::default_window_bits, kBufferSize}, next);
-    if (start.starts_with(kXz)) return through(io::lzma_decompressor{kBufferSize}, next);
+    if (start.starts_with(kGzip)) return through(io::gzip_decompressor{io::zlib::default_window_bits, kSpoolBufferSize}, next);
+    if (start.starts_with(kXz)) return through(io::lzma_decompressor{kSpoolBufferSize}, next);
     if (is_zstd(start)) return through_zstd(next);
     return [&next](std::string& out) {
         const std::size_t before = out.size();
-        out.resize(before + kBufferSize);
+        out.resize(before + kSpoolBufferSize);
         out.resize(before + next(std::span{out}.subspan(before)));
         return out.size() > before;
     };
@@ -81,7 +81,7 @@ SourcePointer spool(const std::string& name, std::string start, const ReadNext& 
     std::string bytes;
     for (bool more = true; more; bytes.clear()) {
         try {
-            while (more && bytes.size() < kBufferSize) more = produce(bytes);
+            while (more && bytes.size() < kSpoolBufferSize) more = produce(bytes);
         } catch (const std::ios::failure&) {
             more = false;
             const std::string cause = "the compressed file is damaged or cut short";
