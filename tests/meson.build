@@ -8,3 +8,22 @@ test(
   depends: traceevt_tool,
   timeout: 900,
 )
+
+unit_tests = executable(
+  'unit_tests',
+  'api/trace_test.cpp',
+  'base/text_test.cpp',
+  'expr/compiler_test.cpp',
+  'expr/expression_test.cpp',
+  'filter/filter_test.cpp',
+  'kbuf/subbuffer_test.cpp',
+  'names/names_test.cpp',
+  'print/print_test.cpp',
+  'schema/event_type_test.cpp',
+  'stream/time_order_test.cpp',
+  cpp_args: ['-DTESTDATA="@0@"'.format(test_env['TESTDATA']), '-DCOMPILER="@0@"'.format(' '.join(cpp.cmd_array()))],
+  dependencies: [traceevt_internal_dep, gtest],
+  # The tests' own code needs no speed, and compiles in a fraction of the time this way.
+  override_options: always + ['optimization=0', 'unity=on', 'unity_size=16'],
+)
+test('unit', unit_tests, timeout: 300)
