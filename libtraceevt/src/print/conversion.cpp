@@ -114,9 +114,12 @@ void write_integer(TextBuffer& out, const Conversion& conversion, std::uint64_t 
     }
     std::array<char, 2 * kCopyStep> digits{};
     const char* end = write_digits(digits.data(), negative ? 0 - value : value, conversion.type);
-    const int count = !as_kernel && value == 0 && conversion.precision == 0 ? 0 : static_cast<int>(end - digits.data());
+    // In the C library, octal's leading zero is one of the digits.
+    const bool marked_octal = !as_kernel && conversion.alternate && conversion.type == 'o';
+    const bool blank = !as_kernel && value == 0 && conversion.precision == 0 && !marked_octal;
+    const int count = blank ? 0 : static_cast<int>(end - digits.data());
     const std::string_view prefix = prefix_of(conversion, negative, value == 0, as_kernel);
-    int zeros = std::max(0, conversion.precision - count);
+    int zeros = std::max(0, conversion.precision - count - (marked_octal ? static_cast<int>(prefix.size()) : 0));
     int spaces = std::max(0, conversion.width - static_cast<int>(prefix.size()) - zeros - count);
     if (conversion.zero && !conversion.left && (as_kernel || conversion.precision < 0)) zeros += std::exchange(spaces, 0);
 
