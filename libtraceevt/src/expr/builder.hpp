@@ -25,6 +25,7 @@ public:
     CType string_type() { return pointer_to(CType::integer(1, false)); }
     CType type_from_btf(const Btf& btf, std::uint32_t id, int depth = 0);
 
+    [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
     const Node* add(Node node);
     const Node* unknown(std::string reason, Nodes raw_values = {});
     const Node* constant(std::uint64_t value, const CType& type = kInt);

@@ -20,6 +20,10 @@ Parser::Nested::Nested(Parser& parser) : nesting_(&parser.nesting_) {
     if (*nesting_ == limits::kNesting) {
         throw SyntaxError(fmt::format("it nests deeper than the limit of {}", limits::kNesting));
     }
+    // A short call of a kernel function can stand for thousands of nodes, so the format's size is no bound on memory.
+    if (parser.builder_->node_count() > limits::kExpressionNodes) {
+        throw SyntaxError("the print format is past the limit of its size");
+    }
     ++*nesting_;
 }
 
