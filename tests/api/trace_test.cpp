@@ -10,7 +10,8 @@ namespace traceevt::testing {
 namespace {
 
 constexpr kbuf::Layout kTickLayout{.size = PageBuilder::kSize};
-constexpr std::array kRecordings{"x86-7.2.dat", "x86-7.2-v6.dat", "x86-7.2-padding.dat", "s390x-6.1.dat", "arm32-6.12.dat"};
+constexpr std::array kRecordings{"x86-7.2.dat", "x86-7.2-v6.dat", "x86-7.2-padding.dat", "s390x-6.1.dat",
+                                 "arm32-6.12.dat"};
 
 Trace recording(std::string_view name) {
     return Trace::open(std::filesystem::path{TESTDATA} / name);
@@ -19,7 +20,9 @@ Trace recording(std::string_view name) {
 /// A version 6 file with these pages for each CPU, and two types that have one field, `value`.
 std::string tick_file(const std::vector<std::string>& cpus) {
     std::string file{"\x17\x08\x44tracing6\0\0\x08", 14};
-    const auto number = [&](std::uint64_t value, std::size_t size) { put(file, file.size(), value, size, ByteOrder::Little); };
+    const auto number = [&](std::uint64_t value, std::size_t size) {
+        put(file, file.size(), value, size, ByteOrder::Little);
+    };
     const auto word = [&](std::string_view text) { file.append(text).push_back('\0'); };
     const auto sized = [&](std::string_view text, std::size_t size) { number(text.size(), size), file += text; };
     number(PageBuilder::kSize, 4);
@@ -68,8 +71,8 @@ TEST(Api, DeliversEventsInTimeOrder) {
     Printer printer{trace.catalog()};
     std::string lines;
     for (const Event& event : trace.events()) {
-        lines += fmt::format("{} {} {}-{} {} {}\n", event.timestamp(), event.cpu().value(), event.task_name().value_or("?"),
-                             event.pid(), event.type()->name(), printer.text(event));
+        lines += fmt::format("{} {} {}-{} {} {}\n", event.timestamp(), event.cpu().value(),
+                             event.task_name().value_or("?"), event.pid(), event.type()->name(), printer.text(event));
     }
     EXPECT_EQ(lines,
               "100 0 my task-42 tick value=1\n200 1 ?-43 tick value=2\n300 0 my task-42 tock value=3\n"
@@ -105,7 +108,8 @@ TEST(Api, FindsTypesAndGuardsTheirFields) {
     for (const char* name : {"tock", "test/tock", "test:tock"}) EXPECT_EQ(trace.event_type(name).id(), 2) << name;
     EXPECT_TRUE(refuses([&] { std::ignore = trace.event_type("test"); }, "more than one"));
     EXPECT_TRUE(refuses([&] { std::ignore = trace.event_type("test", "tickk"); }, "'tick'"));
-    EXPECT_TRUE(refuses([&] { std::ignore = (*trace.events().next())[trace.event_type("tock").field<int>("value")]; }, "tock"));
+    EXPECT_TRUE(
+        refuses([&] { std::ignore = (*trace.events().next())[trace.event_type("tock").field<int>("value")]; }, "tock"));
 }
 
 TEST(Api, APassOutlivesItsTraceAndCanBeResumed) {
@@ -123,8 +127,9 @@ TEST(Api, ExplainsATime) {
 }
 
 TEST(Api, DeliversWhatIsIntactAndThenTellsOfDamage) {
-    const std::string file = tick_file({page_at(100).data(0, tick(1)).page() + page_at(200).data(0, tick(2)).page(5000) +
-                                        page_at(300).data(0, tick(3)).page()});
+    const std::string file =
+        tick_file({page_at(100).data(0, tick(1)).page() + page_at(200).data(0, tick(2)).page(5000) +
+                   page_at(300).data(0, tick(3)).page()});
     const Trace trace = Trace::from_bytes(as_bytes(file));
     std::vector<Damage> damage;
     EXPECT_EQ(values_of(trace.events({.on_damage = [&](const Damage& found) { damage.push_back(found); }})), "13");
@@ -157,7 +162,8 @@ struct Seen {
 std::vector<Seen> seen_in(const Trace& trace, Events events) {
     Printer printer{trace.catalog()};
     std::vector<Seen> seen;
-    for (const Event& event : events) seen.push_back({event.timestamp(), event.position(), std::string{printer.text(event)}});
+    for (const Event& event : events)
+        seen.push_back({event.timestamp(), event.position(), std::string{printer.text(event)}});
     return seen;
 }
 
@@ -200,7 +206,9 @@ TEST(Printers, TakeHelpersResolversAndPrinters) {
     printer.add_text_helper("quoted", [](std::span<const Argument> /*given*/) { return std::nullopt; });
     EXPECT_EQ(text(), "20 ? alpha");
     EXPECT_TRUE(printer.gaps(type).empty());
-    printer.add_text_helper("quoted", [](std::span<const Argument> given) { return fmt::format("'{}'", until_nul(as_text(given[0].bytes))); });
+    printer.add_text_helper("quoted", [](std::span<const Argument> given) {
+        return fmt::format("'{}'", until_nul(as_text(given[0].bytes)));
+    });
     printer.set_symbol_resolver([](std::uint64_t address) { return Symbol{.name = "mine", .address = address}; });
     EXPECT_EQ(text(), "20 'bash' mine");
 
@@ -217,7 +225,8 @@ TEST(ThreadedApi, ATraceIsSharedFromItsFirstUse) {
         std::array<std::vector<Seen>, 4> results;
         {
             std::vector<std::jthread> threads;
-            for (std::vector<Seen>& result : results) threads.emplace_back([&] { result = seen_in(trace, trace.events()); });
+            for (std::vector<Seen>& result : results)
+                threads.emplace_back([&] { result = seen_in(trace, trace.events()); });
         }
         const std::vector<Seen> alone = seen_in(trace, trace.events());
         for (const std::vector<Seen>& result : results) EXPECT_TRUE(result == alone) << name;
@@ -244,7 +253,8 @@ TEST(ThreadedApi, EventsAreTheSameForAnyThreads) {
     EXPECT_EQ(alone.size(), 32000 + 32 * std::string_view{"(lost 0)"}.size());
     for (const unsigned threads : {0U, 2U, 7U}) {
         EXPECT_TRUE(values_of(trace.events({.losses = true, .threads = threads})) == alone) << threads;
-        EXPECT_NE(trace.events({.threads = threads}).next(), nullptr);  // A pass that is left early must end its threads.
+        EXPECT_NE(trace.events({.threads = threads}).next(),
+                  nullptr);  // A pass that is left early must end its threads.
     }
 }
 

@@ -9,7 +9,8 @@ namespace {
 
 TEST(Digits, AgreeWithSnprintf) {
     std::vector<std::uint64_t> values;
-    for (std::uint64_t power = 1, i = 0; i < 20; ++i, power *= 10) values.insert(values.end(), {power - 1, power, 0 - power});
+    for (std::uint64_t power = 1, i = 0; i < 20; ++i, power *= 10)
+        values.insert(values.end(), {power - 1, power, 0 - power});
     for (unsigned bit = 0; bit < 64; ++bit) values.insert(values.end(), {(1ULL << bit) - 1, 1ULL << bit});
     for (std::mt19937_64 random{2}; values.size() < 20000;) values.push_back(random() >> values.size() % 64);
     TextBuffer out;
@@ -52,8 +53,11 @@ TEST(TimeText, IsExact) {
 TEST(TimeText, IsReadWithUnits) {
     using enum TypedTime::Origin;
     const std::tuple<std::string_view, TypedTime::Origin, std::uint64_t> cases[] = {
-        {"2084.2", Zero, 2'084'200'000'000}, {"+150ms", Start, 150'000'000}, {"-2s", End, 2'000'000'000},
-        {"1.5us", Zero, 1500},               {"18446744073.709551615", Zero, UINT64_MAX}};
+        {"2084.2", Zero, 2'084'200'000'000},
+        {"+150ms", Start, 150'000'000},
+        {"-2s", End, 2'000'000'000},
+        {"1.5us", Zero, 1500},
+        {"18446744073.709551615", Zero, UINT64_MAX}};
     for (const auto& [text, origin, amount] : cases) {
         const TypedTime time = parse_time(text, TimeUnit::Nanoseconds);
         EXPECT_TRUE(time.origin == origin && time.amount == amount) << text;

@@ -26,9 +26,12 @@ public:
             case 2: return joined("({} ? {} : {})", {inner(), inner(), inner()});
             case 3: return joined("({} {} (({})({} & 63 | 1)))", {inner(), pick({"/", "%"}), type(), inner()});
             case 4: return joined("({} >> ({} & 31))", {inner(), inner()});
-            case 5: return joined("(({}){} {} ({} & 31))", {pick({"unsigned", "unsigned long long"}), inner(), pick({"<<", "*"}), inner()});
-            case 6: return joined("((signed char){} {} (short){} {} (unsigned char){})",
-                                  {inner(), pick({"+", "-", "*"}), inner(), pick({"+", "-", "*", "&", "<"}), inner()});
+            case 5:
+                return joined("(({}){} {} ({} & 31))",
+                              {pick({"unsigned", "unsigned long long"}), inner(), pick({"<<", "*"}), inner()});
+            case 6:
+                return joined("((signed char){} {} (short){} {} (unsigned char){})",
+                              {inner(), pick({"+", "-", "*"}), inner(), pick({"+", "-", "*", "&", "<"}), inner()});
             case 7: return joined("((unsigned long long){} {} {})", {inner(), pick({"+", "-", "*"}), inner()});
             default: return joined("({} {} {} {} {})", {inner(), safe_operator(), inner(), safe_operator(), inner()});
         }
@@ -66,14 +69,38 @@ private:
                      "unsigned long", "long long", "unsigned long long", "_Bool"});
     }
     Spelled constant() {
-        return pick({"0", "1", "7", "0x80", "255", "0xff00", "0x7fff", "(-1)", "(-256)", "3U", "5L", "(-2L)", "9UL",
-                     "0x7fffffff", "0x80000000", "0xffffffff", "2147483648", "0xffffffffff", "0x8000000000000000", "(-3LL)"});
+        return pick({"0",
+                     "1",
+                     "7",
+                     "0x80",
+                     "255",
+                     "0xff00",
+                     "0x7fff",
+                     "(-1)",
+                     "(-256)",
+                     "3U",
+                     "5L",
+                     "(-2L)",
+                     "9UL",
+                     "0x7fffffff",
+                     "0x80000000",
+                     "0xffffffff",
+                     "2147483648",
+                     "0xffffffffff",
+                     "0x8000000000000000",
+                     "(-3LL)"});
     }
     Spelled field() {
-        static const Spelled kFields[] = {
-            {"REC->a", "10"}, {"REC->n", "(-8)"}, {"REC->u", "0xfffffff0U"}, {"REC->h", "(short)-2"},
-            {"REC->b", "(unsigned char)200"}, {"REC->c", "(signed char)-3"}, {"REC->big", "0x8000000000000001ULL"},
-            {"REC->wide", "(-5000000000LL)"}, {"REC->ip", "0xc0001010UL"}, {"REC->list[3]", "(unsigned short)65535"}};
+        static const Spelled kFields[] = {{"REC->a", "10"},
+                                          {"REC->n", "(-8)"},
+                                          {"REC->u", "0xfffffff0U"},
+                                          {"REC->h", "(short)-2"},
+                                          {"REC->b", "(unsigned char)200"},
+                                          {"REC->c", "(signed char)-3"},
+                                          {"REC->big", "0x8000000000000001ULL"},
+                                          {"REC->wide", "(-5000000000LL)"},
+                                          {"REC->ip", "0xc0001010UL"},
+                                          {"REC->list[3]", "(unsigned short)65535"}};
         return kFields[random_() % std::size(kFields)];
     }
 
@@ -86,8 +113,9 @@ void expect_compiler_agrees(std::uint8_t long_size, const std::string& flags) {
     for (int i = 0; i < 1500; ++i) {
         const Spelled expression = i % 2 == 0 ? random.any(1 + i / 2 % 4) : random.slice(1 + i / 2 % 5);
         const auto text = [&](std::string_view spelling, ByteOrder order) {
-            return printed(fmt::format(R"("%lluULL && sizeof(X) == %d", (unsigned long long){0}, sizeof({0}))", spelling),
-                           {order, long_size});
+            return printed(
+                fmt::format(R"("%lluULL && sizeof(X) == %d", (unsigned long long){0}, sizeof({0}))", spelling),
+                {order, long_size});
         };
         const std::string result = text(expression.fields, ByteOrder::Little);
         EXPECT_EQ(text(expression.fields, ByteOrder::Big), result) << expression.fields;

@@ -40,7 +40,8 @@ TEST(Expressions, HaveBuiltins) {
         {R"("%x %llx", __builtin_bswap32($a), __fswab64($a))", "a000000 a00000000000000"},
         {R"("%d %d", __builtin_constant_p($a) ? 1 : 2, __builtin_constant_p(3 + 4))", "2 1"},
         {R"("%d %d", __builtin_expect($a, 0), __builtin_choose_expr(0, 1, $a))", "10 10"},
-        {R"("%d %d %d %d", __builtin_clz($a), __builtin_ctzll($a), __builtin_popcount($n), __builtin_ffs($n))", "28 1 29 4"},
+        {R"("%d %d %d %d", __builtin_clz($a), __builtin_ctzll($a), __builtin_popcount($n), __builtin_ffs($n))",
+         "28 1 29 4"},
         {R"("%d %d", strlen($name), __builtin_clz($a - 10))", "4 ?"},
     });
 }
@@ -51,11 +52,13 @@ TEST(Expressions, MayHoldStatements) {
         {R"("%d", ({ u8 x = $n; x; }))", "248"},
         {R"("%d", ({ typeof($n) x = $n; typeof(x) y = 3; x < y ? x : y; }))", "-8"},
         {R"("%d", ({ int x = 1; { int x = 2; } if ($a > 5) x += 10; else x = 0; x; }))", "11"},
-        {R"("%d", ({ int x = 0; switch ($a) { case 1: x = 1; case 10: x += 2; case 11: x += 3; break; default: x = 9; } x; }))", "5"},
+        {R"("%d", ({ int x = 0; switch ($a) { case 1: x = 1; case 10: x += 2; case 11: x += 3; break; default: x = 9; } x; }))",
+         "5"},
         {R"("%s", ({ char *s; switch ($n) { case 1: s = "one"; break; default: s = "other"; } s; }))", "other"},
         {R"("%s", ({ static const char *names[] = {"a", "b", "c"}; names[$a & 3]; }))", "c"},
         {R"("%d", ({ do { } while (0); $a; }))", "10"},
-        {R"("%s", ({ const char *s = trace_seq_buffer_ptr(p); trace_seq_printf(p, "<%d>", $a); trace_seq_putc(p, 0); s; }))", "<10>"},
+        {R"("%s", ({ const char *s = trace_seq_buffer_ptr(p); trace_seq_printf(p, "<%d>", $a); trace_seq_putc(p, 0); s; }))",
+         "<10>"},
     });
 }
 
@@ -65,7 +68,8 @@ TEST(Expressions, AnUnknownValueSpoilsOnlyItsArgument) {
                                 "({ int x; x; })", "({ while (1) { } 1; })", "$a +", "jiffies ? 1 : 2"}) {
         const std::string print = with_rec(fmt::format(R"("%d %d %d", $a, {}, $n)", unknown));
         const std::string text = printed(print);
-        EXPECT_TRUE(text == "10 ? -8" || (text.starts_with("10 ?(") && text.ends_with(") -8"))) << unknown << ": " << text;
+        EXPECT_TRUE(text == "10 ? -8" || (text.starts_with("10 ?(") && text.ends_with(") -8")))
+            << unknown << ": " << text;
     }
     expect_texts({
         {R"("%d %d", $a)", "10 ?"},
@@ -88,12 +92,20 @@ TEST(Expressions, HaveLimitsAndNoCrashPastThem) {
     };
     EXPECT_EQ(value(nested("(", ")", 50)), "10");
     EXPECT_EQ(value(nested("", "+ $a", 499)), "5000");
-    const std::pair<std::string_view, std::string_view> shapes[] = {
-        {"(", ")"}, {"- ", ""}, {"(int)", ""}, {"({", ";})"}, {"$a ? 1 : ", ""}, {"", "+ $a"}, {"fls(", ")"}, {"$raw[", "]"}};
+    const std::pair<std::string_view, std::string_view> shapes[] = {{"(", ")"},    {"- ", ""},        {"(int)", ""},
+                                                                    {"({", ";})"}, {"$a ? 1 : ", ""}, {"", "+ $a"},
+                                                                    {"fls(", ")"}, {"$raw[", "]"}};
     for (const auto& [open, close] : shapes) {
         const std::string text = value(nested(open, close, 4 * limits::kExpressionDepth));
         EXPECT_TRUE(text == "?" || text == "10") << open << close << ": " << text;
     }
+}
+
+TEST(Expressions, TheLimitOfSizeCountsAllArguments) {
+    const Catalog catalog = sample_catalog(
+        kLittle64, '"' + repeated("%s", 10000) + '"' + repeated(", scsi_trace_parse_cdb(p, REC->raw, 6)", 10000));
+    const std::vector<std::string> gaps = Printer{catalog}.gaps(*catalog.find(kSampleId));
+    EXPECT_EQ(gaps, std::vector<std::string>{"the print format is past the limit of its size"});
 }
 
 }  // namespace

@@ -26,8 +26,9 @@ void expect_conditions(bool kept, std::initializer_list<std::string> conditions)
 }
 
 TEST(Filters, CompareByValueWithTheFieldsSign) {
-    expect_conditions(true, {"n == -8", "n < 0", "n < u", "h == -2", "c >= -3", "u > 0", "u > -1", "big > 0", "big > n",
-                             "wide < -4294967296", "big == 0x8000000000000001", "n == 0xfffffff8", "u == -16", "-8 == n"});
+    expect_conditions(true,
+                      {"n == -8", "n < 0", "n < u", "h == -2", "c >= -3", "u > 0", "u > -1", "big > 0", "big > n",
+                       "wide < -4294967296", "big == 0x8000000000000001", "n == 0xfffffff8", "u == -16", "-8 == n"});
     expect_conditions(false, {"n == -1", "n > 0", "n > u", "u < 0", "big < 0", "big <= wide", "b == 456", "a != 10"});
 }
 
@@ -40,8 +41,9 @@ TEST(Filters, Compute) {
 TEST(Filters, MatchStrings) {
     expect_conditions(true, {"name == \"bash\"", "name == 'bash'", "name == bash", "name != sh", "path == \"/etc\"",
                              "near == rel", "name ~ \"b*\"", "name ~ \"?a[r-t]h\"", "name =~ \"^BA\"", "name !~ \"z\"",
-                             "COMM == \"my task\"", "ip == alpha", "text ~ \"const*\"", "name != path"});
-    expect_conditions(false, {"name == \"bas\"", "name ~ \"as\"", "name ~ \"B*\"", "name ~ \"[!b]*\"", "name =~ \"^a\""});
+                             "COMM == \"my task\"", "ip == 'alpha'", "text ~ \"const*\"", "name != path"});
+    expect_conditions(false,
+                      {"name == \"bas\"", "name ~ \"as\"", "name ~ \"B*\"", "name ~ \"[!b]*\"", "name =~ \"^a\""});
 }
 
 TEST(Filters, NameEvents) {
@@ -49,7 +51,8 @@ TEST(Filters, NameEvents) {
                               "test:sample: a == 10", ".*: only_here == 1 || a == 10"}) {
         EXPECT_TRUE(is_kept({.keep = {names}})) << names;
     }
-    for (const char* names : {"plain", "other", ".*: only_here != 1"}) EXPECT_FALSE(is_kept({.keep = {names}})) << names;
+    for (const char* names : {"plain", "other", ".*: only_here != 1"})
+        EXPECT_FALSE(is_kept({.keep = {names}})) << names;
     EXPECT_TRUE(is_kept({.keep = {"sample: a == 1", "sample: n < 0"}}));
     EXPECT_FALSE(is_kept({.keep = {"sample"}, .drop = {"sample: n < 0"}}));
 }

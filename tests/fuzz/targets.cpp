@@ -70,7 +70,9 @@ void subbuffer(const Input& input) {
 
 /// The last byte picks the options, since the first ones are the file's magic.
 void report(std::string file) {
-    const auto wants = [choice = static_cast<std::uint8_t>(file.back())](unsigned bit) { return (choice >> bit & 1) != 0; };
+    const auto wants = [choice = static_cast<std::uint8_t>(file.back())](unsigned bit) {
+        return (choice >> bit & 1) != 0;
+    };
     const Capture capture = open_capture(memory_source(std::move(file), "input"), {});
     const ReportOptions options{.kernel_layout = wants(0),
                                 .latency_format = !wants(0) && wants(1),
@@ -95,7 +97,8 @@ void perf_data(const Input& input) {
 void format(const Input& input) {
     Catalog catalog = catalog_with_names(input.abi);
     const std::size_t line = input.first.find('\n');
-    const EventType& type = catalog.add_format(std::string{input.first.substr(0, line)}, std::string{input.first.substr(line + 1)});
+    const EventType& type =
+        catalog.add_format(std::string{input.first.substr(0, line)}, std::string{input.first.substr(line + 1)});
     const std::vector<std::byte> record = input.record(type.id());
     for (const Field& field : type.fields()) {
         require_inside(field.bytes(record).value_or(Bytes{}), record);

@@ -63,7 +63,8 @@ TEST_P(Page, ExtendAddsAndStampReplaces) {
 TEST_P(Page, StampGetsItsTopBitsBack) {
     constexpr std::uint64_t kWrap = 1ULL << 59;
     // Forwards, a little backwards, and across a wrap of the low 59 bits.
-    for (const auto& [base, time] : {std::pair{3 * kWrap + 10, 3 * kWrap + 50}, {3 * kWrap + 50, 3 * kWrap + 10},
+    for (const auto& [base, time] : {std::pair{3 * kWrap + 10, 3 * kWrap + 50},
+                                     {3 * kWrap + 50, 3 * kWrap + 10},
                                      {4 * kWrap - 5, 4 * kWrap + 5}}) {
         EXPECT_EQ(walked(build(base).stamp(time % kWrap).page()), fmt::format("time_stamp:8@{} end", time));
     }
@@ -110,8 +111,9 @@ TEST_P(Page, OldFormat) {
     PageBuilder page = build();
     page.data(1, "abcd").data(2, std::string(28, 'x')).data(3, std::string(32, 'x')).extend(1 << 28);
     page.old_header(0, 1, 10).word(0).old_header(0, 0, 0).word(0);
-    EXPECT_EQ(walked(page.page()),
-              "data:8@1001 data:32@1003 data:40@1006 time_extend:8@268436462 padding:8@268436472 padding:8@268436472 end");
+    EXPECT_EQ(
+        walked(page.page()),
+        "data:8@1001 data:32@1003 data:40@1006 time_extend:8@268436462 padding:8@268436472 padding:8@268436472 end");
 }
 
 TEST_P(Page, DamageCostsOnlyWhatFollows) {

@@ -11,10 +11,15 @@ std::string symbol_text(const Catalog& catalog, std::uint64_t address) {
 
 TEST(Symbols, AreNeverMadeUp) {
     const Catalog catalog = catalog_with_names(kLittle64);
-    const std::pair<std::uint64_t, std::string_view> cases[] = {
-        {0, "none"},          {0xc0001000, "alpha/100[]"},       {0xc00010ff, "alpha/100[]"},
-        {0xc0001100, "beta/f00[]"}, {0xc0002000, "none"},        {0xd0000010, "in_module/40[mod]"},
-        {0xd0000050, "last_in_module/0[mod]"}, {0xd0100000, "none"}, {UINT64_MAX, "none"}};
+    const std::pair<std::uint64_t, std::string_view> cases[] = {{0, "none"},
+                                                                {0xc0001000, "alpha/100[]"},
+                                                                {0xc00010ff, "alpha/100[]"},
+                                                                {0xc0001100, "beta/f00[]"},
+                                                                {0xc0002000, "none"},
+                                                                {0xd0000010, "in_module/40[mod]"},
+                                                                {0xd0000050, "last_in_module/0[mod]"},
+                                                                {0xd0100000, "none"},
+                                                                {UINT64_MAX, "none"}};
     for (const auto& [address, text] : cases) EXPECT_EQ(symbol_text(catalog, address), text) << std::hex << address;
 }
 
@@ -50,25 +55,29 @@ BtfBuilder kernel_btf(ByteOrder order) {
     BtfBuilder btf{order};
     const auto integer = btf.add(Int, "int", 4, 0, {1U << 24 | 32});
     const auto byte = btf.add(Int, "unsigned char", 1, 0, {8});
-    const auto color = btf.add(Enum, "color", 4, 3, {btf.name("RED"), 10, btf.name("DARK"), 0U - 8, btf.name("TWICE"), 1}, true);
-    btf.add(Enum, "other", 4, 1, {btf.name("TWICE"), 2});
+    const auto color = btf.add(Enum, "color", 4, 3,
+                               {btf.name("IS_RED"), 10, btf.name("IS_DARK"), 0U - 8, btf.name("IS_TWICE"), 1}, true);
+    btf.add(Enum, "other", 4, 2, {btf.name("NONE"), 0, btf.name("IS_TWICE"), 2});
     btf.add(Enum64, "large", 8, 1, {btf.name("HUGE_ONE"), 1, 2});
     const auto bytes = btf.add(Array, "", 0, 0, {byte, integer, 3});
-    const auto pair = btf.add(Struct, "pair", 8, 3, {btf.name("first"), byte, 0, btf.name("rest"), bytes, 8,
-                                                     btf.name("bits"), byte, 4U << 24 | 32}, true);
+    const auto pair =
+        btf.add(Struct, "pair", 8, 3,
+                {btf.name("first"), byte, 0, btf.name("rest"), bytes, 8, btf.name("bits"), byte, 4U << 24 | 32}, true);
     btf.add(Typedef, "pair_t", pair);
     const auto circle = btf.add(Typedef, "circle_t", 10);
     btf.add(Const, "", circle);
     const auto pointer = btf.add(Pointer, "", pair);
-    btf.add(Function, "alpha", btf.add(Prototype, "", 0, 3, {btf.name("p"), pointer, btf.name("n"), integer, btf.name("c"), color}));
+    btf.add(Function, "alpha",
+            btf.add(Prototype, "", 0, 3, {btf.name("p"), pointer, btf.name("n"), integer, btf.name("c"), color}));
     return btf;
 }
 
 TEST(BtfTypes, GiveMeaningToPrintFormats) {
     const PrintCase cases[] = {
-        {R"("%d %d %llx", RED, DARK, HUGE_ONE)", "10 -8 200000001"},
-        {R"("%s", __print_symbolic($n, {RED, "red"}, {DARK, "dark"}))", "dark"},
-        {R"("%d %d", TWICE, IN_MODULE)", "? 77"},
+        {R"("%d %d %llx", IS_RED, IS_DARK, HUGE_ONE)", "10 -8 200000001"},
+        {R"("%s", __print_symbolic($n, {IS_RED, "red"}, {IS_DARK, "dark"}))", "dark"},
+        // A plain word may be another module's, so it counts only in the file that holds the event.
+        {R"("%d %d %d", IS_TWICE, NONE, IN_MODULE)", "? ? 77"},
         {R"("%d %d %d", sizeof(struct pair), sizeof(pair_t), sizeof(circle_t))", "8 8 ?"},
         {R"("%d %d", ((struct pair *)$raw)->first, ((pair_t *)$raw)->rest[1])", "1 3"},
         {R"("%d %d", ((struct pair *)$raw)[1].first, ((struct pair *)$raw)[2].first)", "9 ?"},
@@ -92,7 +101,7 @@ TEST(BtfTypes, NameAFunctionsArguments) {
         Catalog catalog = catalog_with_names(abi);
         EXPECT_EQ(function_text(catalog, {1, 2}), "alpha(0x1, 0x2) <-beta");
         catalog.add_btf(kernel_btf(abi.order).bytes());
-        EXPECT_EQ(function_text(catalog, {0x1000, UINT64_MAX, 10, 4}), "alpha(p=0x1000, n=-1, c=10 [RED]) <-beta");
+        EXPECT_EQ(function_text(catalog, {0x1000, UINT64_MAX, 10, 4}), "alpha(p=0x1000, n=-1, c=10 [IS_RED]) <-beta");
         EXPECT_EQ(function_text(catalog, {0x1000}), "alpha(p=0x1000, ...) <-beta");
     }
 }

@@ -27,7 +27,9 @@ TEST(Conversions, AgreeWithSnprintfInTraceCmdsStyle) {
                 const std::string format = fmt::format("%{0}{1}{2}|%{0}{1}{2}|%{0}{1}{2}", flags, size, type);
                 std::array<char, 64> expected{};
                 std::snprintf(expected.data(), expected.size(), format.c_str(), 10, -8, 0);
-                EXPECT_EQ(printed(with_rec('"' + format + "\", $a, $n, $a & 1"), kLittle64, Style::Format), expected.data()) << format;
+                EXPECT_EQ(printed(with_rec('"' + format + "\", $a, $n, $a & 1"), kLittle64, Style::Format),
+                          expected.data())
+                    << format;
             }
         }
     }
@@ -40,7 +42,8 @@ TEST(Conversions, WidthsAreLimited) {
 }
 
 TEST(PrintFormats, MayBeLong) {
-    EXPECT_EQ(printed('"' + repeated("field=%d ", 1000) + '"' + repeated(", REC->a", 1000)), repeated("field=10 ", 1000));
+    EXPECT_EQ(printed('"' + repeated("field=%d ", 1000) + '"' + repeated(", REC->a", 1000)),
+              repeated("field=10 ", 1000));
 }
 
 TEST(PrintFormats, ShowWhatAShortRecordHolds) {
@@ -77,12 +80,14 @@ TEST(Helpers, ShowArraysAndStrings) {
         {R"("%s|%s", __print_hex($raw, 17), __print_hex($raw, $n))", "?|"},
         {R"("%s", __print_array($list, 4, sizeof(u16)))", "{0x1,0x2,0x3,0xffff}"},
         {R"("%s", __print_dynamic_array(blob, 1))", "{0x1,0x2,0xff}"},
-        {R"("%s.", __print_hex_dump("> ", 2, 16, 1, $name, 2, 1))", "\n> 00000000: 62 61                                            ba\n."},
+        {R"("%s.", __print_hex_dump("> ", 2, 16, 1, $name, 2, 1))",
+         "\n> 00000000: 62 61                                            ba\n."},
         {R"("%s %s %d", str_yes_no($a), str_on_off(0), fls($a))", "yes off 4"},
         {R"("%s", scsi_trace_parse_cdb(p, "\x28\0\0\0\1\0\0\0\x08\0", 10))", "lba=256 txlen=8 protect=0"},
     });
     expect_texts({{R"("%s", __get_bitmask(longs))", "00000000,0000008f"}}, std::array{kLittle32, kBig32});
-    expect_texts({{R"("%s", __get_cpumask(longs))", "00000000,00000000,00000000,0000008f"}}, std::array{kLittle64, kBig64});
+    expect_texts({{R"("%s", __get_cpumask(longs))", "00000000,00000000,00000000,0000008f"}},
+                 std::array{kLittle64, kBig64});
     expect_texts({{R"("%s", __get_cpumask(longs))", "0-3,7"}}, kAllAbis, Style::TraceCmd);
 }
 
@@ -157,7 +162,8 @@ TEST(PointerForms, ShowWhatIsPointedTo) {
 /// Arguments as the kernel packs them for trace_printk.
 struct Packed {
     Packed& number(std::int64_t value, std::size_t size) {
-        put(bytes, round_up(bytes.size(), std::min<std::size_t>(size, 4)), static_cast<std::uint64_t>(value), size, abi.order);
+        put(bytes, round_up(bytes.size(), std::min<std::size_t>(size, 4)), static_cast<std::uint64_t>(value), size,
+            abi.order);
         return *this;
     }
     Packed& string(std::string_view text) {
@@ -181,7 +187,8 @@ TEST(Bprint, UnpacksEveryPacking) {
         const unsigned word = abi.long_size;
         EXPECT_EQ(Packed{abi}.shown("100%%\\n"), "alpha: 100%");
         EXPECT_EQ(Packed{abi}.number(-1, 4).number(-2, 8).number(-3, word).shown("%d %lld %ld"), "alpha: -1 -2 -3");
-        EXPECT_EQ(Packed{abi}.number('x', 1).string("ab").string("").number(7, 8).shown("%c %s%s %llu"), "alpha: x ab 7");
+        EXPECT_EQ(Packed{abi}.number('x', 1).string("ab").string("").number(7, 8).shown("%c %s%s %llu"),
+                  "alpha: x ab 7");
         EXPECT_EQ(Packed{abi}.number(4, 4).number(7, 4).number(2, 4).string("abc").shown("%*d %.*s"), "alpha:    7 ab");
         EXPECT_EQ(Packed{abi}.number(0xc0001100, word).shown("%ps"), "alpha: beta");
         // Where the release misleads, the record's length tells.

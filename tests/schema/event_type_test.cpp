@@ -37,14 +37,16 @@ TEST(FieldLine, TellsKindAndStorage) {
     };
     for (const auto& [declaration, size, kind, storage, value_size] : cases) {
         const Field field = parse_field_line(field_line(declaration, 8, size), kLittle64).value_or(Field{});
-        EXPECT_TRUE(field.name == "x" && field.kind == kind && field.storage == storage && field.value_size == value_size)
+        EXPECT_TRUE(field.name == "x" && field.kind == kind && field.storage == storage &&
+                    field.value_size == value_size)
             << declaration;
     }
 }
 
 TEST(FieldLine, RefusesNonsense) {
-    for (const char* line : {"field:int x; offset:8;", "field:; offset:8; size:4;", "field:int x; offset:-1; size:4;",
-                             "field:int x; offset:4294967295; size:4;", "field:__data_loc char[] x; offset:8; size:1;"}) {
+    for (const char* line :
+         {"field:int x; offset:8;", "field:; offset:8; size:4;", "field:int x; offset:-1; size:4;",
+          "field:int x; offset:4294967295; size:4;", "field:__data_loc char[] x; offset:8; size:1;"}) {
         EXPECT_FALSE(parse_field_line(line, kLittle64)) << line;
     }
 }
@@ -102,7 +104,8 @@ TEST(EventTypes, NeedANameAndAnId) {
 }
 
 TEST(EventTypes, LoseOnlyABadLine) {
-    const EventType type{"test", format_text("x", 1, "\tfield:int bad;\n" + field_line("int good", 8, 4), "\"\""), kLittle64};
+    const EventType type{"test", format_text("x", 1, "\tfield:int bad;\n" + field_line("int good", 8, 4), "\"\""),
+                         kLittle64};
     EXPECT_NE(type.fault(), "");
     EXPECT_EQ(type.field("good").offset, 8U);
 }

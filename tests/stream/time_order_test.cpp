@@ -10,7 +10,8 @@ namespace {
 
 TEST(ClockCorrections, ScaleWithoutOverflow) {
     EXPECT_EQ((Corrections{.multiplier = 3U << 30, .shift = 32}.apply(1ULL << 62, 0)), 3ULL << 60);
-    EXPECT_EQ((Corrections{.ticks_per_second = 3'000'000'000}.apply(9'000'000'000'000'000'003U, 0)), 3'000'000'000'000'000'001U);
+    EXPECT_EQ((Corrections{.ticks_per_second = 3'000'000'000}.apply(9'000'000'000'000'000'003U, 0)),
+              3'000'000'000'000'000'001U);
 }
 
 TEST(ClockCorrections, ShiftAGuestsTime) {
@@ -31,13 +32,19 @@ TEST(ClockCorrections, ShiftAGuestsTime) {
 
 TEST(ClockCorrections, ApplyInOrderAndExplainThemselves) {
     using enum TimeStep::Kind;
-    const Corrections corrections{
-        .guest_samples = {{{0, 10}}}, .multiplier = 4, .shift = 1, .date = 1000, .offset = 0 - 20ULL, .asked_offset = 5};
+    const Corrections corrections{.guest_samples = {{{0, 10}}},
+                                  .multiplier = 4,
+                                  .shift = 1,
+                                  .date = 1000,
+                                  .offset = 0 - 20ULL,
+                                  .asked_offset = 5};
     std::vector<TimeStep> steps;
     EXPECT_EQ(corrections.apply(100, 0, &steps), 1205U);
     std::vector<std::pair<TimeStep::Kind, std::int64_t>> changes;
     for (const TimeStep& step : steps) changes.emplace_back(step.kind, step.change);
-    EXPECT_TRUE((changes == decltype(changes){{GuestShift, 10}, {ToNanoseconds, 110}, {Date, 1000}, {Offset, -20}, {AskedOffset, 5}}));
+    EXPECT_TRUE(
+        (changes ==
+         decltype(changes){{GuestShift, 10}, {ToNanoseconds, 110}, {Date, 1000}, {Offset, -20}, {AskedOffset, 5}}));
 }
 
 /// Records go in and come out in pieces of random sizes. Gives their notes.

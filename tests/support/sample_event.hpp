@@ -106,11 +106,11 @@ inline std::string packed_text(Catalog& catalog, std::string_view format, std::s
     const Abi abi = catalog.abi();
     const unsigned word = abi.long_size;
     catalog.set_strings(fmt::format("0xc0009000 : \"{}\"\n", format));
-    catalog.add_format("ftrace",
-                       format_text("bprint", 6,
-                                   field_line("unsigned long ip", 8, word) + field_line("const char * fmt", 8 + word, word) +
-                                       field_line("u32 buf[]", 8 + 2 * word, 0),
-                                   R"("%ps: %s", (void *)REC->ip, REC->fmt)"));
+    catalog.add_format(
+        "ftrace", format_text("bprint", 6,
+                              field_line("unsigned long ip", 8, word) + field_line("const char * fmt", 8 + word, word) +
+                                  field_line("u32 buf[]", 8 + 2 * word, 0),
+                              R"("%ps: %s", (void *)REC->ip, REC->fmt)"));
     std::string record = common_fields(abi, 6);
     put(record, 8, 0xc0001010, word, abi.order);
     put(record, 8 + word, 0xc0009000, word, abi.order);
@@ -123,11 +123,11 @@ inline std::string packed_text(Catalog& catalog, std::string_view format, std::s
 inline std::string function_text(Catalog& catalog, std::initializer_list<std::uint64_t> registers) {
     const Abi abi = catalog.abi();
     const unsigned word = abi.long_size;
-    catalog.add_format("ftrace",
-                       format_text("function", 1,
-                                   field_line("unsigned long ip", 8, word) + field_line("unsigned long parent_ip", 8 + word, word) +
-                                       field_line("unsigned long args[]", 8 + 2 * word, 0),
-                                   R"(" %ps <-- %ps", (void *)REC->ip, (void *)REC->parent_ip)"));
+    catalog.add_format("ftrace", format_text("function", 1,
+                                             field_line("unsigned long ip", 8, word) +
+                                                 field_line("unsigned long parent_ip", 8 + word, word) +
+                                                 field_line("unsigned long args[]", 8 + 2 * word, 0),
+                                             R"(" %ps <-- %ps", (void *)REC->ip, (void *)REC->parent_ip)"));
     std::string record = common_fields(abi, 1);
     put(record, 8, 0xc0001000, word, abi.order);
     put(record, 8 + word, 0xc0001110, word, abi.order);
