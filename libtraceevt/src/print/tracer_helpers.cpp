@@ -11,7 +11,7 @@ namespace {
 
 using Values = HelperCall::Values;
 
-/// `__frames(longs, count, is_user)`. A stack's record is as long as its frames, whatever its format says.
+/// `__frames(longs, count, is_user, with_offsets)`. A stack's record is as long as its frames, whatever its format says.
 const Node* frames(const HelperCall& call) {
     return call.text([&environment = call.environment](Values values, TextBuffer& out) {
         const Abi abi = environment.abi();
@@ -21,7 +21,7 @@ const Node* frames(const HelperCall& call) {
             const std::uint64_t frame = load(&longs[i * abi.long_size], abi.long_size, abi.order);
             if (narrowed(frame, abi.long_size, true) == UINT64_MAX || (frame == 0 && values[2].is_true())) break;
             if (!values[2].is_true()) {
-                write_frame(out, frame, environment);
+                write_frame(out, frame, environment, values[3].is_true());
                 continue;
             }
             out.append("\n =>  <");
@@ -76,7 +76,16 @@ const Node* symbol_helper(const HelperCall& call) {
             return symbol ? std::optional{values[0].bits - symbol->address} : std::nullopt;
         });
     }
-    return call.is("__frames", 3) ? frames(call) : nullptr;
+    return call.is("__frames", 4) ? frames(call) : nullptr;
+}
+
+/// `__if_longer(size, text)`: the text, if the record has at least that many bytes.
+const Node* if_longer(const HelperCall& call) {
+    const std::uint64_t size = call[0]->value & UINT32_MAX;
+    const auto write = [size, text = call[1]](Context& context, TextBuffer& out) {
+        if (context.payload.size() >= size) text->text_call(context, out);
+    };
+    return call.builder.add({.op = Op::TextCall, .type = call.builder.string_type(), .children = {call[1]}, .value = size, .text_call = write, .reads_more = true});
 }
 
 /// These are hot, so they read their two operands themselves.
@@ -95,6 +104,7 @@ const Node* address_and_bytes(const HelperCall& call) {
 const Node* call_tracer_helper(const HelperCall& call) {
     if (call.is("__bprint", 2)) return address_and_bytes<PackedPrinter>(call);
     if (call.is("__arguments", 2)) return address_and_bytes<ArgumentPrinter>(call);
+    if (call.is("__if_longer", 2) && call[0]->is_constant() && call[1]->op == Op::TextCall) return if_longer(call);
     if (call.is("__user_buffer", 2)) return call.text(write_user_buffer);
     if (call.is("__raw_array", 2)) return call.text(write_raw_array);
     if (call.is("__slot", 1)) return call.builder.convert(call[0], CType::integer(call[0]->type.size, false));
