@@ -27,3 +27,4 @@ unit_tests = executable(
   override_options: always + ['optimization=0', 'unity=on', 'unity_size=16'],
 )
 test('unit', unit_tests, timeout: 300)
+subdir('compat')
