@@ -141,3 +141,5 @@ traceevt_internal_dep = declare_dependency(
   include_directories: [traceevt_include, internal_include],
   dependencies: [kbuf_static_dep, private_deps],
 )
+
+subdir(installs ? 'packaging' : 'python')

@@ -1,0 +1,32 @@
+python = import('python').find_installation(pure: false)
+# From the interpreter's own package, which is the one that pyproject.toml asks for.
+pybind11_include = run_command(python, '-c', 'import pybind11; print(pybind11.get_include())', check: true).stdout().strip()
+
+python.extension_module(
+  '_native',
+  files(
+    'src/array_builder.cpp',
+    'src/arrow_export.cpp',
+    'src/bind_events.cpp',
+    'src/bind_table.cpp',
+    'src/decoder.cpp',
+    'src/module.cpp',
+    'src/table_reader.cpp',
+  ),
+  cpp_args: ['-isystem', pybind11_include, '-DTRACEEVT_VERSION="@0@"'.format(meson.project_version())],
+  link_args: cpp.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
+  dependencies: [traceevt_internal_dep, python.dependency().as_system()],
+  override_options: always,
+  gnu_symbol_visibility: 'inlineshidden',
+  subdir: 'traceevt',
+  install: true,
+)
+python.install_sources(
+  'traceevt/__init__.py',
+  'traceevt/_native.pyi',
+  'traceevt/_options.py',
+  'traceevt/_table.py',
+  'traceevt/_trace.py',
+  'traceevt/py.typed',
+  subdir: 'traceevt',
+)

@@ -1,0 +1,33 @@
+#include "decoder.hpp"
+
+#include <algorithm>
+
+#include "input/boot.hpp"
+
+namespace traceevt::python {
+
+TypeDecoder::TypeDecoder(Environment& environment, const EventType& type) : columns_(environment, type) {
+    for (std::size_t index = 0; index < columns_.list().size(); ++index) {
+        const Column& source = columns_.list()[index];
+        cells_.push_back({source.name, index});
+        const std::string target = source.name + "_symbol";
+        if (source.target != Column::Target::Nothing && type.find_field(target) == nullptr)
+            cells_.push_back({target, index, true});
+    }
+}
+
+Decoder::InstanceDecoder::InstanceDecoder(const Capture& capture, const Instance& instance)
+    : boot(earlier_boot_of(capture, instance)),
+      environment(capture.catalog, Dialect::Kernel, capture.unit(instance), boot ? &*boot : nullptr) {}
+
+Decoder::Decoder(Trace trace) : trace_(std::move(trace)) {}
+
+TypeDecoder& Decoder::of(const EventType& type, const std::string* instance) {
+    const Capture& capture = trace_.capture();
+    const Instance& owner =
+        instance == nullptr ? capture.instances[0] : *std::ranges::find(capture.instances, *instance, &Instance::name);
+    InstanceDecoder& decoder = instances_.try_emplace(&owner.name, capture, owner).first->second;
+    return decoder.types.try_emplace(type.id(), decoder.environment, type).first->second;
+}
+
+}  // namespace traceevt::python

@@ -1,0 +1,115 @@
+"""The keyword arguments that open a trace and select from it, and their native forms."""
+
+import difflib
+import operator
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, TypedDict
+
+from traceevt import _native
+
+Path = str | os.PathLike[str]
+
+
+class DamageWarning(UserWarning):
+    """A part of a trace could not be read, and `on_damage="warn"` asked to go on."""
+
+
+class OpenOptions(TypedDict, total=False):
+    """What a capture does not say about itself, and how to treat its times."""
+
+    formats: Path
+    btf: Path | Iterable[Path]
+    kallsyms: Path
+    page_size: int
+    long_size: int
+    big_endian: bool
+    cpu: int
+    raw_times: bool
+    without_date: bool
+    time_offset: int
+    ticks_per_second: int
+
+
+class Selection(TypedDict, total=False):
+    """Which events to read. Each key narrows the choice; None is the same as leaving it out."""
+
+    filter: str | Iterable[str] | None
+    exclude: str | Iterable[str] | None
+    pid: int | Iterable[int] | None
+    comm: str | Iterable[str] | None
+    cpu: int | Iterable[int] | None
+    instance: str | None
+    start: int | str | None
+    end: int | str | None
+    on_damage: Literal["raise", "warn"] | Callable[[_native.Damage], object] | None
+    threads: int | None
+
+
+_NATIVE_LISTS = {"filter": "filters", "exclude": "excluded", "pid": "pids", "comm": "task_names", "cpu": "cpus"}
+
+
+def _given(arguments: Mapping[str, Any], known: Iterable[str]) -> dict[str, Any]:
+    for key in arguments:
+        if key not in known:
+            hint = "".join(f"; did you mean '{near}'?" for near in difflib.get_close_matches(key, known, 1))
+            raise TypeError(f"unexpected keyword argument '{key}'{hint}")
+    return {key: value for key, value in arguments.items() if value is not None}
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+
+
+def _assign(target: object, attribute: str, key: str, value: object) -> None:
+    try:
+        setattr(target, attribute, value)
+    except TypeError:
+        raise TypeError(f"{key} cannot be {value!r}") from None
+
+
+def _warn(damage: _native.Damage) -> None:
+    warnings.warn(str(damage), DamageWarning, stacklevel=2)
+
+
+def settled_options(options: OpenOptions) -> dict[str, Any]:
+    """The same in a form that pickles, and that means the same in another folder."""
+    settled = _given(options, OpenOptions.__annotations__)
+    for key in settled.keys() & {"formats", "kallsyms"}:
+        settled[key] = os.path.abspath(settled[key])
+    if "btf" in settled:
+        settled["btf"] = [os.path.abspath(path) for path in _listed(settled["btf"])]
+    return settled
+
+
+def native_options(settled: Mapping[str, Any]) -> _native.OpenOptions:
+    native = _native.OpenOptions()
+    for key, value in settled.items():
+        _assign(native, key, key, value)
+    return native
+
+
+def settled_selection(selection: Selection) -> dict[str, Any]:
+    """The same in a form that pickles, and that can be used more than once."""
+    settled = _given(selection, Selection.__annotations__)
+    for key in settled.keys() & _NATIVE_LISTS.keys():
+        settled[key] = _listed(settled[key])
+        # To the library an empty list means everything, which is the opposite of what it says here.
+        if not settled[key] and key != "exclude":
+            raise ValueError(f"{key} is empty; leave it out to select everything")
+    return settled
+
+
+def native_selection(trace: _native.Trace, settled: Mapping[str, Any]) -> _native.Selection:
+    native = _native.Selection()
+    native.threads = 0
+    for key, value in settled.items():
+        if key in ("start", "end"):
+            value = trace.parse_time(value) if isinstance(value, str) else operator.index(value)
+        elif key == "on_damage" and not callable(value):
+            if value not in ("raise", "warn"):
+                raise ValueError(f"on_damage is 'raise', 'warn' or a function, not {value!r}")
+            value = _warn if value == "warn" else None
+        _assign(native, _NATIVE_LISTS.get(key, key), key, value)
+    return native
