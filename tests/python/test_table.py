@@ -1,0 +1,169 @@
+import gc
+import pickle
+
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import traceevt
+
+READERS = {
+    "pyarrow": lambda table: pa.table(table),
+    "polars": lambda table: pl.DataFrame(table).to_arrow(),
+    "pandas": lambda table: pa.Table.from_pandas(pd.DataFrame.from_arrow(table)),
+    "duckdb": lambda source: duckdb.connect().sql("select * from source").to_arrow_table(),
+}
+each_reader = pytest.mark.parametrize("read", READERS.values(), ids=READERS)
+
+
+def rows(table):
+    read = pa.table(table)
+    read.validate(full=True)
+    return read.to_pylist()
+
+
+@each_reader
+def test_every_reader_gets_the_same_rows(read, trace):
+    table = trace.table("sched_switch", batch_size=7)
+    assert read(table).num_rows == 54
+    assert read(table).to_pylist() == rows(table)
+
+
+@each_reader
+@pytest.mark.parametrize("event", ["mixed", "kernel_stack", "bprint", None])
+def test_every_reader_takes_every_kind_of_column(read, made_folder, event):
+    table = traceevt.open(made_folder).table(event)
+    assert read(table).to_pylist() == rows(table) != []
+
+
+@each_reader
+def test_an_empty_table_keeps_its_columns(read, trace):
+    table = trace.table("sched_switch", end=1)
+    assert (read(table).num_rows, read(table).column_names) == (0, table.column_names)
+
+
+@each_reader
+def test_no_reader_hides_damage(read, damaged):
+    with pytest.raises(Exception, match="offset 0x1000"):
+        read(damaged.table("mixed"))
+    found = []
+    assert read(damaged.table("mixed", on_damage=found.append)).num_rows == 3
+    assert len(found) == 1
+
+
+def test_intact_rows_come_before_the_error(damaged):
+    reader = pa.RecordBatchReader.from_stream(damaged.table("mixed"))
+    assert reader.read_next_batch()["name"].to_pylist() == ["before", "after", "12345678"]
+    with pytest.raises(OSError, match="trace_pipe_raw"):
+        reader.read_next_batch()
+
+
+def test_nothing_is_read_before_it_is_asked_for(damaged):
+    found = []
+    reader = pa.RecordBatchReader.from_stream(damaged.table("mixed", on_damage=found.append))
+    assert not found
+    reader.read_all()
+    assert found
+
+
+def test_types_and_values(made_folder):
+    table = traceevt.open(made_folder).table("mixed")
+    expected = {
+        "ts": (pa.uint64(), 2**60 + 1),
+        "cpu": (pa.uint32(), 0),
+        "pid": (pa.int32(), 42),
+        "comm": (pa.string(), None),
+        "instance": (pa.string(), ""),
+        "fn": (pa.uint64(), 0xFFFFFFFF8100001C),
+        "fn_symbol": (pa.string(), "first+0x1c"),
+        "field_pid": (pa.int32(), -7),
+        "name": (pa.string(), "café"),
+        "steps": (pa.list_(pa.int16()), [-1, 2]),
+        "raw": (pa.binary(), b"\0\xff"),
+        "tiny": (pa.int8(), -3),
+    }
+    assert pa.schema(table) == pa.schema({name: kind for name, (kind, _) in expected.items()})
+    first, *others = rows(table)
+    assert first == {name: value for name, (_, value) in expected.items()}
+    assert [(row["instance"], row["name"]) for row in others] == [("", "a\ufffdb"), ("other", "12345678")]
+
+
+def test_stacks_and_messages(made_folder):
+    trace = traceevt.open(made_folder)
+    assert rows(trace.table("kernel_stack", columns=["caller", "caller_symbol"])) == [
+        {"caller": [0xFFFFFFFF81000100, 0x1234], "caller_symbol": ["second", None]}
+    ]
+    assert next(trace.events("kernel_stack"))["caller_symbol"] == ["second", None]
+    assert rows(trace.table("bprint", columns=["text", "ip_symbol"])) == [{"text": "answer 42", "ip_symbol": "first"}]
+
+
+@pytest.mark.parametrize("name", ["x86-7.2.dat", "s390x-6.1.dat", "arm32-6.12.dat", "x86-5.10.dat"])
+def test_tables_agree_with_events(testdata, name):
+    trace = traceevt.open(testdata / name)
+    events = list(trace)
+    assert [(row["ts"], row["event"]) for row in rows(trace.table())] == [(event.ts, event.name) for event in events]
+    for kind in {event.name for event in events}:
+        expected = [[e.ts, e.cpu, e.pid, e.comm, *e.fields.values()] for e in events if e.name == kind]
+        assert [list(row.values()) for row in rows(trace.table(kind, batch_size=13))] == expected
+
+
+def test_perf_samples_have_their_period(testdata):
+    trace = traceevt.open(testdata / "varying-period.data")
+    periods = [row["period"] for row in rows(trace.table())]
+    assert periods == [event.period for event in trace]
+    assert len(set(periods)) > 1
+
+
+@pytest.mark.parametrize(
+    ("selection", "keeps"),
+    [
+        ({"filter": "sched_switch: next_pid == 15"}, lambda row: row["next_pid"] == 15),
+        ({"exclude": ["sched_switch: next_pid == 0"]}, lambda row: row["next_pid"] != 0),
+        ({"cpu": range(2, 4)}, lambda row: row["cpu"] >= 2),
+        ({"pid": 15}, lambda row: 15 in (row["pid"], row["next_pid"])),
+        ({"comm": "rcu_preempt"}, lambda row: 15 in (row["pid"], row["next_pid"])),
+        ({"start": 302_426_012_432, "end": "302.9"}, lambda row: 302_426_012_432 <= row["ts"] <= 302_900_000_000),
+    ],
+)
+def test_selection(trace, selection, keeps):
+    everything = rows(trace.table("sched_switch"))
+    selected = rows(trace.table("sched_switch", **selection))
+    assert selected == list(filter(keeps, everything))
+    assert 0 < len(selected) < len(everything)
+
+
+def test_streams_are_independent_and_batched(trace):
+    switches = trace.table("sched_switch", batch_size=20)
+    first, second = pa.RecordBatchReader.from_stream(switches), pa.RecordBatchReader.from_stream(switches)
+    switches.__arrow_c_stream__()
+    assert first.read_next_batch().num_rows == 20
+    assert [batch.num_rows for batch in second] == [20, 20, 14]
+    assert duckdb.sql("select count(*) from switches a join switches b using (ts, cpu)").fetchone() == (54,)
+
+
+def test_a_stream_outlives_its_trace(testdata):
+    reader = pa.RecordBatchReader.from_stream(traceevt.open(testdata / "x86-7.2.dat").table("sched_switch"))
+    gc.collect()
+    assert reader.read_all().num_rows == 54
+
+
+def test_a_table_pickles(trace):
+    table = trace.table("sched_switch", columns=["next_comm", "ts"], cpu=(cpu for cpu in [2]))
+    assert rows(pickle.loads(pickle.dumps(table))) == rows(table) != []
+
+
+@pytest.mark.parametrize(
+    ("event", "columns", "message"),
+    [
+        ("sched_swich", None, "sched_switch"),
+        ("sched", None, "more than one"),
+        ("sched_switch", ["next_pd"], "next_pid"),
+        ("sched_switch", ["ts", "ts"], "twice"),
+        ("sched_switch", [], "at least one"),
+    ],
+)
+def test_a_bad_request_fails_at_once(trace, event, columns, message):
+    with pytest.raises(traceevt.Error, match=message):
+        trace.table(event, columns=columns)
