@@ -61,7 +61,9 @@ def made_folder(tmp_path):
     write_format(tmp_path, "ftrace/kernel_stack", 4, fields, '"%ps", (void *)REC->caller[0]')
     fields = [("unsigned long ip", 8, 8, 0), ("const char * fmt", 16, 8, 0), ("u32 buf[]", 24, 0, 0)]
     write_format(tmp_path, "ftrace/bprint", 6, fields, '"%ps: %s", (void *)REC->ip, REC->fmt')
-    (tmp_path / "kallsyms").write_text(f"{SYMBOL:x} T first\n{SYMBOL + 0x100:x} T second\n{SYMBOL + 0x200:x} T _etext\n")
+    (tmp_path / "kallsyms").write_text(
+        f"{SYMBOL:x} T first\n{SYMBOL + 0x100:x} T second\n{SYMBOL + 0x200:x} T _etext\n"
+    )
     (tmp_path / "printk_formats").write_text(f'{PRINTK_FORMAT:#x} : "answer %d\\n"\n')
     stack = 4, struct.pack("<i4x8Q", 2, SYMBOL + 0x100, 0x1234, *[0] * 6)
     bprint = 6, struct.pack("<QQi", SYMBOL, PRINTK_FORMAT, 42)

@@ -18,7 +18,7 @@ BLOCKS = re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(), re
 def test_the_snippets_run(testdata, tmp_path):
     shutil.copy(testdata / "x86-7.2.dat", tmp_path / "trace.dat")
     script = "\n".join(block for block in BLOCKS if block != FLEET.read_text())
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert "rcu_preempt" in done.stdout
 

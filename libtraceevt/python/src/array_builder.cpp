@@ -19,6 +19,12 @@ void ArrayBuilder::null() {
     has_offsets() ? text("") : number(0);
 }
 
+void ArrayBuilder::set_dictionary(std::span<const std::string_view> words) {
+    dictionary_ = std::make_unique<ArrayBuilder>("", ArrayType{ArrayType::Shape::Text});
+    for (const std::string_view word : words) dictionary_->text(word);
+    dictionary_->make_text_valid();
+}
+
 void ArrayBuilder::make_text_valid() {
     if (items_) return items_->make_text_valid();
     if (type_.shape != ArrayType::Shape::Text) return;

@@ -37,11 +37,20 @@ public:
         values_.append(value);
         end_row(values_.size());
     }
+    [[gnu::always_inline]] void text(const PaddedText& value) {
+        values_.append(value);
+        end_row(values_.size());
+    }
     void bytes(Bytes value) { text(as_text(value)); }
     void null();
     /// A list's elements go to `items()`, and then `end_list` makes them a row.
     [[nodiscard]] ArrayBuilder& items() const { return *items_; }
     void end_list() { end_row(items_->rows()); }
+
+    /// Makes this column's numbers stand for these words, in every batch.
+    void set_dictionary(std::span<const std::string_view> words);
+    /// Null if there is none.
+    [[nodiscard]] const ArrayBuilder* dictionary() const { return dictionary_.get(); }
 
     /// Arrow's strings must be UTF-8. Nearly all are ASCII, which is far cheaper to see for a whole batch.
     void make_text_valid();
@@ -65,6 +74,7 @@ private:
     std::string name_;
     ArrayType type_;
     std::unique_ptr<ArrayBuilder> items_;
+    std::unique_ptr<ArrayBuilder> dictionary_;
     TextBuffer values_;
     TextBuffer offsets_;
     std::vector<std::size_t> null_rows_;

@@ -22,6 +22,7 @@ struct Owner {
         for (Struct& child : children) {
             if (child.release != nullptr) child.release(&child);
         }
+        if (dictionary.release != nullptr) dictionary.release(&dictionary);
     }
 
     void adopt(const Struct& child) { pointers.push_back(&children.emplace_back(child)); }
@@ -29,6 +30,7 @@ struct Owner {
     static Struct hand_over(std::unique_ptr<Owner> owner, Struct made) {
         made.n_children = std::ssize(owner->pointers);
         made.children = owner->pointers.data();
+        made.dictionary = owner->dictionary.release != nullptr ? &owner->dictionary : nullptr;
         made.private_data = owner.release();
         made.release = [](Struct* self) {
             delete static_cast<Owner*>(self->private_data);
@@ -39,6 +41,7 @@ struct Owner {
 
     std::deque<Struct> children;
     std::vector<Struct*> pointers;
+    Struct dictionary{};
     std::string name;
     std::array<const void*, 3> buffers{};
     std::shared_ptr<char> memory;
@@ -58,6 +61,7 @@ ArrowSchema column_schema(const ArrayBuilder& column) {
     auto owner = std::make_unique<SchemaOwner>();
     owner->name = column.name();
     if (column.type().is_list) owner->adopt(column_schema(column.items()));
+    if (column.dictionary() != nullptr) owner->dictionary = column_schema(*column.dictionary());
     const ArrowSchema schema{
         .format = arrow_format(column.type()), .name = owner->name.c_str(), .flags = kArrowNullable};
     return SchemaOwner::hand_over(std::move(owner), schema);
@@ -102,6 +106,7 @@ std::size_t validity_size(const ArrayBuilder& column) {
 
 std::size_t memory_needed(const ArrayBuilder& column) {
     return validity_size(column) + column.offsets().size() + 3 * BatchMemory::kAlignment +
+           (column.dictionary() != nullptr ? memory_needed(*column.dictionary()) : 0) +
            (column.type().is_list ? memory_needed(column.items()) : column.values().size());
 }
 
@@ -120,6 +125,7 @@ ArrowArray column_array(const ArrayBuilder& column, BatchMemory& memory) {
     } else {
         owner->buffers.at(buffers++) = memory.copy(column.values());
     }
+    if (column.dictionary() != nullptr) owner->dictionary = column_array(*column.dictionary(), memory);
     const ArrowArray array{.length = static_cast<std::int64_t>(column.rows()),
                            .null_count = std::ssize(column.null_rows()),
                            .n_buffers = static_cast<std::int64_t>(buffers),

@@ -1,5 +1,7 @@
 #include "table_reader.hpp"
 
+#include <set>
+
 #include "arrow_export.hpp"
 #include "base/strings.hpp"
 
@@ -33,8 +35,8 @@ TableReader::TableReader(TableRequest request) : request_(std::move(request)), d
     heading_.comm = offer("comm", kTextArray);
     if (request_.trace.instances().size() > 1) heading_.instance = offer("instance", kTextArray);
     if (request_.type == nullptr) {
-        heading_.system = offer("system", kTextArray);
-        heading_.event = offer("event", kTextArray);
+        offer_type_column("system", &EventType::system);
+        offer_type_column("event", &EventType::name);
     } else {
         request_.selection.types = {request_.type};
         const TypeDecoder& decoder = decoder_.of(*request_.type);
@@ -58,6 +60,24 @@ ArrayBuilder* TableReader::offer(std::string name, ArrayType type) {
     return &builders_.emplace_back(std::move(name), type);
 }
 
+void TableReader::offer_type_column(std::string name, const std::string& (EventType::*word)() const) {
+    ArrayBuilder* builder = offer(std::move(name), kIntegerArray<std::int32_t>);
+    if (builder == nullptr) return;
+    const Catalog& catalog = request_.trace.catalog();
+    std::set<std::string_view> distinct;
+    for (const EventType* type : catalog.event_types()) distinct.insert((type->*word)());
+    const std::vector<std::string_view> words(distinct.begin(), distinct.end());
+    builder->set_dictionary(words);
+    std::vector<std::uint32_t> indexes;
+    for (const EventType* type : catalog.event_types()) {
+        if (catalog.find(type->id()) != type) continue;
+        indexes.resize(std::max<std::size_t>(indexes.size(), type->id() + 1U));
+        indexes[type->id()] =
+            static_cast<std::uint32_t>(std::ranges::lower_bound(words, (type->*word)()) - words.begin());
+    }
+    type_columns_.push_back({builder, std::move(indexes)});
+}
+
 void TableReader::choose_columns() {
     for (const std::string& name : request_.columns.value_or(offered_)) {
         const auto builder = std::ranges::find(builders_, name, &ArrayBuilder::name);
@@ -77,23 +97,30 @@ ArrowSchema TableReader::schema() const {
     return export_schema(columns_);
 }
 
-[[gnu::always_inline]] inline void TableReader::add_heading(const Event& event) const {
+[[gnu::always_inline]] inline void TableReader::add_task_name(const Event& event, std::int32_t pid) {
+    RecentTask& recent = recent_tasks_[static_cast<std::size_t>(pid) % kRecentTasks];
+    if (recent.pid == pid) return heading_.comm->text(recent.name);
+    const std::optional<std::string_view> name = event.task_name();
+    name ? heading_.comm->text(*name) : heading_.comm->null();
+    // Only perf records the renaming of tasks. In other traces a name, once it is known, stays.
+    if (name && !request_.trace.capture().perf) recent = {pid, PaddedText{*name}};
+}
+
+[[gnu::always_inline]] inline void TableReader::add_heading(const Event& event) {
     if (heading_.ts != nullptr) heading_.ts->number(event.timestamp());
     if (heading_.cpu != nullptr) {
         const std::optional<std::uint32_t> cpu = event.cpu();
         cpu ? heading_.cpu->number(*cpu) : heading_.cpu->null();
     }
-    if (heading_.pid != nullptr) heading_.pid->number(static_cast<std::uint64_t>(event.pid()));
-    if (heading_.comm != nullptr) {
-        const std::optional<std::string_view> name = event.task_name();
-        name ? heading_.comm->text(*name) : heading_.comm->null();
-    }
+    const std::int32_t pid = event.pid();
+    if (heading_.pid != nullptr) heading_.pid->number(static_cast<std::uint64_t>(pid));
+    if (heading_.comm != nullptr) add_task_name(event, pid);
     if (heading_.instance != nullptr) heading_.instance->text(event.instance());
     if (heading_.period != nullptr) heading_.period->number(event.period());
-    if (request_.type != nullptr) return;
+    if (type_columns_.empty()) return;
     const EventType* type = event.type();
-    if (heading_.system != nullptr) type != nullptr ? heading_.system->text(type->system()) : heading_.system->null();
-    if (heading_.event != nullptr) type != nullptr ? heading_.event->text(type->name()) : heading_.event->null();
+    for (const auto& [builder, words] : type_columns_)
+        type != nullptr ? builder->number(words[type->id()]) : builder->null();
 }
 
 void TableReader::fill(std::size_t& rows) {

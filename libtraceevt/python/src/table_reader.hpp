@@ -29,6 +29,8 @@ public:
     ArrowArray next_batch();
 
 private:
+    static constexpr std::size_t kRecentTasks = 512;
+
     /// The columns that do not come from a field. Null where one is not there, or not wanted.
     struct Heading {
         ArrayBuilder* ts;
@@ -37,15 +39,25 @@ private:
         ArrayBuilder* comm;
         ArrayBuilder* instance;
         ArrayBuilder* period;
-        ArrayBuilder* system;
-        ArrayBuilder* event;
+    };
+    /// `system` or `event`. A dictionary that is the same in all batches spares readers most of their work.
+    struct TypeColumn {
+        ArrayBuilder* builder;
+        /// By the type's id.
+        std::vector<std::uint32_t> words;
+    };
+    struct RecentTask {
+        std::optional<std::int32_t> pid;
+        PaddedText name;
     };
 
     /// Null if the column is not wanted.
     ArrayBuilder* offer(std::string name, ArrayType type);
+    void offer_type_column(std::string name, const std::string& (EventType::*word)() const);
     void choose_columns();
     void fill(std::size_t& rows);
-    void add_heading(const Event& event) const;
+    void add_heading(const Event& event);
+    void add_task_name(const Event& event, std::int32_t pid);
 
     TableRequest request_;
     Decoder decoder_;
@@ -54,6 +66,8 @@ private:
     std::vector<const ArrayBuilder*> columns_;
     Heading heading_{};
     std::vector<std::pair<Cell, ArrayBuilder*>> fields_;
+    std::vector<TypeColumn> type_columns_;
+    std::vector<RecentTask> recent_tasks_{kRecentTasks};
     std::optional<Events> events_;
     bool ended_ = false;
     std::exception_ptr failure_;

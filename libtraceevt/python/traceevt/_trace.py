@@ -30,9 +30,7 @@ class Trace:
         else:
             self._native = _native.Trace.open(source, native_options(options))
 
-    def events(
-        self, *names: str, losses: bool = False, **selection: Unpack[Selection]
-    ) -> Iterator[_native.Event]:
+    def events(self, *names: str, losses: bool = False, **selection: Unpack[Selection]) -> Iterator[_native.Event]:
         """The events in time order. `names` are events, systems or patterns; `losses` adds the gaps."""
         chosen = native_selection(self._native, settled_selection(selection))
         chosen.losses = losses
