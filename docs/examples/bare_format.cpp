@@ -9,7 +9,7 @@ format:
     field:unsigned short common_type; offset:0; size:2; signed:0;
     field:int rpm; offset:8; size:4; signed:1;
 
-print fmt: "rpm=%d (%s)", REC->rpm, noise(REC->rpm)
+print fmt: "rpm=%d %s", REC->rpm, noise(REC->rpm)
 )";
 
 int main() {

@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TRACEEVT_BUILD", ROOT / "build")).resolve()
 EXAMPLES = sorted((ROOT / "docs/examples").glob("*.cpp"))
 EXPECTED = {
-    "bare_format": "3000\nrpm=3000 (loud)\n",
+    "bare_format": "3000\nrpm=3000 loud\n",
     "switches": " rcu_preempt\n",
     "window": " prio=120 target_cpu=",
 }
