@@ -40,8 +40,7 @@ def main():
     print(f"{'trace-cmd report -R':44} {peer:7.3f} s")
 
     (everything,) = load(arguments.trace, [None])
-    counts = everything.drop_nulls("event").group_by("system", "event").len().sort("len", descending=True)
-    names = [f"{system}/{event}" for system, event, _ in counts.iter_rows()]
+    names = everything["event"].drop_nulls().value_counts(sort=True)["event"].to_list()
     del everything
     cases = [
         ("all events, without fields", [None], True),

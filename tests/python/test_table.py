@@ -109,6 +109,14 @@ def test_tables_agree_with_events(testdata, name):
         assert [list(row.values()) for row in rows(trace.table(kind, batch_size=13))] == expected
 
 
+def test_a_name_that_two_systems_share_is_qualified(made_folder):
+    twin = made_folder / "events/twin/mixed"
+    twin.mkdir(parents=True)
+    (twin / "format").write_text((made_folder / "events/test/mixed/format").read_text().replace("ID: 10", "ID: 11"))
+    names = {row["event"] for row in rows(traceevt.open(made_folder).table())}
+    assert names == {"test/mixed", "kernel_stack", "bprint"}
+
+
 def test_perf_samples_have_their_period(testdata):
     trace = traceevt.open(testdata / "varying-period.data")
     periods = [row["period"] for row in rows(trace.table())]

@@ -19,7 +19,7 @@ void ArrayBuilder::null() {
     has_offsets() ? text("") : number(0);
 }
 
-void ArrayBuilder::set_dictionary(std::span<const std::string_view> words) {
+void ArrayBuilder::set_dictionary(std::span<const std::string> words) {
     dictionary_ = std::make_unique<ArrayBuilder>("", ArrayType{ArrayType::Shape::Text});
     for (const std::string_view word : words) dictionary_->text(word);
     dictionary_->make_text_valid();

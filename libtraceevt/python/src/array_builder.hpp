@@ -48,7 +48,7 @@ public:
     void end_list() { end_row(items_->rows()); }
 
     /// Makes this column's numbers stand for these words, in every batch.
-    void set_dictionary(std::span<const std::string_view> words);
+    void set_dictionary(std::span<const std::string> words);
     /// Null if there is none.
     [[nodiscard]] const ArrayBuilder* dictionary() const { return dictionary_.get(); }
 

@@ -1,7 +1,5 @@
 #include "table_reader.hpp"
 
-#include <set>
-
 #include "arrow_export.hpp"
 #include "base/strings.hpp"
 
@@ -35,8 +33,8 @@ TableReader::TableReader(TableRequest request) : request_(std::move(request)), d
     heading_.comm = offer("comm", kTextArray);
     if (request_.trace.instances().size() > 1) heading_.instance = offer("instance", kTextArray);
     if (request_.type == nullptr) {
-        offer_type_column("system", &EventType::system);
-        offer_type_column("event", &EventType::name);
+        heading_.event = offer("event", kIntegerArray<std::int32_t>);
+        if (heading_.event != nullptr) list_event_names();
     } else {
         request_.selection.types = {request_.type};
         const TypeDecoder& decoder = decoder_.of(*request_.type);
@@ -60,22 +58,23 @@ ArrayBuilder* TableReader::offer(std::string name, ArrayType type) {
     return &builders_.emplace_back(std::move(name), type);
 }
 
-void TableReader::offer_type_column(std::string name, const std::string& (EventType::*word)() const) {
-    ArrayBuilder* builder = offer(std::move(name), kIntegerArray<std::int32_t>);
-    if (builder == nullptr) return;
+/// The dictionary is the same in all batches, since some readers cannot group by one that changes.
+void TableReader::list_event_names() {
     const Catalog& catalog = request_.trace.catalog();
-    std::set<std::string_view> distinct;
-    for (const EventType* type : catalog.event_types()) distinct.insert((type->*word)());
-    const std::vector<std::string_view> words(distinct.begin(), distinct.end());
-    builder->set_dictionary(words);
-    std::vector<std::uint32_t> indexes;
+    std::map<std::string_view, std::vector<const EventType*>> by_name;
     for (const EventType* type : catalog.event_types()) {
-        if (catalog.find(type->id()) != type) continue;
-        indexes.resize(std::max<std::size_t>(indexes.size(), type->id() + 1U));
-        indexes[type->id()] =
-            static_cast<std::uint32_t>(std::ranges::lower_bound(words, (type->*word)()) - words.begin());
+        if (catalog.find(type->id()) == type) by_name[type->name()].push_back(type);
     }
-    type_columns_.push_back({builder, std::move(indexes)});
+    std::vector<std::string> words;
+    for (const auto& [name, types] : by_name) {
+        for (const EventType* type : types) {
+            const std::string word = types.size() == 1 ? type->name() : type->system() + '/' + type->name();
+            if (words.empty() || words.back() != word) words.push_back(word);
+            event_words_.resize(std::max<std::size_t>(event_words_.size(), type->id() + 1U));
+            event_words_[type->id()] = static_cast<std::uint32_t>(words.size() - 1);
+        }
+    }
+    heading_.event->set_dictionary(words);
 }
 
 void TableReader::choose_columns() {
@@ -117,10 +116,10 @@ ArrowSchema TableReader::schema() const {
     if (heading_.comm != nullptr) add_task_name(event, pid);
     if (heading_.instance != nullptr) heading_.instance->text(event.instance());
     if (heading_.period != nullptr) heading_.period->number(event.period());
-    if (type_columns_.empty()) return;
-    const EventType* type = event.type();
-    for (const auto& [builder, words] : type_columns_)
-        type != nullptr ? builder->number(words[type->id()]) : builder->null();
+    if (heading_.event != nullptr) {
+        const EventType* type = event.type();
+        type != nullptr ? heading_.event->number(event_words_[type->id()]) : heading_.event->null();
+    }
 }
 
 void TableReader::fill(std::size_t& rows) {

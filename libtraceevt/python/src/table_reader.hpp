@@ -39,12 +39,7 @@ private:
         ArrayBuilder* comm;
         ArrayBuilder* instance;
         ArrayBuilder* period;
-    };
-    /// `system` or `event`. A dictionary that is the same in all batches spares readers most of their work.
-    struct TypeColumn {
-        ArrayBuilder* builder;
-        /// By the type's id.
-        std::vector<std::uint32_t> words;
+        ArrayBuilder* event;
     };
     struct RecentTask {
         std::optional<std::int32_t> pid;
@@ -53,7 +48,7 @@ private:
 
     /// Null if the column is not wanted.
     ArrayBuilder* offer(std::string name, ArrayType type);
-    void offer_type_column(std::string name, const std::string& (EventType::*word)() const);
+    void list_event_names();
     void choose_columns();
     void fill(std::size_t& rows);
     void add_heading(const Event& event);
@@ -66,7 +61,8 @@ private:
     std::vector<const ArrayBuilder*> columns_;
     Heading heading_{};
     std::vector<std::pair<Cell, ArrayBuilder*>> fields_;
-    std::vector<TypeColumn> type_columns_;
+    /// For each id, its place in the dictionary of `event`.
+    std::vector<std::uint32_t> event_words_;
     std::vector<RecentTask> recent_tasks_{kRecentTasks};
     std::optional<Events> events_;
     bool ended_ = false;
