@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "catalog/parts.hpp"
 #include "stream/survey.hpp"
 
 namespace traceevt::tool {
@@ -23,7 +24,7 @@ std::string shell_quoted(const std::string& word) {
 std::vector<std::string> Session::paths() const {
     std::vector<std::string> paths;
     for (const File& file : files_) paths.push_back(file.path);
-    return paths.empty() ? std::vector<std::string>{"trace.dat"} : paths;
+    return paths.empty() ? std::vector{default_path} : paths;
 }
 
 const Capture& Session::open(Tolerance tolerance) {
@@ -46,6 +47,10 @@ const std::vector<const Capture*>& Session::open_several(Tolerance tolerance) {
         for (Capture& capture : opened_) capture.corrections.asked_offset -= span->first;
     }
     report_headers();
+    for (const std::string& name : filter.task_names) {
+        const auto has_task = [&](const Capture* capture) { return capture->perf || !capture->catalog.parts().tasks->pids_named(name).empty(); };
+        if (!contains(name, ",") && std::ranges::none_of(captures_, has_task)) notice(fmt::format("no task in the saved names is called '{}'", name));
+    }
     return captures_;
 }
 

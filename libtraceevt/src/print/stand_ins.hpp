@@ -28,7 +28,7 @@ bool has_fields(const EventType& type, std::string_view names);
 /// An expression for a `function` record's arguments with their parentheses, if it has any.
 std::string arguments_source(const EventType& type);
 /// An expression for the lines of a stack.
-std::string frames_source(const EventType& type);
+std::string frames_source(const EventType& type, bool with_offsets = false);
 /// An expression for the time of a `func_repeats` record's last call.
 std::string last_repeat_source(const Environment& environment);
 
@@ -36,6 +36,8 @@ std::string last_repeat_source(const Environment& environment);
 std::optional<std::string> kernel_stand_in(const Environment& environment, const EventType& type);
 std::optional<std::string> plugin_stand_in(const Environment& environment, const EventType& type,
                                            const PluginOptions& options);
+/// A probe, with the strings that it could not read shown as such.
+std::optional<std::string> probe_stand_in(const Environment& environment, const EventType& type);
 /// The format that shows each field. `own` lends its conversions.
 std::string fields_format(const EventType& type, const PrintFormat& own);
 
