@@ -12,7 +12,7 @@ def build_with_wrap(folder, wrap, *options):
     lines = ["project('consumer', 'cpp', default_options: ['cpp_std=c++20'])", "traceevt = dependency('traceevt')"]
     lines += [f"executable('{each.stem}', '{each.name}', dependencies: traceevt)" for each in EXAMPLES]
     (folder / "meson.build").write_text("\n".join(lines))
-    cheap = ["--buildtype=plain", "--unity=subprojects", "--unity-size=32"]
+    cheap = ["--buildtype=plain", "--unity=subprojects", "--unity-size=16"]
     run("meson", "setup", folder / "build", folder, "--force-fallback-for=traceevt", *cheap, *options)
     run("meson", "compile", "-C", folder / "build", *(each.stem for each in EXAMPLES))
     programs = [folder / "build" / each.stem for each in EXAMPLES]
