@@ -182,3 +182,4 @@ traceevt_internal_dep = declare_dependency(
 if installs
   subdir('compat')
 endif
+subdir(installs ? 'packaging' : 'python')
