@@ -181,5 +181,7 @@ traceevt_internal_dep = declare_dependency(
 
 if installs
   subdir('compat')
+  subdir('packaging')
+else
+  subdir('python')
 endif
-subdir(installs ? 'packaging' : 'python')

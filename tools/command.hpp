@@ -48,19 +48,22 @@ Option text_option(std::string names, std::string value, std::string help, Text&
 
 template <class Text>
 Option list_option(std::string names, std::string value, std::string help, std::vector<Text>& target) {
-    return {std::move(names), std::move(value), std::move(help), [&target](const std::string& text) { target.emplace_back(text); }};
+    return {std::move(names), std::move(value), std::move(help),
+            [&target](const std::string& text) { target.emplace_back(text); }};
 }
 
 template <class Integer>
 Integer number_in(std::string_view text, Integer least, Integer most) {
     const std::optional<Integer> number = parse_integer<Integer>(trimmed(text));
-    if (!number || *number < least || *number > most) throw Error(fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
+    if (!number || *number < least || *number > most)
+        throw Error(fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
     return *number;
 }
 
 template <class Integer>
 Option number_option(std::string names, std::string help, Integer& target, Integer least, Integer most) {
-    return {std::move(names), "N", std::move(help), [=, &target](const std::string& text) { target = number_in(text, least, most); }};
+    return {std::move(names), "N", std::move(help),
+            [=, &target](const std::string& text) { target = number_in(text, least, most); }};
 }
 
 /// `choices` are set apart by bars. Letter case does not matter.
@@ -79,10 +82,10 @@ Command counters_command(Session& session);
 Command subbuf_command(Session& session);
 Command explain_command(Session& session);
 Command cut_command(Session& session);
-// more commands
 
 /// Takes the options' values. Null if there is nothing to run, because help was asked for. Throws Error.
-const Command* parse_command_line(const std::vector<Command>& commands, std::vector<std::string> arguments, Session& session);
+const Command* parse_command_line(const std::vector<Command>& commands, std::vector<std::string> arguments,
+                                  Session& session);
 
 inline constexpr std::string_view kSummary = "read ftrace and perf recordings";
 std::string manual_page(const std::vector<Command>& commands);

@@ -40,14 +40,18 @@ void require_command(const std::vector<Command>& commands, const std::string& na
     for (const Command& command : commands) names.emplace_back(command.name);
     if (name.starts_with('-') || std::ranges::count(names, name) != 0) return;
     const bool is_file = name.find_first_of("./") != std::string::npos;
-    throw Error(fmt::format("there is no command '{}'{}", name, is_file ? "; try: traceevt report " + name : suggestion(name, names)));
+    throw Error(fmt::format("there is no command '{}'{}", name,
+                            is_file ? "; try: traceevt report " + name : suggestion(name, names)));
 }
 
 }  // namespace
 
-const Command* parse_command_line(const std::vector<Command>& commands, std::vector<std::string> arguments, Session& session) {
+const Command* parse_command_line(const std::vector<Command>& commands, std::vector<std::string> arguments,
+                                  Session& session) {
     if (arguments.empty()) throw Error("which command? Try: traceevt report trace.dat, or traceevt --help");
-    if (arguments[0] == "help") arguments = arguments.size() > 1 ? std::vector<std::string>{arguments[1], "--help"} : std::vector<std::string>{"--help"};
+    if (arguments[0] == "help")
+        arguments = arguments.size() > 1 ? std::vector<std::string>{arguments[1], "--help"}
+                                         : std::vector<std::string>{"--help"};
     require_command(commands, arguments[0]);
     CLI::App app{fmt::format("traceevt: {}", kSummary), "traceevt"};
     app.require_subcommand(1);
@@ -60,12 +64,17 @@ const Command* parse_command_line(const std::vector<Command>& commands, std::vec
         if (command.name != arguments[0]) continue;
         chosen = &command;
         own.footer(examples_text(command.examples));
-        own.add_option_function<std::vector<std::string>>("FILE", [&](const auto& paths) { std::ranges::for_each(paths, [&](const std::string& path) { session.add_file(path); }); },
-                                                          "A trace.dat (the default), perf.data, tracefs copy or bare pages; - is standard input")
+        own.add_option_function<std::vector<std::string>>(
+               "FILE",
+               [&](const auto& paths) {
+                   std::ranges::for_each(paths, [&](const std::string& path) { session.add_file(path); });
+               },
+               "A trace.dat (the default), perf.data, tracefs copy or bare pages; - is standard input")
             ->type_name("");
         for (const Option& option : command.options) add_option(own, option);
     }
-    app.footer(examples_text(examples) + "\n\nExit status: 0 fine; 1 damage or findings; 2 bad usage, unusable input or a failed write.");
+    app.footer(examples_text(examples) +
+               "\n\nExit status: 0 fine; 1 damage or findings; 2 bad usage, unusable input or a failed write.");
     std::ranges::reverse(arguments);
     try {
         app.parse(arguments);
@@ -76,7 +85,8 @@ const Command* parse_command_line(const std::vector<Command>& commands, std::vec
         session.print(version.what() + std::string{"\n"});
         return nullptr;
     } catch (const CLI::ParseError& error) {
-        throw Error(fmt::format("{}; see traceevt {}--help", error.what(), chosen == nullptr ? "" : chosen->name + ' '));
+        throw Error(
+            fmt::format("{}; see traceevt {}--help", error.what(), chosen == nullptr ? "" : chosen->name + ' '));
     }
     return chosen;
 }

@@ -26,8 +26,11 @@ std::string_view variable(const char* name) {
 }  // namespace
 
 Console::Console()
-    : output_(STDOUT_FILENO, "standard output"), output_is_terminal_(isatty(STDOUT_FILENO) != 0), errors_are_terminal_(isatty(STDERR_FILENO) != 0),
-      shows_progress_(errors_are_terminal_ && !output_is_terminal_), next_progress_(std::chrono::steady_clock::now() + 300ms) {}
+    : output_(STDOUT_FILENO, "standard output"),
+      output_is_terminal_(isatty(STDOUT_FILENO) != 0),
+      errors_are_terminal_(isatty(STDERR_FILENO) != 0),
+      shows_progress_(errors_are_terminal_ && !output_is_terminal_),
+      next_progress_(std::chrono::steady_clock::now() + 300ms) {}
 
 void Console::print(std::string_view text) {
     if (!output_is_terminal_) return output_.write(text);
@@ -48,7 +51,8 @@ void Console::show_progress(std::uint64_t done, std::uint64_t total) {
     const std::scoped_lock lock{errors_};
     next_progress_ = std::chrono::steady_clock::now() + 100ms;
     progress_is_shown_ = true;
-    const std::string share = total > INT64_MAX / 2 || total == 0 ? "" : fmt::format("{}%, ", std::min(done, total) / (total / 100 + 1));
+    const std::string share =
+        total > INT64_MAX / 2 || total == 0 ? "" : fmt::format("{}%, ", std::min(done, total) / (total / 100 + 1));
     write_error(fmt::format("{}traceevt: {}{} MiB read", kClearLine, share, done >> 20));
 }
 

@@ -16,21 +16,26 @@ std::string manual_page(const std::vector<Command>& commands) {
     std::string page = fmt::format(
         ".TH TRACEEVT 1 \"\" \"traceevt {}\"\n.SH NAME\ntraceevt \\- {}\n.SH SYNOPSIS\n.B traceevt\n"
         "\\fICOMMAND\\fR [\\fIOPTION\\fR]... [\\fIFILE\\fR]\n.SH DESCRIPTION\n"
-        "\\fIFILE\\fR is a trace.dat (the default), a perf.data, a copy of tracefs or bare ring-buffer pages, plain or in "
+        "\\fIFILE\\fR is a trace.dat (the default), a perf.data, a copy of tracefs or bare ring-buffer pages, plain or "
+        "in "
         "gzip, zstd or xz; \\- is standard input. A value that the file does not hold shows as ?.\n.SH COMMANDS\n",
         TRACEEVT_VERSION, kSummary);
     for (const Command& command : commands) {
         page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.summary));
         for (const Option& option : command.options) {
-            if (!option.help.empty()) page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option.names), roff(option.value), roff(option.help));
+            if (!option.help.empty())
+                page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option.names), roff(option.value),
+                                    roff(option.help));
         }
         page += ".PP\n.nf\n";
         for (const std::string_view line : split(command.examples, '\n')) page += roff(line) + '\n';
         page += ".fi\n";
     }
     return page +
-           ".SH EXIT STATUS\n.TP\n0\nFine.\n.TP\n1\nDamage or findings. The output is as complete as it can be.\n.TP\n2\n"
-           "Bad usage, unusable input or a failed write.\n.SH ENVIRONMENT\n.TP\nNO_COLOR\nTurns colour off.\n.TP\nCOLUMNS\n"
+           ".SH EXIT STATUS\n.TP\n0\nFine.\n.TP\n1\nDamage or findings. The output is as complete as it can "
+           "be.\n.TP\n2\n"
+           "Bad usage, unusable input or a failed write.\n.SH ENVIRONMENT\n.TP\nNO_COLOR\nTurns colour "
+           "off.\n.TP\nCOLUMNS\n"
            "The width of tables.\n.TP\nTMPDIR\nWhere piped or compressed input is copied to.\n"
            ".SH SEE ALSO\n.BR trace\\-cmd (1),\n.BR perf (1)\n";
 }
@@ -43,11 +48,13 @@ std::string bash_completion(const std::vector<Command>& commands) {
         names += command.name + ' ';
         options += fmt::format("    {}) words='--help", command.name);
         for (const Option& option : command.options) {
-            for (const std::string_view name : option.help.empty() ? std::vector<std::string_view>{} : split(option.names, ',')) {
+            for (const std::string_view name :
+                 option.help.empty() ? std::vector<std::string_view>{} : split(option.names, ',')) {
                 options += fmt::format(" {}", name);
                 std::string values = option.value;
                 std::ranges::replace(values, '|', ' ');
-                if (values != option.value) choices += fmt::format("    '{} {}') words='{}' ;;\n", command.name, name, values);
+                if (values != option.value)
+                    choices += fmt::format("    '{} {}') words='{}' ;;\n", command.name, name, values);
             }
         }
         options += "' ;;\n";

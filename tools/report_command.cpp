@@ -26,7 +26,8 @@ struct ReportFlags {
 };
 
 /// Nothing unless a flag asks for a listing in place of the records.
-std::optional<std::string> listing(const Capture& capture, const std::string& prefix, const ReportFlags& values, Session& session) {
+std::optional<std::string> listing(const Capture& capture, const std::string& prefix, const ReportFlags& values,
+                                   Session& session) {
     if (values.byte_orders) return list_byte_orders(capture);
     if (values.symbols) return list_symbols(capture);
     if (values.strings) return list_strings(capture);
@@ -41,8 +42,9 @@ std::optional<std::string> listing(const Capture& capture, const std::string& pr
         return list_cpus(capture, values.first_events, values.last_events, values.report.nanoseconds);
     }
     if (!values.statistics && !values.uname && !values.version) return std::nullopt;
-    return fmt::format("{}cpus={}\n{}{}{}", prefix, capture.cpu_count, values.statistics ? list_statistics(capture) : "",
-                       values.uname ? list_uname(capture) : "", values.uname || values.version ? list_recorder_version(capture) : "");
+    return fmt::format("{}cpus={}\n{}{}{}", prefix, capture.cpu_count,
+                       values.statistics ? list_statistics(capture) : "", values.uname ? list_uname(capture) : "",
+                       values.uname || values.version ? list_recorder_version(capture) : "");
 }
 
 void show_filters(const Request& request, Session& session) {
@@ -57,7 +59,8 @@ void show_filters(const Request& request, Session& session) {
 void run_report(ReportFlags& values, Session& session) {
     ReportOptions& options = values.report;
     options.kernel_layout = values.layout == "kernel";
-    if (options.kernel_layout && options.latency_format) throw Error("-l is a form of trace-cmd's layout; --layout kernel always has the flags");
+    if (options.kernel_layout && options.latency_format)
+        throw Error("-l is a form of trace-cmd's layout; --layout kernel always has the flags");
     bool listed = false;
     const std::vector<const Capture*>& captures = session.open_several({.live = true});
     for (const Capture* capture : captures) {
@@ -81,7 +84,8 @@ void run_report(ReportFlags& values, Session& session) {
 }
 
 Option refused(std::string names, std::string value, std::string advice) {
-    return {std::move(names), std::move(value), "", [advice = std::move(advice)](const std::string& /*value*/) { throw Error(advice); }};
+    return {std::move(names), std::move(value), "",
+            [advice = std::move(advice)](const std::string& /*value*/) { throw Error(advice); }};
 }
 
 }  // namespace
@@ -89,25 +93,29 @@ Option refused(std::string names, std::string value, std::string advice) {
 Command report_command(Session& session) {
     const auto values = std::make_shared<ReportFlags>();
     ReportOptions& report = values->report;
-    const std::string no_profile = "trace-cmd's profile is not offered; use `traceevt latency --between A B` and `traceevt stats`";
+    const std::string no_profile =
+        "trace-cmd's profile is not offered; use `traceevt latency --between A B` and `traceevt stats`";
     const std::string no_plugins =
         ".so plugins are not loaded. The stock ones are built in, -N turns them off, and a program can add its own "
         "printers through the library";
     Command command{
-        "report", "Print the events, in trace-cmd's layout or the kernel's",
+        "report",
+        "Print the events, in trace-cmd's layout or the kernel's",
         "traceevt report trace.dat\n"
         "traceevt report -t --deltas --cpu 2 --from +150ms --to +151ms trace.dat\n"
         "traceevt report -F 'sched_switch: next_comm ~ \"kworker*\"' trace.dat\n"
         "traceevt report --layout kernel perf.data\n"
         "cat /sys/kernel/tracing/per_cpu/cpu0/trace_pipe_raw | traceevt report --formats /sys/kernel/tracing --cpu 0 -",
-        {choice_option("--layout", "trace-cmd|kernel", "trace-cmd's (the default), or that of the kernel's trace file", values->layout),
+        {choice_option("--layout", "trace-cmd|kernel", "trace-cmd's (the default), or that of the kernel's trace file",
+                       values->layout),
          flag("-t", "Times in nanoseconds", report.nanoseconds),
          flag("-l", "The latency layout", report.latency_format),
          flag("-R", "Raw fields", report.raw_fields),
          flag("-N", "Print formats alone, without the stock plugins", report.without_plugins),
          list_option("-r", "REGEX", "-R for these events", report.raw_events),
          list_option("-n", "REGEX", "-N for these events", report.events_without_plugins),
-         {"-O", "OPTION", "parent, indent, offset, tailprint, depth, retval, retval-skip, retval-dec or retval-hex; =0 turns one off",
+         {"-O", "OPTION",
+          "parent, indent, offset, tailprint, depth, retval, retval-skip, retval-dec or retval-hex; =0 turns one off",
           [&report](const std::string& text) { report.set_plugin_option(text); }},
          flag("--ts-diff", "Show the gap since the line before", report.time_differences),
          flag("--deltas", "Show the gap since the line before on the same CPU, with a unit", report.deltas),
@@ -129,9 +137,14 @@ Command report_command(Session& session) {
          flag("--stat", "List the ring buffer's statistics", values->statistics),
          flag("--uname", "List the traced machine's uname", values->uname),
          flag("--version", "List the recorder's version", values->version),
-         refused("--profile", "", no_profile), refused("--by-comm", "", no_profile), refused("-G", "", no_profile), refused("-H", "HOOK", no_profile),
-         refused("-L", "", no_plugins), refused("--plugin", "FILE", no_plugins),
-         refused("-V,--verbose", "", "there are no levels of messages; `traceevt check` and `traceevt formats --check` say more")},
+         refused("--profile", "", no_profile),
+         refused("--by-comm", "", no_profile),
+         refused("-G", "", no_profile),
+         refused("-H", "HOOK", no_profile),
+         refused("-L", "", no_plugins),
+         refused("--plugin", "FILE", no_plugins),
+         refused("-V,--verbose", "",
+                 "there are no levels of messages; `traceevt check` and `traceevt formats --check` say more")},
         [values, &session] { run_report(*values, session); }};
     command.add(session.usual_options());
     return command;

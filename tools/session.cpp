@@ -15,7 +15,9 @@ std::atomic<int> caught_signal = 0;
 }  // namespace
 
 std::string shell_quoted(const std::string& word) {
-    if (!word.empty() && std::ranges::all_of(word, [](char c) { return is_word_char(c) || contains("+,-./:@", {&c, 1}); })) return word;
+    if (!word.empty() &&
+        std::ranges::all_of(word, [](char c) { return is_word_char(c) || contains("+,-./:@", {&c, 1}); }))
+        return word;
     std::string quoted = "'";
     for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string{c};
     return quoted + "'";
@@ -28,14 +30,18 @@ std::vector<std::string> Session::paths() const {
 }
 
 const Capture& Session::open(Tolerance tolerance) {
-    if (files_.size() > 1) throw Error(fmt::format("this command reads one file, and got '{}' and '{}'", files_[0].path, files_[1].path));
+    if (files_.size() > 1)
+        throw Error(fmt::format("this command reads one file, and got '{}' and '{}'", files_[0].path, files_[1].path));
     return *open_several(tolerance)[0];
 }
 
 const std::vector<const Capture*>& Session::open_several(Tolerance tolerance) {
     if (files_.empty()) add_file(paths()[0]);
-    const auto is_relative = [](std::string_view time) { return trimmed(time).starts_with('+') || trimmed(time).starts_with('-'); };
-    tolerance.live = tolerance.live && files_.size() == 1 && !is_relative(from_) && !is_relative(to_) && !starts_at_zero;
+    const auto is_relative = [](std::string_view time) {
+        return trimmed(time).starts_with('+') || trimmed(time).starts_with('-');
+    };
+    tolerance.live =
+        tolerance.live && files_.size() == 1 && !is_relative(from_) && !is_relative(to_) && !starts_at_zero;
     if (cpus_.size() == 1) open_options.cpu = cpus_[0];
     for (const File& file : files_) {
         OpenOptions own = open_options;
@@ -48,8 +54,11 @@ const std::vector<const Capture*>& Session::open_several(Tolerance tolerance) {
     }
     report_headers();
     for (const std::string& name : filter.task_names) {
-        const auto has_task = [&](const Capture* capture) { return capture->perf || !capture->catalog.parts().tasks->pids_named(name).empty(); };
-        if (!contains(name, ",") && std::ranges::none_of(captures_, has_task)) notice(fmt::format("no task in the saved names is called '{}'", name));
+        const auto has_task = [&](const Capture* capture) {
+            return capture->perf || !capture->catalog.parts().tasks->pids_named(name).empty();
+        };
+        if (!contains(name, ",") && std::ranges::none_of(captures_, has_task))
+            notice(fmt::format("no task in the saved names is called '{}'", name));
     }
     return captures_;
 }
@@ -69,13 +78,15 @@ Request Session::request() const {
     if (!to_.empty()) request.to = resolve_time(captures_, to_);
     if (request.from > request.to) {
         const TimeUnit unit = captures_[0]->unit();
-        throw Error(fmt::format("--from ({}) is after --to ({})", time_text(request.from, unit), time_text(request.to, unit)));
+        throw Error(
+            fmt::format("--from ({}) is after --to ({})", time_text(request.from, unit), time_text(request.to, unit)));
     }
     return request;
 }
 
 RunOptions Session::run_options(std::uint64_t total) {
-    return {threads_ != 0 ? threads_ : available_cores(), [this](const Damage& damage) { report(damage); }, [this, total](std::uint64_t bytes) {
+    return {threads_ != 0 ? threads_ : available_cores(), [this](const Damage& damage) { report(damage); },
+            [this, total](std::uint64_t bytes) {
                 if (caught_signal != 0) throw Interrupted{caught_signal};
                 if (!quiet_) console.show_progress(done_ += bytes, total);
             }};
@@ -112,14 +123,17 @@ void Session::unwind_on_signals() {
     // A pipe that is waiting would keep the signal waiting too.
     if (std::ranges::any_of(captures_, &Capture::is_live)) return;
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        if (std::signal(number, [](int caught) { caught_signal = caught; }) == SIG_IGN) std::ignore = std::signal(number, SIG_IGN);
+        if (std::signal(number, [](int caught) { caught_signal = caught; }) == SIG_IGN)
+            std::ignore = std::signal(number, SIG_IGN);
     }
 }
 
 int Session::finish() {
     report_headers();
     console.clear_progress();
-    if (damage_count_ > kMostDamageShown) console.say(fmt::format("and {} more damaged parts; `traceevt check` lists them", damage_count_ - kMostDamageShown));
+    if (damage_count_ > kMostDamageShown)
+        console.say(
+            fmt::format("and {} more damaged parts; `traceevt check` lists them", damage_count_ - kMostDamageShown));
     return status_;
 }
 

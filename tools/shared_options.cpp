@@ -23,7 +23,8 @@ std::uint32_t size_in(const std::string& text) {
     const std::size_t digits = std::min(text.find_first_not_of("0123456789 "), text.size());
     const std::string unit = lower_case(trimmed(text.substr(digits)));
     const std::uint32_t scale = unit.starts_with('k') ? 1U << 10 : unit.starts_with('m') ? 1U << 20 : 1;
-    if (!contains("  b k kb kib m mb mib ", ' ' + unit + ' ')) throw Error("'" + text + "' is not a size, such as 4096 or 64K");
+    if (!contains("  b k kb kib m mb mib ", ' ' + unit + ' '))
+        throw Error("'" + text + "' is not a size, such as 4096 or 64K");
     return scale * number_in<std::uint32_t>(text.substr(0, digits), 1, limits::kSubBufferSize / scale);
 }
 
@@ -41,20 +42,26 @@ void Session::remember(std::vector<Option>& options) {
 std::vector<Option> Session::input_options() {
     OpenOptions& open = open_options;
     std::vector<Option> options{
-        text_option("--formats", "FOLDER", "Event formats for bare pages: a tracefs folder, live or copied", open.formats),
-        {"--page-size", "SIZE", "The size of bare pages, such as 4096 or 64K", [&](const std::string& text) { open.page_size = size_in(text); }},
+        text_option("--formats", "FOLDER", "Event formats for bare pages: a tracefs folder, live or copied",
+                    open.formats),
+        {"--page-size", "SIZE", "The size of bare pages, such as 4096 or 64K",
+         [&](const std::string& text) { open.page_size = size_in(text); }},
         {"--long-size", "4|8", "The word size of the kernel that wrote bare pages",
          [&](const std::string& text) {
              if (text != "4" && text != "8") throw Error("a kernel's long has 4 or 8 bytes");
              open.long_size = text == "4" ? 4 : 8;
          }},
-        {"--big-endian", "", "Bare pages are big-endian", [&](const std::string& /*none*/) { open.byte_order = ByteOrder::Big; }},
-        list_option("--btf", "FILE", "A copy of /sys/kernel/btf/vmlinux, for enum names and arguments; repeat it for modules", open.btf),
+        {"--big-endian", "", "Bare pages are big-endian",
+         [&](const std::string& /*none*/) { open.byte_order = ByteOrder::Big; }},
+        list_option("--btf", "FILE",
+                    "A copy of /sys/kernel/btf/vmlinux, for enum names and arguments; repeat it for modules", open.btf),
         text_option("--kallsyms", "FILE", "A copy of /proc/kallsyms, in place of the trace's own", open.kallsyms),
     };
     remember(options);
-    options.push_back({"-i,--input", "FILE", "The input, as trace-cmd names it", [this](const std::string& path) { add_file(path); }});
-    options.push_back(number_option("--threads", "Threads to use; by default one for each core", threads_, 1U, limits::kThreads));
+    options.push_back({"-i,--input", "FILE", "The input, as trace-cmd names it",
+                       [this](const std::string& path) { add_file(path); }});
+    options.push_back(
+        number_option("--threads", "Threads to use; by default one for each core", threads_, 1U, limits::kThreads));
     options.push_back(flag("-q,--quiet", "No notices and no progress. Damage is still reported", quiet_));
     return options;
 }
@@ -75,7 +82,8 @@ std::vector<Option> Session::selection_options() {
     std::vector<Option> options{
         text_option("--from", "TIME", "Start here: 2084.2, +150ms after the start, or -2s before the end", from_),
         text_option("--to", "TIME", "End here", to_),
-        {"--cpu", "LIST", "Only these CPUs, such as 0,2-3; for bare pages, their CPU", [this](const std::string& list) { add_cpus(list, cpus_); }},
+        {"--cpu", "LIST", "Only these CPUs, such as 0,2-3; for bare pages, their CPU",
+         [this](const std::string& list) { add_cpus(list, cpus_); }},
         text_option("--instance", "NAME", "Only this instance; '' is the top one", instance_),
         {"--pid", "LIST", "Only events of these tasks, or that wake or switch to them",
          [this](const std::string& list) {
@@ -100,11 +108,13 @@ std::vector<Option> Session::clock_options() {
     std::vector<Option> options{
         {"--ts-offset", "N", "Add this to every time, in the clock's units",
          [this](const std::string& text) {
-             (files_.empty() ? open_options.time_offset : files_.back().time_offset) = number_in<std::int64_t>(text, INT64_MIN, INT64_MAX);
+             (files_.empty() ? open_options.time_offset : files_.back().time_offset) =
+                 number_in<std::int64_t>(text, INT64_MIN, INT64_MAX);
          }},
         {"--ts2secs", "HZ", "Turn a clock that counts ticks into seconds",
          [this](const std::string& text) {
-             (files_.empty() ? open_options.ticks_per_second : files_.back().ticks_per_second) = number_in<std::uint64_t>(text, 1, UINT64_MAX);
+             (files_.empty() ? open_options.ticks_per_second : files_.back().ticks_per_second) =
+                 number_in<std::uint64_t>(text, 1, UINT64_MAX);
          }},
         flag("--nodate", "Leave out the recorded offset to the wall clock", open_options.without_date),
         flag("--raw-ts", "Leave out all corrections of time", open_options.raw_times),

@@ -18,7 +18,8 @@ BlindSpots::BlindSpots(const Plan& plan)
         const std::optional<TimeSpan>& span = spans[i];
         const bool chosen = std::ranges::count(plan.groups, lane.instance, &Plan::Group::instance) != 0;
         // Where the statistics show that nothing was overwritten, a CPU that starts late was only quiet.
-        if (span && chosen && lane.instance->statistic(lane.cpu, "overrun") != 0U) all_cpus_from_ = std::max(all_cpus_from_, span->first);
+        if (span && chosen && lane.instance->statistic(lane.cpu, "overrun") != 0U)
+            all_cpus_from_ = std::max(all_cpus_from_, span->first);
     }
 }
 
@@ -39,7 +40,8 @@ void BlindSpots::look_at(const Batch& batch, const Merger& merger) {
 }
 
 bool BlindSpots::has_loss_between(std::uint64_t start, std::uint64_t end) {
-    for (; !coming_.empty() && coming_.top().first < end; coming_.pop()) latest_end_ = std::max(latest_end_, coming_.top().second);
+    for (; !coming_.empty() && coming_.top().first < end; coming_.pop())
+        latest_end_ = std::max(latest_end_, coming_.top().second);
     return latest_end_ > start;
 }
 

@@ -48,7 +48,8 @@ void CallTimes::see_graph(const Record& record) {
     const auto inside = [&](std::uint64_t callee) { return child(stack.empty() ? 0 : stack.back().node, callee); };
     if (stack.size() < depth) {
         // Callers that were entered before the trace began show as one unknown frame.
-        stack.resize(depth, {.generation = generation_, .node = !stack.empty() && stack.back().function == 0 ? stack.back().node : inside(0)});
+        stack.resize(depth, {.generation = generation_,
+                             .node = !stack.empty() && stack.back().function == 0 ? stack.back().node : inside(0)});
     }
     stack.resize(depth);
     if (entry != nullptr) return stack.push_back({function, 0, generation_, inside(function)});
@@ -74,8 +75,11 @@ void CallTimes::see_call_chain(const Record& record) {
 std::vector<FunctionTime> CallTimes::functions(const Environment& environment) const {
     std::vector<FunctionTime> functions;
     functions.reserve(times_.size());
-    for (const auto& [address, time] : times_) functions.push_back({function_name(address, environment), time.calls, time.total, time.self});
-    std::ranges::sort(functions, [](const auto& a, const auto& b) { return std::tie(b.self, a.name, b.total) < std::tie(a.self, b.name, a.total); });
+    for (const auto& [address, time] : times_)
+        functions.push_back({function_name(address, environment), time.calls, time.total, time.self});
+    std::ranges::sort(functions, [](const auto& a, const auto& b) {
+        return std::tie(b.self, a.name, b.total) < std::tie(a.self, b.name, a.total);
+    });
     return functions;
 }
 
@@ -84,7 +88,8 @@ std::string CallTimes::folded(const Environment& environment) const {
     std::map<std::string_view, std::uint64_t> weights;
     for (std::size_t i = 1; i < nodes_.size(); ++i) {
         const StackNode& node = nodes_[i];
-        paths[i] = (node.parent == 0 ? "" : paths[node.parent] + ';') + printable(function_name(node.function, environment));
+        paths[i] =
+            (node.parent == 0 ? "" : paths[node.parent] + ';') + printable(function_name(node.function, environment));
         if (node.weight != 0) weights[paths[i]] += node.weight;
     }
     std::string text;

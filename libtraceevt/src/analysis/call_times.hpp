@@ -46,7 +46,9 @@ private:
         std::uint64_t weight = 0;
     };
     struct PairHash {
-        std::size_t operator()(const std::pair<std::uint32_t, std::uint64_t>& key) const { return key.first * 0x9e3779b97f4a7c15 + key.second; }
+        std::size_t operator()(const std::pair<std::uint32_t, std::uint64_t>& key) const {
+            return key.first * 0x9e3779b97f4a7c15 + key.second;
+        }
     };
     using Stack = std::vector<Frame>;
 

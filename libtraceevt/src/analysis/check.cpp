@@ -22,7 +22,8 @@ public:
             if (page.lost_events()) add_loss(page.lost_count(), file_offset(load, offset), time);
             if (before <= time) return;
             findings.add("subbuffer_order", [&] {
-                return finding(file_offset(load, offset), time, "this sub-buffer starts " + gap_text(before, time) + " before the one before it");
+                return finding(file_offset(load, offset), time,
+                               "this sub-buffer starts " + gap_text(before, time) + " before the one before it");
             });
         });
     }
@@ -34,7 +35,10 @@ public:
             return;
         }
         if (const std::uint64_t before = std::exchange(last_time_, record.time); record.time < before) [[unlikely]] {
-            findings.add("time_backwards", [&] { return finding(offset_of(record, load), record.time, "time runs backwards by " + gap_text(before, record.time)); });
+            findings.add("time_backwards", [&] {
+                return finding(offset_of(record, load), record.time,
+                               "time runs backwards by " + gap_text(before, record.time));
+            });
         }
         if (record.type >= catalog_->by_id.size() || catalog_->by_id[record.type] == nullptr) [[unlikely]] {
             const auto [entry, added] = unknown_ids_.try_emplace(record.type);
@@ -45,7 +49,8 @@ public:
 
     void finish() {
         for (auto& entry : unknown_ids_) {
-            entry.second.message = fmt::format("the id {} has no format; records with it: {}", entry.first, entry.second.count.value_or(0));
+            entry.second.message = fmt::format("the id {} has no format; records with it: {}", entry.first,
+                                               entry.second.count.value_or(0));
             findings.add("unknown_id", [&] { return entry.second; });
         }
     }
@@ -61,12 +66,16 @@ private:
 
     void add_loss(std::optional<std::uint64_t> count, std::optional<std::uint64_t> offset, std::uint64_t time) {
         findings.add("lost_events", [&] {
-            return finding(offset, time, (count ? std::to_string(*count) : "an unknown number of") + " events were lost before this point", count);
+            return finding(
+                offset, time,
+                (count ? std::to_string(*count) : "an unknown number of") + " events were lost before this point",
+                count);
         });
     }
 
     [[nodiscard]] std::string gap_text(std::uint64_t later, std::uint64_t earlier) const {
-        return duration_text(static_cast<std::int64_t>(std::min<std::uint64_t>(later - earlier, INT64_MAX)), lane_->unit());
+        return duration_text(static_cast<std::int64_t>(std::min<std::uint64_t>(later - earlier, INT64_MAX)),
+                             lane_->unit());
     }
     [[nodiscard]] std::uint64_t file_offset(const Load& load, std::size_t offset) const {
         return load.address + (lane_->stretch->compression == Compression::None ? offset : 0);
@@ -74,7 +83,8 @@ private:
     [[nodiscard]] std::uint64_t offset_of(const Record& record, const Load& load) const {
         if (lane_->has_samples()) return SampleHeader::of(record).offset;
         const kbuf::Layout& layout = lane_->instance->layout;
-        return file_offset(load, load.bytes.size() - page_of(load, layout, record).size() + stored_record(load, layout, record).offset());
+        return file_offset(load, load.bytes.size() - page_of(load, layout, record).size() +
+                                     stored_record(load, layout, record).offset());
     }
 
     const Lane* lane_;
@@ -87,15 +97,20 @@ private:
 /// A full buffer that refuses events leaves no mark in its pages.
 void add_saved_losses(const Plan& plan, Findings& findings) {
     const std::array<std::pair<std::string_view, std::string_view>, 3> keys{
-        {{"overrun", "overwritten"}, {"commit overrun", "in nested writes"}, {"dropped events", "refused by a full buffer"}}};
+        {{"overrun", "overwritten"},
+         {"commit overrun", "in nested writes"},
+         {"dropped events", "refused by a full buffer"}}};
     for (const Plan::Group& group : plan.groups) {
         for (const auto& entry : group.instance->statistics) {
             for (const auto& key : keys) {
                 const std::uint64_t count = group.instance->statistic(entry.first, key.first).value_or(0);
                 if (count == 0 || !plan.wants_cpu(entry.first)) continue;
                 findings.add("lost_in_statistics", [&] {
-                    return Finding{.message = fmt::format("the saved statistics count {} events as lost: {}", count, key.second),
-                                   .instance = group.instance->name, .cpu = entry.first, .count = count};
+                    return Finding{
+                        .message = fmt::format("the saved statistics count {} events as lost: {}", count, key.second),
+                        .instance = group.instance->name,
+                        .cpu = entry.first,
+                        .count = count};
                 });
             }
         }
@@ -117,11 +132,14 @@ Audit audit(const Plan& plan, const RunOptions& run) {
     std::vector<LaneAudit> lanes{plan.lanes.begin(), plan.lanes.end()};
     RunOptions own = run;
     own.on_damage = [&](const Damage& damage) {
-        result.findings.add(name(damage.kind), [&] { return Finding{.message = damage.cause, .cpu = damage.cpu, .offset = damage.offset}; });
+        result.findings.add(name(damage.kind), [&] {
+            return Finding{.message = damage.cause, .cpu = damage.cpu, .offset = damage.offset};
+        });
     };
     read_all_tables(capture);
     std::ranges::for_each(capture.damage->entries(), own.on_damage);
-    for (const Plan::Group& group : plan.groups) copy_text(*group.instance, [](std::string_view /*text*/) {}, own.on_damage);
+    for (const Plan::Group& group : plan.groups)
+        copy_text(*group.instance, [](std::string_view /*text*/) {}, own.on_damage);
     for_each_block(plan, own, [&](const Load& load, std::span<Record> records) {
         if (!plan.lanes[load.lane].has_samples()) lanes[load.lane].see_pages(load, plan);
         for (const Record& record : records) lanes[record.lane].see(record, load);
@@ -132,7 +150,8 @@ Audit audit(const Plan& plan, const RunOptions& run) {
         result.findings.take(std::move(lane.findings));
         result.events += lane.totals.events;
         if (const std::optional<TimeSpan>& span = lane.totals.span) {
-            common = common ? TimeSpan{std::max(common->first, span->first), std::min(common->last, span->last)} : *span;
+            common =
+                common ? TimeSpan{std::max(common->first, span->first), std::min(common->last, span->last)} : *span;
         }
     }
     if (common && common->first <= common->last) result.common_span = common;
@@ -145,26 +164,31 @@ std::string audit_text(const Audit& audit, const Terminal& terminal) {
     std::string text;
     for (const Finding& finding : audit.findings.listed) {
         std::string place;
-        const auto add = [&](const std::string& part) { place += part.empty() ? "" : (place.empty() ? "" : ", ") + part; };
+        const auto add = [&](const std::string& part) {
+            place += part.empty() ? "" : (place.empty() ? "" : ", ") + part;
+        };
         add(finding.event);
         add(finding.instance);
         add(finding.cpu ? fmt::format("CPU {}", *finding.cpu) : "");
         add(finding.offset ? fmt::format("offset {:#x}", *finding.offset) : "");
         add(finding.time ? "time " + time_text(*finding.time, audit.unit) : "");
-        text += terminal.red(std::string{finding.kind}) + ": " + printable((place.empty() ? "" : place + ": ") + finding.message) + '\n';
+        text += terminal.red(std::string{finding.kind}) + ": " +
+                printable((place.empty() ? "" : place + ": ") + finding.message) + '\n';
     }
     std::uint64_t total = 0;
     for (const auto& [kind, count] : audit.findings.counts) {
         total += count;
-        if (count > Findings::kListedOfEachKind) text += fmt::format("{}: and {} more\n", kind, grouped(count - Findings::kListedOfEachKind));
+        if (count > Findings::kListedOfEachKind)
+            text += fmt::format("{}: and {} more\n", kind, grouped(count - Findings::kListedOfEachKind));
     }
     if (const std::optional<TimeSpan>& span = audit.common_span) {
-        text += fmt::format("Every CPU has data from {} to {} ({}).\n", time_text(span->first, audit.unit), time_text(span->last, audit.unit),
-                            short_duration(span->last - span->first, audit.unit));
+        text += fmt::format("Every CPU has data from {} to {} ({}).\n", time_text(span->first, audit.unit),
+                            time_text(span->last, audit.unit), short_duration(span->last - span->first, audit.unit));
     } else if (audit.events != 0) {
         text += "There is no time at which every CPU has data.\n";
     }
-    return text + fmt::format("{} events, {} finding{}.\n", grouped(audit.events), total == 0 ? "no" : grouped(total), total == 1 ? "" : "s");
+    return text + fmt::format("{} events, {} finding{}.\n", grouped(audit.events), total == 0 ? "no" : grouped(total),
+                              total == 1 ? "" : "s");
 }
 
 }  // namespace traceevt

@@ -19,20 +19,25 @@ public:
 private:
     void add(std::string_view kind, const Reading& reading, const std::string& message) {
         findings_->add(kind, [&] {
-            return Finding{.message = message, .cpu = reading.cpu, .offset = reading.offset, .time = reading.time,
+            return Finding{.message = message,
+                           .cpu = reading.cpu,
+                           .offset = reading.offset,
+                           .time = reading.time,
                            .event = file_->events[reading.event].name};
         });
     }
 
     void see_one(const Reading& reading) {
         const auto steps_back = [&](std::string_view kind, std::string_view what, auto before, auto now) {
-            if (now && before && *before > *now) add(kind, reading, fmt::format("time {} steps back, from {} ns to {} ns", what, *before, *now));
+            if (now && before && *before > *now)
+                add(kind, reading, fmt::format("time {} steps back, from {} ns to {} ns", what, *before, *now));
         };
         steps_back("enabled_backwards", "enabled", reading.before.enabled, reading.now.enabled);
         steps_back("running_backwards", "running", reading.before.running, reading.now.running);
         if (reading.now.enabled && reading.now.running > reading.now.enabled) {
             add("running_exceeds_enabled", reading,
-                fmt::format("time running, {} ns, exceeds time enabled, {} ns", reading.now.running.value_or(0), *reading.now.enabled));
+                fmt::format("time running, {} ns, exceeds time enabled, {} ns", reading.now.running.value_or(0),
+                            *reading.now.enabled));
         }
     }
 
@@ -56,7 +61,8 @@ private:
             const std::uint64_t own = member.now.enabled.value_or(0);
             if (own <= found->second || own - found->second <= allowance(found->second)) continue;
             add("member_outlasts_leader", member,
-                fmt::format("it was enabled for {} ns, longer than its leader {}, which was for {} ns", own, file_->events[leader].name, found->second));
+                fmt::format("it was enabled for {} ns, longer than its leader {}, which was for {} ns", own,
+                            file_->events[leader].name, found->second));
         }
     }
 
@@ -68,9 +74,10 @@ private:
 
 void find_counter_faults(const Plan& plan, Findings& findings) {
     FaultFinder finder{*plan.captures[0]->perf, findings};
-    read_counters(plan, {.on_readings = [&](std::span<const Reading> readings, bool is_round) { finder.see(readings, is_round); },
-                         .on_sample = [](auto&&... /*sample*/) {},
-                         .on_damage = [](const Damage& /*found_with_the_samples*/) {}});
+    read_counters(
+        plan, {.on_readings = [&](std::span<const Reading> readings, bool is_round) { finder.see(readings, is_round); },
+               .on_sample = [](auto&&... /*sample*/) {},
+               .on_damage = [](const Damage& /*found_with_the_samples*/) {}});
 }
 
 }  // namespace traceevt

@@ -38,7 +38,9 @@ private:
     [[nodiscard]] bool is_wanted(std::optional<std::uint32_t> cpu, std::optional<std::uint64_t> time) const {
         return plan_->wants_cpu(cpu) && (!time || (*time >= plan_->from && *time <= plan_->to));
     }
-    [[nodiscard]] std::size_t index_of(const PerfEvent* event) const { return static_cast<std::size_t>(event - file_->events.data()); }
+    [[nodiscard]] std::size_t index_of(const PerfEvent* event) const {
+        return static_cast<std::size_t>(event - file_->events.data());
+    }
 
     void deliver(std::vector<Reading>& readings, std::optional<std::uint64_t> time, bool is_round) {
         for (Reading& reading : readings) {
@@ -58,19 +60,22 @@ private:
         for (std::size_t i = 0; i < counts_.size() && !words.is_short(); ++i) {
             const perf::Count& count = counts_[i];
             const auto known = count.id ? file_->ids.find(*count.id) : file_->ids.end();
-            const std::size_t by_order = (counts_.size() > 1 ? owner.leader.value_or(index_of(&owner)) : index_of(&owner)) + i;
+            const std::size_t by_order =
+                (counts_.size() > 1 ? owner.leader.value_or(index_of(&owner)) : index_of(&owner)) + i;
             const std::size_t event = known != file_->ids.end() ? known->second : by_order;
             if (event >= file_->events.size() || count.id == 0U) continue;
             const std::uint64_t id = count.id.value_or(fields.id.value_or(fields.cpu.value_or(0)));
             const std::optional<std::uint32_t> cpu = cpus_of_ids_.try_emplace(id, fields.cpu).first->second;
-            group_.push_back({event, cpu, {id, thread}, {}, record.offset, {count.value, count.enabled, count.running}});
+            group_.push_back(
+                {event, cpu, {id, thread}, {}, record.offset, {count.value, count.enabled, count.running}});
         }
         deliver(group_, fields.time, false);
     }
 
     void see_sample(const perf::RawRecord& record) {
         const perf::Fields& fields = records_.fields();
-        if (is_wanted(fields.cpu, fields.time)) visitor_->on_sample(index_of(fields.event), fields.cpu, fields.time, fields.period);
+        if (is_wanted(fields.cpu, fields.time))
+            visitor_->on_sample(index_of(fields.event), fields.cpu, fields.time, fields.period);
         if (fields.counts.empty()) return;
         perf::Words words{fields.counts, file_->order};
         // An inherited counter has a copy in each thread, under one id.
@@ -90,13 +95,17 @@ private:
         const std::uint32_t thread = words.u32();
         const Counted counted{words.u64(), words.u64(), words.u64()};
         if (words.is_short()) return;
-        if (known == file_->ids.end()) return report(record, "a count is of no event that the file describes, and is skipped");
+        if (known == file_->ids.end())
+            return report(record, "a count is of no event that the file describes, and is skipped");
         const bool any_cpu = cpu == UINT32_MAX || counts_on_any_cpu_;
-        round_.push_back({known->second, any_cpu ? std::nullopt : std::optional{cpu}, {cpu, thread}, {}, record.offset, counted});
+        round_.push_back(
+            {known->second, any_cpu ? std::nullopt : std::optional{cpu}, {cpu, thread}, {}, record.offset, counted});
     }
 
     /// Older versions of perf give an index into this map in place of a CPU.
-    void see_cpu_map(perf::Words words) { counts_on_any_cpu_ = words.number(2) == 0 && words.number(2) == 1 && words.number(2) == UINT16_MAX; }
+    void see_cpu_map(perf::Words words) {
+        counts_on_any_cpu_ = words.number(2) == 0 && words.number(2) == 1 && words.number(2) == UINT16_MAX;
+    }
 
     void see_id_index(perf::Words words) {
         for (perf::Words entries{words.items(words.u64(), 32), file_->order}; !entries.rest().empty(); entries.u64()) {

@@ -60,7 +60,8 @@ std::vector<Distribution::Bucket> Distribution::histogram() const {
     for (std::size_t i = 0; i < kBucketBounds.size(); ++i) {
         const std::uint64_t below = i + 1 < kBucketBounds.size() ? kBucketBounds[i + 1] : UINT64_MAX;
         const bool reached = below > least_ || coarse_[i] != 0;
-        if (count_ != 0 && reached && kBucketBounds[i] <= most_) buckets.push_back({kBucketBounds[i], below, coarse_[i]});
+        if (count_ != 0 && reached && kBucketBounds[i] <= most_)
+            buckets.push_back({kBucketBounds[i], below, coarse_[i]});
     }
     return buckets;
 }

@@ -23,7 +23,9 @@ public:
     [[nodiscard]] std::uint64_t count() const { return count_; }
     [[nodiscard]] std::uint64_t least() const { return least_; }
     [[nodiscard]] std::uint64_t most() const { return most_; }
-    [[nodiscard]] std::uint64_t mean() const { return count_ == 0 ? 0 : static_cast<std::uint64_t>((sum_ + count_ / 2) / count_); }
+    [[nodiscard]] std::uint64_t mean() const {
+        return count_ == 0 ? 0 : static_cast<std::uint64_t>((sum_ + count_ / 2) / count_);
+    }
     /// The smallest value that this many thousandths are not above.
     [[nodiscard]] std::uint64_t percentile(unsigned thousandths) const;
     /// In steps of 1, 2 and 5, from the least value to the most.

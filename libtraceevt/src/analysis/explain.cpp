@@ -9,7 +9,6 @@
 namespace traceevt {
 namespace {
 
-
 std::vector<TimeStep> steps_in(const kbuf::SubBuffer& page, const std::byte* payload) {
     std::vector<TimeStep> steps;
     const auto add = [&](TimeStep::Kind kind, std::uint64_t time, std::uint32_t offset) {
@@ -24,11 +23,14 @@ std::vector<TimeStep> steps_in(const kbuf::SubBuffer& page, const std::byte* pay
     for (const kbuf::Record& record : page.raw()) {
         if (record.kind() == kbuf::Kind::TimeStamp) {
             add(TimeStep::Kind::TimeStamp, record.type() == 31 ? record.delta() : record.timestamp(), record.offset());
-            if (record.timestamp() != steps.back().time) add(TimeStep::Kind::TopBits, record.timestamp(), record.offset());
+            if (record.timestamp() != steps.back().time)
+                add(TimeStep::Kind::TopBits, record.timestamp(), record.offset());
         } else if (record.kind() != kbuf::Kind::Data) {
-            add(record.kind() == kbuf::Kind::Padding ? TimeStep::Kind::Discarded : TimeStep::Kind::TimeExtend, record.timestamp(), record.offset());
+            add(record.kind() == kbuf::Kind::Padding ? TimeStep::Kind::Discarded : TimeStep::Kind::TimeExtend,
+                record.timestamp(), record.offset());
         } else {
-            add(record.payload().data() == payload ? TimeStep::Kind::OwnDelta : TimeStep::Kind::Deltas, record.timestamp(), record.offset());
+            add(record.payload().data() == payload ? TimeStep::Kind::OwnDelta : TimeStep::Kind::Deltas,
+                record.timestamp(), record.offset());
             if (record.payload().data() == payload) break;
         }
     }
@@ -36,12 +38,15 @@ std::vector<TimeStep> steps_in(const kbuf::SubBuffer& page, const std::byte* pay
 }
 
 Explanation explanation_of(const Record& record, const Load& load, const Lane& lane) {
-    Explanation result{lane.instance->name, lane.cpu, lane.capture->catalog.find(record.type),
+    Explanation result{lane.instance->name,
+                       lane.cpu,
+                       lane.capture->catalog.find(record.type),
                        {record.payload().begin(), record.payload().end()}};
     if (lane.has_samples()) {
         const SampleHeader& sample = SampleHeader::of(record);
         result.file_offset = sample.offset;
-        result.steps.push_back({.kind = TimeStep::Kind::Sample, .change = static_cast<std::int64_t>(sample.time), .time = sample.time});
+        result.steps.push_back(
+            {.kind = TimeStep::Kind::Sample, .change = static_cast<std::int64_t>(sample.time), .time = sample.time});
     } else {
         const Bytes page = page_of(load, lane.instance->layout, record);
         const std::uint64_t offset = load.bytes.size() - page.size();
@@ -56,7 +61,8 @@ Explanation explanation_of(const Record& record, const Load& load, const Lane& l
 std::string words_for(const TimeStep& step, const Corrections& corrections) {
     switch (step.kind) {
         case TimeStep::Kind::Base: return "base of the sub-buffer";
-        case TimeStep::Kind::Deltas: return step.count == 1 ? "delta of 1 event" : fmt::format("deltas of {} events", step.count);
+        case TimeStep::Kind::Deltas:
+            return step.count == 1 ? "delta of 1 event" : fmt::format("deltas of {} events", step.count);
         case TimeStep::Kind::TimeExtend: return "time extend";
         case TimeStep::Kind::TimeStamp: return "absolute time stamp";
         case TimeStep::Kind::TopBits: return "its top 5 bits, restored";
@@ -65,7 +71,9 @@ std::string words_for(const TimeStep& step, const Corrections& corrections) {
         case TimeStep::Kind::Sample: return "the sample's own time";
         case TimeStep::Kind::GuestShift: return "guest shift to the host's clock";
         case TimeStep::Kind::ToNanoseconds:
-            return corrections.ticks_per_second != 0 ? "--ts2secs" : fmt::format("tsc2nsec: * {} >> {}", corrections.multiplier, corrections.shift);
+            return corrections.ticks_per_second != 0
+                       ? "--ts2secs"
+                       : fmt::format("tsc2nsec: * {} >> {}", corrections.multiplier, corrections.shift);
         case TimeStep::Kind::Date: return "date offset";
         case TimeStep::Kind::Offset: return "offset in the file";
         case TimeStep::Kind::AskedOffset: return "--ts-offset";
@@ -76,8 +84,9 @@ std::string words_for(const TimeStep& step, const Corrections& corrections) {
 }  // namespace
 
 std::string_view name(TimeStep::Kind kind) noexcept {
-    constexpr std::array<std::string_view, 13> kNames{"base", "deltas", "time_extend", "time_stamp", "top_bits", "discarded", "own_delta",
-                                                      "sample", "guest_shift", "tsc2nsec", "date", "offset", "asked_offset"};
+    constexpr std::array<std::string_view, 13> kNames{
+        "base",   "deltas",      "time_extend", "time_stamp", "top_bits", "discarded",   "own_delta",
+        "sample", "guest_shift", "tsc2nsec",    "date",       "offset",   "asked_offset"};
     return kNames[static_cast<std::size_t>(kind)];
 }
 
@@ -106,7 +115,8 @@ std::optional<Explanation> explain_nearest(const Plan& plan, std::uint64_t time,
     for (std::size_t i = 0; i < feeds.size(); ++i) {
         feeds[i]->seek(std::clamp(time, plan.from, std::max(plan.from, plan.to)), loader);
         // A filter can leave nothing near the time, and the nearest record may then lie far before it.
-        if (!scan(*feeds[i]) && !plan.filters[0].keeps_all() && !plan.lanes[i].has_samples()) scan(*make_page_feed(plan, i));
+        if (!scan(*feeds[i]) && !plan.filters[0].keeps_all() && !plan.lanes[i].has_samples())
+            scan(*make_page_feed(plan, i));
     }
     return best;
 }
@@ -120,19 +130,25 @@ std::string explanation_text(const Explanation& explanation, const Capture& capt
         Context context{explanation.payload, instance.layout.order, explanation.timestamp};
         compile_event(environment, *explanation.type, Style::TraceCmd).write(context, body);
     }
-    std::string text = fmt::format("{}CPU {}, {}: {}\n", instance.name.empty() ? "" : instance.name + ": ", cpu_text(explanation.cpu),
-                                   explanation.type == nullptr ? "?" : explanation.type->name(), body.view().substr(0, body.view().find('\n')));
-    const std::string place = explanation.offset_in_chunk ? fmt::format("+{:#x} in the chunk at ", *explanation.offset_in_chunk) : "";
-    text += fmt::format("Its {} is at {}offset {:#x} of the file.\n\n", capture.perf ? "sample" : "sub-buffer", place, explanation.file_offset);
+    std::string text = fmt::format(
+        "{}CPU {}, {}: {}\n", instance.name.empty() ? "" : instance.name + ": ", cpu_text(explanation.cpu),
+        explanation.type == nullptr ? "?" : explanation.type->name(), body.view().substr(0, body.view().find('\n')));
+    const std::string place =
+        explanation.offset_in_chunk ? fmt::format("+{:#x} in the chunk at ", *explanation.offset_in_chunk) : "";
+    text += fmt::format("Its {} is at {}offset {:#x} of the file.\n\n", capture.perf ? "sample" : "sub-buffer", place,
+                        explanation.file_offset);
 
     Table table{{"offset", "step<", "change", "time"}};
-    TimeUnit step_unit = counts_nanoseconds(instance.clock) && !capture.corrections.gives_nanoseconds() ? unit : TimeUnit::Ticks;
+    TimeUnit step_unit =
+        counts_nanoseconds(instance.clock) && !capture.corrections.gives_nanoseconds() ? unit : TimeUnit::Ticks;
     for (const TimeStep& step : explanation.steps) {
         if (step.kind == TimeStep::Kind::ToNanoseconds) step_unit = unit;
         table.add({step.offset == 0 ? "" : fmt::format("{:#06x}", step.offset), words_for(step, capture.corrections),
-                   &step == explanation.steps.data() ? "" : fmt::format("{:+}", step.change), time_text(step.time, step_unit)});
+                   &step == explanation.steps.data() ? "" : fmt::format("{:+}", step.change),
+                   time_text(step.time, step_unit)});
     }
-    return text + table.text({.width = SIZE_MAX}) + fmt::format("\n`report -t` prints {}\n", time_text(explanation.timestamp, unit));
+    return text + table.text({.width = SIZE_MAX}) +
+           fmt::format("\n`report -t` prints {}\n", time_text(explanation.timestamp, unit));
 }
 
 }  // namespace traceevt

@@ -12,9 +12,11 @@ std::vector<FormatEntry> list_formats(const Catalog& catalog, const Filter& filt
     std::vector<FormatEntry> entries;
     Environment environment{catalog, Dialect::Kernel};
     for (const EventType* type : recorded_types(catalog)) {
-        if (filter.rule(type->id()).keep) entries.push_back({type, check ? gaps_of(environment, *type, Style::Kernel) : std::vector<std::string>{}});
+        if (filter.rule(type->id()).keep)
+            entries.push_back({type, check ? gaps_of(environment, *type, Style::Kernel) : std::vector<std::string>{}});
     }
-    std::ranges::stable_sort(entries, {}, [](const FormatEntry& entry) { return std::tie(entry.type->system(), entry.type->name()); });
+    std::ranges::stable_sort(
+        entries, {}, [](const FormatEntry& entry) { return std::tie(entry.type->system(), entry.type->name()); });
     return entries;
 }
 
@@ -23,15 +25,16 @@ std::string formats_text(const std::vector<FormatEntry>& entries) {
     for (const auto& [type, gaps] : entries) {
         text += fmt::format("{}/{} (id {})\n", type->system(), type->name(), type->id());
         for (const Field& field : type->own_fields()) {
-            text += fmt::format("    {:<24} {:<24} offset {}, size {}{}\n", field.name, field.type, field.offset, field.size,
-                                field.is_signed && field.kind != Field::Kind::String ? ", signed" : "");
+            text += fmt::format("    {:<24} {:<24} offset {}, size {}{}\n", field.name, field.type, field.offset,
+                                field.size, field.is_signed && field.kind != Field::Kind::String ? ", signed" : "");
         }
     }
     return text;
 }
 
 std::size_t count_with_gaps(const std::vector<FormatEntry>& entries) {
-    return static_cast<std::size_t>(std::ranges::count_if(entries, [](const FormatEntry& entry) { return !entry.gaps.empty(); }));
+    return static_cast<std::size_t>(
+        std::ranges::count_if(entries, [](const FormatEntry& entry) { return !entry.gaps.empty(); }));
 }
 
 std::string gaps_text(const std::vector<FormatEntry>& entries) {
@@ -54,7 +57,8 @@ std::string unreadable_formats_text(const Catalog& catalog) {
     for (const EventType* type : recorded_types(catalog)) {
         const PrintFormat format{environment, *type, type->print_format()};
         if (type->fault().empty() && format.is_usable()) continue;
-        text += fmt::format("{}/{}: {}\n", type->system(), type->name(), type->fault().empty() ? format.gaps()[0] : type->fault());
+        text += fmt::format("{}/{}: {}\n", type->system(), type->name(),
+                            type->fault().empty() ? format.gaps()[0] : type->fault());
     }
     return text;
 }

@@ -11,7 +11,9 @@ namespace {
 
 std::string corrections_text(const Corrections& corrections) {
     std::string text;
-    const auto add = [&](bool present, const std::string& what) { text += !present ? "" : text.empty() ? what : ", " + what; };
+    const auto add = [&](bool present, const std::string& what) {
+        text += !present ? "" : text.empty() ? what : ", " + what;
+    };
     add(!corrections.guest_samples.empty(), "guest to host");
     add(corrections.multiplier != 0, fmt::format("tsc2nsec (* {} >> {})", corrections.multiplier, corrections.shift));
     add(corrections.date != 0, fmt::format("date ({:+} ns)", static_cast<std::int64_t>(corrections.date)));
@@ -34,8 +36,8 @@ std::string instance_text(const Info& info, std::uint32_t group, const Terminal&
         const LaneTotals& totals = info.lanes[i];
         if (lane.group != group || (!has_pages && totals.events + totals.gaps == 0)) continue;
         table.add({cpu_text(lane.cpu), totals.span ? time_text(totals.span->first, lane.unit()) : "-",
-                   totals.span ? time_text(totals.span->last, lane.unit()) : "-", grouped(totals.events), totals.lost_text(),
-                   has_pages ? grouped(totals.pages) : ""});
+                   totals.span ? time_text(totals.span->last, lane.unit()) : "-", grouped(totals.events),
+                   totals.lost_text(), has_pages ? grouped(totals.pages) : ""});
     }
     return text + (!table.is_empty() ? table.text(terminal) : instance.text ? "" : "No events.\n");
 }
@@ -49,8 +51,12 @@ std::string_view kind_name(const Capture& capture) {
 LaneTotals Info::total() const {
     LaneTotals sum;
     for (const LaneTotals& lane : lanes) {
-        sum = {sum.span, sum.events + lane.events, sum.pages + lane.pages, sum.gaps + lane.gaps,
-               sum.uncounted_gaps + lane.uncounted_gaps, sum.lost + lane.lost};
+        sum = {sum.span,
+               sum.events + lane.events,
+               sum.pages + lane.pages,
+               sum.gaps + lane.gaps,
+               sum.uncounted_gaps + lane.uncounted_gaps,
+               sum.lost + lane.lost};
         if (!lane.span) continue;
         extend(sum.span, lane.span->first);
         extend(sum.span, lane.span->last);
@@ -86,15 +92,22 @@ std::string info_text(const Info& info, const Terminal& terminal) {
     if (!capture.perf) line("Word size:", fmt::format("{} bits", 8 * capture.catalog.abi().long_size));
     line("Kernel:", or_unknown(capture.catalog.parts().uname));
     line("Recorder:", capture.recorder_version);
-    if (!capture.perf) line("Clock:", or_unknown(capture.instances[0].clock) + (capture.unit() == TimeUnit::Ticks ? " (counts ticks)" : ""));
+    if (!capture.perf)
+        line("Clock:",
+             or_unknown(capture.instances[0].clock) + (capture.unit() == TimeUnit::Ticks ? " (counts ticks)" : ""));
     line("Corrections:", corrections_text(capture.corrections));
     line("CPUs:", std::to_string(capture.cpu_count));
     line("Formats:", grouped(recorded_types(capture.catalog).size()));
-    for (std::size_t i = 0; capture.perf && i < capture.perf->events.size(); ++i) line(i == 0 ? "Opened:" : "", capture.perf->events[i].name);
-    line("Events:", grouped(total.events) + (total.span ? " in " + short_duration(total.span->last - total.span->first, capture.unit()) : ""));
+    for (std::size_t i = 0; capture.perf && i < capture.perf->events.size(); ++i)
+        line(i == 0 ? "Opened:" : "", capture.perf->events[i].name);
+    line("Events:",
+         grouped(total.events) +
+             (total.span ? " in " + short_duration(total.span->last - total.span->first, capture.unit()) : ""));
     line("Lost:", total.lost_text());
-    if (info.hardware_trace != 0) line("Skipped:", grouped(info.hardware_trace) + " bytes of hardware trace (AUX data), which is not decoded");
-    for (std::uint32_t group = 0; group < info.plan->groups.size(); ++group) text += instance_text(info, group, terminal);
+    if (info.hardware_trace != 0)
+        line("Skipped:", grouped(info.hardware_trace) + " bytes of hardware trace (AUX data), which is not decoded");
+    for (std::uint32_t group = 0; group < info.plan->groups.size(); ++group)
+        text += instance_text(info, group, terminal);
     return text;
 }
 

@@ -55,11 +55,13 @@ std::string unit_name(TimeUnit unit) {
 }
 
 JsonObject& add_span(JsonObject& object, const std::optional<TimeSpan>& span) {
-    return object("first_ts", span ? std::optional{span->first} : std::nullopt)("last_ts", span ? std::optional{span->last} : std::nullopt);
+    return object("first_ts", span ? std::optional{span->first} : std::nullopt)(
+        "last_ts", span ? std::optional{span->last} : std::nullopt);
 }
 
 JsonObject& add_totals(JsonObject& object, const LaneTotals& totals) {
-    return add_span(object, totals.span)("events", totals.events)("lost", totals.lost)("gaps", totals.gaps)("uncounted_gaps", totals.uncounted_gaps);
+    return add_span(object, totals.span)("events", totals.events)("lost", totals.lost)("gaps", totals.gaps)(
+        "uncounted_gaps", totals.uncounted_gaps);
 }
 
 JsonObject& add_task(JsonObject& object, const Latencies::Task& task) {
@@ -69,7 +71,9 @@ JsonObject& add_task(JsonObject& object, const Latencies::Task& task) {
 void add_sum(JsonObject& object, const CounterSum& sum) {
     if (sum.value()) object("value", sum.value());
     if (sum.samples != 0) object("samples", sum.samples)("period_sum", sum.periods);
-    if (sum.read) object("time_enabled", sum.read->enabled)("time_running", sum.read->running)("share", sum.share())("scaled", sum.scaled());
+    if (sum.read)
+        object("time_enabled", sum.read->enabled)("time_running", sum.read->running)("share", sum.share())(
+            "scaled", sum.scaled());
 }
 
 }  // namespace
@@ -79,22 +83,28 @@ std::string json_text(const Info& info) {
     JsonObject document;
     document("file", capture.name)("format", kind_name(capture));
     document("version", capture.version == 0 ? std::nullopt : std::optional{capture.version});
-    document("byte_order", capture.catalog.abi().order == ByteOrder::Big ? "big" : "little")("long_size", capture.catalog.abi().long_size);
+    document("byte_order", capture.catalog.abi().order == ByteOrder::Big ? "big" : "little")(
+        "long_size", capture.catalog.abi().long_size);
     document("kernel", unless_empty(capture.catalog.parts().uname))("recorder", unless_empty(capture.recorder_version));
-    document("clock", unless_empty(capture.instances[0].clock))("unit", unit_name(capture.unit()))("compression", name(capture.compression));
-    add_totals(document("cpu_count", capture.cpu_count)("formats", recorded_types(capture.catalog).size()), info.total());
+    document("clock", unless_empty(capture.instances[0].clock))("unit", unit_name(capture.unit()))(
+        "compression", name(capture.compression));
+    add_totals(document("cpu_count", capture.cpu_count)("formats", recorded_types(capture.catalog).size()),
+               info.total());
     if (capture.perf) {
         document("pipe_form", capture.perf->is_pipe_form)("hardware_trace_bytes", info.hardware_trace);
-        document.list("opened", capture.perf->events, [](JsonObject& entry, const PerfEvent& event) { entry("name", event.name); });
+        document.list("opened", capture.perf->events,
+                      [](JsonObject& entry, const PerfEvent& event) { entry("name", event.name); });
     }
     std::vector<std::vector<std::size_t>> lanes(info.plan->groups.size());
     for (std::size_t i = 0; i < info.lanes.size(); ++i) {
-        if (!capture.perf || info.lanes[i].events + info.lanes[i].gaps != 0) lanes[info.plan->lanes[i].group].push_back(i);
+        if (!capture.perf || info.lanes[i].events + info.lanes[i].gaps != 0)
+            lanes[info.plan->lanes[i].group].push_back(i);
     }
     auto own_lanes = lanes.begin();
     document.list("instances", info.plan->groups, [&](JsonObject& entry, const Plan::Group& group) {
         entry("name", group.instance->name);
-        if (!capture.perf) entry("subbuffer_size", group.instance->layout.size)("is_text", group.instance->text.has_value());
+        if (!capture.perf)
+            entry("subbuffer_size", group.instance->layout.size)("is_text", group.instance->text.has_value());
         entry.list("cpus", *own_lanes++, [&](JsonObject& cpu, std::size_t lane) {
             add_totals(cpu("cpu", info.plan->lanes[lane].cpu), info.lanes[lane])("subbuffers", info.lanes[lane].pages);
         });
@@ -108,7 +118,8 @@ std::string json_text(const std::vector<FormatEntry>& formats, bool with_gaps) {
     document.list("formats", formats, [&](JsonObject& entry, const FormatEntry& format) {
         entry("system", format.type->system())("name", format.type->name())("id", format.type->id());
         entry.list("fields", format.type->fields(), [](JsonObject& object, const Field& field) {
-            object("name", field.name)("type", field.type)("offset", field.offset)("size", field.size)("signed", field.is_signed);
+            object("name", field.name)("type", field.type)("offset", field.offset)("size", field.size)("signed",
+                                                                                                       field.is_signed);
         });
         entry("print_format", format.type->print_format());
         if (with_gaps) entry("gaps", format.gaps);
@@ -133,9 +144,12 @@ std::string json_text(const Audit& audit) {
     JsonObject counts;
     for (const auto& [kind, count] : audit.findings.counts) counts(std::string{kind}.c_str(), count);
     JsonObject span;
-    document("events", audit.events)("unit", unit_name(audit.unit)).object("common_span", add_span(span, audit.common_span)).object("counts", counts);
+    document("events", audit.events)("unit", unit_name(audit.unit))
+        .object("common_span", add_span(span, audit.common_span))
+        .object("counts", counts);
     document.list("findings", audit.findings.listed, [](JsonObject& entry, const Finding& finding) {
-        entry("kind", finding.kind)("cpu", finding.cpu)("offset", finding.offset)("ts", finding.time)("message", finding.message);
+        entry("kind", finding.kind)("cpu", finding.cpu)("offset", finding.offset)("ts", finding.time)("message",
+                                                                                                      finding.message);
         if (!finding.instance.empty()) entry("instance", finding.instance);
         if (!finding.event.empty()) entry("event", finding.event);
         if (finding.count) entry("count", finding.count);
@@ -147,10 +161,13 @@ std::string json_text(const Latencies& latencies) {
     const Distribution& all = latencies.distribution;
     const auto known = [&](std::uint64_t value) { return all.count() == 0 ? std::nullopt : std::optional{value}; };
     JsonObject document;
-    document("start_event", latencies.first_event)("end_event", latencies.second_event)("unit", unit_name(latencies.unit));
-    document("count", all.count())("min_ns", known(all.least()))("mean_ns", known(all.mean()))("p50_ns", known(all.percentile(500)));
+    document("start_event", latencies.first_event)("end_event", latencies.second_event)("unit",
+                                                                                        unit_name(latencies.unit));
+    document("count", all.count())("min_ns", known(all.least()))("mean_ns", known(all.mean()))(
+        "p50_ns", known(all.percentile(500)));
     document("p99_ns", known(all.percentile(990)))("p999_ns", known(all.percentile(999)))("max_ns", known(all.most()));
-    document("set_aside", latencies.across_losses + latencies.before_all_cpus)("across_lost_events", latencies.across_losses);
+    document("set_aside", latencies.across_losses + latencies.before_all_cpus)("across_lost_events",
+                                                                               latencies.across_losses);
     document("before_all_cpus", latencies.before_all_cpus)("unpaired", latencies.unpaired);
     document.list("histogram", all.histogram(), [](JsonObject& entry, const Distribution::Bucket& bucket) {
         entry("from_ns", bucket.from)("below_ns", bucket.below)("count", bucket.count);
@@ -159,20 +176,31 @@ std::string json_text(const Latencies& latencies) {
         add_task(entry, task)("count", task.count)("mean_ns", task.mean())("max_ns", task.most);
     });
     document.list("worst", latencies.worst, [](JsonObject& entry, const Latencies::Case& worst) {
-        add_task(entry("latency_ns", worst.end - worst.start)("start_ts", worst.start)("end_ts", worst.end)("cpu", worst.cpu), worst.task);
-        entry.list("ran_instead", worst.instead, [](JsonObject& other, const Latencies::Task& task) { add_task(other, task)("ns", task.total); });
+        add_task(entry("latency_ns", worst.end - worst.start)("start_ts", worst.start)("end_ts", worst.end)("cpu",
+                                                                                                            worst.cpu),
+                 worst.task);
+        entry.list("ran_instead", worst.instead,
+                   [](JsonObject& other, const Latencies::Task& task) { add_task(other, task)("ns", task.total); });
         entry("command", worst.command);
     });
     return document.text();
 }
 
 std::string json_text(const Stats& stats) {
-    const auto add_tally = [&](JsonObject& entry, const Tally& tally) { entry("count", tally.count)("weight", tally.weight)("rate", stats.rate(tally.weight)); };
+    const auto add_tally = [&](JsonObject& entry, const Tally& tally) {
+        entry("count", tally.count)("weight", tally.weight)("rate", stats.rate(tally.weight));
+    };
     JsonObject document;
-    add_span(document("events", stats.total.count)("weight", stats.total.weight)("rate", stats.rate(stats.total.weight)), stats.span);
+    add_span(
+        document("events", stats.total.count)("weight", stats.total.weight)("rate", stats.rate(stats.total.weight)),
+        stats.span);
     document("unit", unit_name(stats.unit));
-    document.list("types", stats.types, [&](JsonObject& entry, const Stats::Row& row) { add_tally(entry("system", row.system)("event", row.name), row.tally); });
-    document.list("tasks", stats.tasks, [&](JsonObject& entry, const Stats::Row& row) { add_tally(entry("pid", row.pid)("comm", unless_empty(row.name)), row.tally); });
+    document.list("types", stats.types, [&](JsonObject& entry, const Stats::Row& row) {
+        add_tally(entry("system", row.system)("event", row.name), row.tally);
+    });
+    document.list("tasks", stats.tasks, [&](JsonObject& entry, const Stats::Row& row) {
+        add_tally(entry("pid", row.pid)("comm", unless_empty(row.name)), row.tally);
+    });
     document.list("cpus", stats.cpus, [&](JsonObject& entry, const Stats::Cpu& cpu) {
         add_tally(entry("cpu", cpu.lane->cpu)("instance", cpu.lane->instance->name), {cpu.totals.events, cpu.weight});
         entry("lost", cpu.totals.lost)("gaps", cpu.totals.gaps)("activity", cpu.activity)("lost_in", cpu.lost);
@@ -181,7 +209,9 @@ std::string json_text(const Stats& stats) {
         entry("name", function.name)("calls", function.calls)("total_ns", function.total)("self_ns", function.self);
     });
     if (stats.by.empty()) return document.text();
-    document("by", stats.by).list("values", stats.values, [&](JsonObject& entry, const Stats::Row& row) { add_tally(entry("value", row.name), row.tally); });
+    document("by", stats.by).list("values", stats.values, [&](JsonObject& entry, const Stats::Row& row) {
+        add_tally(entry("value", row.name), row.tally);
+    });
     return document.text();
 }
 
@@ -190,8 +220,11 @@ std::string json_text(const Counters& counters) {
     document.list("events", counters.events, [](JsonObject& entry, const Counters::Event& event) {
         add_sum(entry("name", event.description->name)("leader", event.description->leader), event.total);
         if (!event.description->group_name.empty()) entry("group", event.description->group_name);
-        entry.list("cpus", event.by_cpu, [](JsonObject& part, const auto& cpu) { add_sum(part("cpu", cpu.first), cpu.second); });
-        entry.list("intervals", event.by_interval, [](JsonObject& part, const auto& interval) { add_sum(part("end_ts", interval.first), interval.second); });
+        entry.list("cpus", event.by_cpu,
+                   [](JsonObject& part, const auto& cpu) { add_sum(part("cpu", cpu.first), cpu.second); });
+        entry.list("intervals", event.by_interval, [](JsonObject& part, const auto& interval) {
+            add_sum(part("end_ts", interval.first), interval.second);
+        });
     });
     return document.text();
 }

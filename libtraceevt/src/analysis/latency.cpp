@@ -13,13 +13,21 @@ class LatencyMeter {
 public:
     using Task = Latencies::Task;
 
-    LatencyMeter(const Plan& plan, std::pair<PairEnd, PairEnd> ends, const Request& request, const LatencyOptions& options)
-        : plan_(&plan), options_(&options), start_(std::move(ends.first)), end_(std::move(ends.second)),
-          cpus_(request.cpus.begin(), request.cpus.end()), blind_(plan), book_(plan.captures[0]->catalog), switches_(plan.lanes.size()),
+    LatencyMeter(const Plan& plan, std::pair<PairEnd, PairEnd> ends, const Request& request,
+                 const LatencyOptions& options)
+        : plan_(&plan),
+          options_(&options),
+          start_(std::move(ends.first)),
+          end_(std::move(ends.second)),
+          cpus_(request.cpus.begin(), request.cpus.end()),
+          blind_(plan),
+          book_(plan.captures[0]->catalog),
+          switches_(plan.lanes.size()),
           result_{start_.type().name(), end_.type().name(), plan.captures[0]->unit()} {
         if (!options.between.empty()) return;
         const auto field = [&](std::string_view name) { return &end_.type().field(name); };
-        wakeups_ = {field("prev_pid"), field("prev_state"), field("prev_comm"), field("next_comm"), start_.type().find_field("success")};
+        wakeups_ = {field("prev_pid"), field("prev_state"), field("prev_comm"), field("next_comm"),
+                    start_.type().find_field("success")};
     }
 
     void see(const Batch& batch, const Merger& merger) {
@@ -70,7 +78,8 @@ private:
     void see_start(const Record& record) {
         const Lane& lane = plan_->lanes[record.lane];
         const std::optional<std::uint64_t> key = start_.key_of(record, lane);
-        if (!key || (wakeups_ && wakeups_->success != nullptr && wakeups_->success->number(record.payload()) == 0U)) return;
+        if (!key || (wakeups_ && wakeups_->success != nullptr && wakeups_->success->number(record.payload()) == 0U))
+            return;
         // A task is woken in one place at a time, so its latest wake-up is the one, wherever that was.
         open_.open(*key, {record.time, pid_of(record, lane), wakeups_ ? std::uint16_t{0} : record.lane});
     }
@@ -78,11 +87,13 @@ private:
     void see_switch(const Record& record, const SwitchFields& fields) {
         const std::uint64_t previous = fields.previous_pid->number(record.payload()).value_or(0);
         // It was woken while it ran, and now it is preempted. What follows is no wake-up latency.
-        const bool preempted = previous != 0 && (fields.previous_state->number(record.payload()).value_or(1) & 0xffU) == 0;
+        const bool preempted =
+            previous != 0 && (fields.previous_state->number(record.payload()).value_or(1) & 0xffU) == 0;
         if (preempted && open_.close(previous, 0)) ++cancelled_;
         Turns& turns = switches_[record.lane];
         Turn& turn = turns.ring[turns.count++ % turns.ring.size()] = {record.time, static_cast<std::int32_t>(previous)};
-        as_text(fields.previous_name->bytes(record.payload()).value_or(Bytes{})).copy(turn.name.data(), turn.name.size());
+        as_text(fields.previous_name->bytes(record.payload()).value_or(Bytes{}))
+            .copy(turn.name.data(), turn.name.size());
     }
 
     void see_end(const Record& record) {
@@ -125,12 +136,16 @@ private:
 
     [[nodiscard]] std::vector<Task> ran_instead(std::size_t lane, std::uint64_t since) const {
         const Turns& turns = switches_[lane];
-        const auto back = [&](std::uint64_t steps) { return turns.ring[(turns.count - 1 - steps) % turns.ring.size()]; };
+        const auto back = [&](std::uint64_t steps) {
+            return turns.ring[(turns.count - 1 - steps) % turns.ring.size()];
+        };
         std::vector<Task> tasks;
-        for (std::uint64_t i = 0; i < std::min<std::uint64_t>(turns.count, turns.ring.size() - 1) && back(i).end > since; ++i) {
+        for (std::uint64_t i = 0;
+             i < std::min<std::uint64_t>(turns.count, turns.ring.size() - 1) && back(i).end > since; ++i) {
             const Turn turn = back(i);
             auto task = std::ranges::find(tasks, turn.pid, &Task::pid);
-            if (task == tasks.end()) task = tasks.insert(task, {turn.pid, std::string{until_nul({turn.name.data(), turn.name.size()})}});
+            if (task == tasks.end())
+                task = tasks.insert(task, {turn.pid, std::string{until_nul({turn.name.data(), turn.name.size()})}});
             task->total += turn.end - std::min(turn.end, std::max(since, back(i + 1).end));
         }
         std::ranges::stable_sort(tasks, std::greater{}, &Task::total);
@@ -155,7 +170,8 @@ private:
 
 }  // namespace
 
-Latencies measure_latencies(const Capture& capture, const Request& request, const LatencyOptions& options, const RunOptions& run) {
+Latencies measure_latencies(const Capture& capture, const Request& request, const LatencyOptions& options,
+                            const RunOptions& run) {
     const Plan asked{capture, request};
     const auto ends = find_pair_ends(capture, request, options);
     Request own = request;
@@ -163,7 +179,8 @@ Latencies measure_latencies(const Capture& capture, const Request& request, cons
     own.filter.types = {&ends.first.type(), &ends.second.type()};
     // A filter on one of the two events leaves the other whole.
     for (const EventType* type : own.filter.types) {
-        if (!request.filter.keep.empty() && !asked.filters[0].rule(type->id()).keep) own.filter.keep.push_back(type->system() + '/' + type->name());
+        if (!request.filter.keep.empty() && !asked.filters[0].rule(type->id()).keep)
+            own.filter.keep.push_back(type->system() + '/' + type->name());
     }
     const Plan plan{capture, own};
     LatencyMeter meter{plan, ends, request, options};

@@ -54,7 +54,8 @@ struct Latencies {
 };
 
 /// The request's CPUs are those on which a pair ends. Throws Error, with what to record, if the events are not there.
-Latencies measure_latencies(const Capture& capture, const Request& request, const LatencyOptions& options, const RunOptions& run);
+Latencies measure_latencies(const Capture& capture, const Request& request, const LatencyOptions& options,
+                            const RunOptions& run);
 std::string latencies_text(const Latencies& latencies, const Terminal& terminal);
 
 }  // namespace traceevt

@@ -25,7 +25,8 @@ std::string histogram_text(const Latencies& latencies, const Terminal& terminal)
     const std::size_t width = std::clamp<std::size_t>(terminal.width, kLabelWidth + 10, 140) - kLabelWidth;
     Table table{{"from", "below", "count", "<"}};
     for (const auto& [from, below, count] : buckets) {
-        table.add({bound_text(from, latencies.unit), bound_text(below, latencies.unit), grouped(count), bar(static_cast<double>(count) / tallest, width)});
+        table.add({bound_text(from, latencies.unit), bound_text(below, latencies.unit), grouped(count),
+                   bar(static_cast<double>(count) / tallest, width)});
     }
     return table.text(terminal);
 }
@@ -34,8 +35,8 @@ std::string cases_text(const Latencies& latencies, const Terminal& terminal) {
     constexpr std::size_t kShownInstead = 3;
     std::string text = terminal.bold("Worst cases") + '\n';
     for (const Latencies::Case& worst : latencies.worst) {
-        text += fmt::format("{:>10}  {} on CPU {} at {}\n", short_duration(worst.end - worst.start, latencies.unit), task_text(worst.task),
-                            cpu_text(worst.cpu), time_text(worst.end, latencies.unit));
+        text += fmt::format("{:>10}  {} on CPU {} at {}\n", short_duration(worst.end - worst.start, latencies.unit),
+                            task_text(worst.task), cpu_text(worst.cpu), time_text(worst.end, latencies.unit));
         for (std::size_t i = 0; i < std::min(kShownInstead, worst.instead.size()); ++i) {
             text += fmt::format("{:12}{:13}{} for {}\n", "", i == 0 ? "ran instead:" : "", task_text(worst.instead[i]),
                                 short_duration(worst.instead[i].total, latencies.unit));
@@ -50,23 +51,26 @@ std::string cases_text(const Latencies& latencies, const Terminal& terminal) {
 std::string latencies_text(const Latencies& latencies, const Terminal& terminal) {
     const Distribution& all = latencies.distribution;
     const auto time = [&](std::uint64_t value) { return short_duration(value, latencies.unit); };
-    std::string text = fmt::format("Latency from {} to {}\n", printable(latencies.first_event), printable(latencies.second_event));
+    std::string text =
+        fmt::format("Latency from {} to {}\n", printable(latencies.first_event), printable(latencies.second_event));
     if (latencies.across_losses + latencies.before_all_cpus != 0) {
-        text += fmt::format("Set aside: {} across lost events, {} before every CPU has data\n", grouped(latencies.across_losses),
-                            grouped(latencies.before_all_cpus));
+        text += fmt::format("Set aside: {} across lost events, {} before every CPU has data\n",
+                            grouped(latencies.across_losses), grouped(latencies.before_all_cpus));
     }
     if (latencies.unpaired != 0) text += fmt::format("Starts with no end: {}\n", grouped(latencies.unpaired));
     if (all.count() == 0) return text + "No pairs.\n";
 
     Table summary{{"count", "min", "mean", "p50", "p99", "p99.9", "max"}};
-    summary.add({grouped(all.count()), time(all.least()), time(all.mean()), time(all.percentile(500)), time(all.percentile(990)),
-                 time(all.percentile(999)), time(all.most())});
+    summary.add({grouped(all.count()), time(all.least()), time(all.mean()), time(all.percentile(500)),
+                 time(all.percentile(990)), time(all.percentile(999)), time(all.most())});
     text += '\n' + summary.text(terminal) + '\n' + histogram_text(latencies, terminal);
     if (latencies.tasks.empty()) return text;
     Table tasks{{"task<", "count", "mean", "max"}};
-    for (const Latencies::Task& task : latencies.tasks) tasks.add({task_text(task), grouped(task.count), time(task.mean()), time(task.most)});
+    for (const Latencies::Task& task : latencies.tasks)
+        tasks.add({task_text(task), grouped(task.count), time(task.mean()), time(task.most)});
     text += '\n' + tasks.text(terminal);
-    if (latencies.task_count > latencies.tasks.size()) text += fmt::format("and {} more (--top N)\n", grouped(latencies.task_count - latencies.tasks.size()));
+    if (latencies.task_count > latencies.tasks.size())
+        text += fmt::format("and {} more (--top N)\n", grouped(latencies.task_count - latencies.tasks.size()));
     return text + '\n' + cases_text(latencies, terminal);
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 /// A file can have the formats of events that were not recorded, so only the records tell.
 bool has_records(const Capture& capture, const Request& request, const EventType* type) {
-    return type != nullptr && !types_present(Plan{capture, {.filter = {.types = {type}}, .instance = request.instance}}, 1).empty();
+    return type != nullptr &&
+           !types_present(Plan{capture, {.filter = {.types = {type}}, .instance = request.instance}}, 1).empty();
 }
 
 std::pair<PairEnd, PairEnd> wakeup_ends(const Capture& capture, const Request& request) {
@@ -24,15 +25,17 @@ std::pair<PairEnd, PairEnd> wakeup_ends(const Capture& capture, const Request& r
     const EventType* start = end == nullptr ? nullptr : recorded("sched_waking");
     if (end != nullptr && start == nullptr) start = recorded("sched_wakeup");
     if (start != nullptr) return {{*start, {"pid"}}, {*end, {"next_pid"}}};
-    throw Error(capture.name, std::nullopt,
-                fmt::format("wake-up latency needs sched_switch and sched_waking or sched_wakeup, and this trace has no {}. "
-                            "Record them with\n  trace-cmd record -e sched_waking -e sched_switch",
-                            end == nullptr ? "sched_switch" : "wake-ups"));
+    throw Error(
+        capture.name, std::nullopt,
+        fmt::format("wake-up latency needs sched_switch and sched_waking or sched_wakeup, and this trace has no {}. "
+                    "Record them with\n  trace-cmd record -e sched_waking -e sched_switch",
+                    end == nullptr ? "sched_switch" : "wake-ups"));
 }
 
 }  // namespace
 
-std::pair<PairEnd, PairEnd> find_pair_ends(const Capture& capture, const Request& request, const LatencyOptions& options) {
+std::pair<PairEnd, PairEnd> find_pair_ends(const Capture& capture, const Request& request,
+                                           const LatencyOptions& options) {
     if (options.between.empty()) return wakeup_ends(capture, request);
     std::array<std::vector<std::string>, 2> names;
     for (const std::string& list : options.keys.empty() ? std::vector<std::string>{"common_pid"} : options.keys) {
@@ -47,7 +50,8 @@ std::pair<PairEnd, PairEnd> find_pair_ends(const Capture& capture, const Request
             if (has_records(capture, request, &type)) return &type;
             throw Error(capture.name, std::nullopt, fmt::format("this trace has no {} events", options.between[side]));
         } catch (const Error& error) {
-            throw Error(fmt::format("{}\nRecord both with\n  trace-cmd record -e {} -e {}", error.what(), options.between[0], options.between[1]));
+            throw Error(fmt::format("{}\nRecord both with\n  trace-cmd record -e {} -e {}", error.what(),
+                                    options.between[0], options.between[1]));
         }
     };
     return {{*end(0), names[0]}, {*end(1), names[1]}};
@@ -55,7 +59,8 @@ std::pair<PairEnd, PairEnd> find_pair_ends(const Capture& capture, const Request
 
 PairEnd::PairEnd(const EventType& type, const std::vector<std::string>& key_names) : type_(&type) {
     for (const std::string& name : key_names) {
-        const bool is_cpu = type.find_field(name) == nullptr && (name == "CPU" || name == "cpu" || name == "common_cpu");
+        const bool is_cpu =
+            type.find_field(name) == nullptr && (name == "CPU" || name == "cpu" || name == "common_cpu");
         fields_.push_back(is_cpu ? nullptr : &type.field(name));
     }
 }
@@ -67,7 +72,8 @@ std::optional<std::uint64_t> PairEnd::key_of(const Record& record, const Lane& l
         if (!part && field != nullptr) {
             const std::optional<Bytes> bytes = field->bytes(record.payload());
             if (!bytes) return std::nullopt;
-            part = std::hash<std::string_view>{}(field->kind == Field::Kind::String ? until_nul(as_text(*bytes)) : as_text(*bytes));
+            part = std::hash<std::string_view>{}(field->kind == Field::Kind::String ? until_nul(as_text(*bytes))
+                                                                                    : as_text(*bytes));
         }
         // One part is its own key. Several are mixed, so that two keys meet by a chance of one in 2^64.
         key = (key ^ key >> 29) * 0xbf58476d1ce4e5b9;
@@ -80,7 +86,8 @@ void OpenPairs::open(std::uint64_t key, const Start& start) {
     if (starts_.size() == next_sweep_) {
         std::erase_if(starts_, [](const auto& entry) { return entry.second.empty(); });
         if (starts_.size() > limits::kDistinctKeys) {
-            throw Error(fmt::format("more than the limit of {} starts wait for their ends; is the key the right one?", limits::kDistinctKeys));
+            throw Error(fmt::format("more than the limit of {} starts wait for their ends; is the key the right one?",
+                                    limits::kDistinctKeys));
         }
         next_sweep_ = std::max(next_sweep_, 2 * starts_.size());
     }

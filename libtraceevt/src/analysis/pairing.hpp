@@ -24,7 +24,8 @@ private:
 };
 
 /// Throws Error, with what to record, if the trace has no such events.
-std::pair<PairEnd, PairEnd> find_pair_ends(const Capture& capture, const Request& request, const LatencyOptions& options);
+std::pair<PairEnd, PairEnd> find_pair_ends(const Capture& capture, const Request& request,
+                                           const LatencyOptions& options);
 
 /// Starts that wait for their ends.
 class OpenPairs {

@@ -18,14 +18,22 @@ std::optional<TimeSpan> strip_span(const Plan& plan) {
 class EventCounter {
 public:
     EventCounter(const Plan& plan, const StatsOptions& options)
-        : capture_(plan.captures[0]), options_(&options), boot_(earlier_boot_of(*capture_, *plan.groups[0].instance)),
-          environment_(capture_->catalog, Dialect::Kernel, capture_->unit(), boot_ ? &*boot_ : nullptr), book_(capture_->catalog),
-          calls_(plan, options.folded), recent_tasks_(plan.lanes.size()), last_times_(plan.lanes.size()),
-          stats_{.unit = capture_->unit(), .span = strip_span(plan), .by = options.by}, span_(stats_.span.value_or(TimeSpan{})),
+        : capture_(plan.captures[0]),
+          options_(&options),
+          boot_(earlier_boot_of(*capture_, *plan.groups[0].instance)),
+          environment_(capture_->catalog, Dialect::Kernel, capture_->unit(), boot_ ? &*boot_ : nullptr),
+          book_(capture_->catalog),
+          calls_(plan, options.folded),
+          recent_tasks_(plan.lanes.size()),
+          last_times_(plan.lanes.size()),
+          stats_{.unit = capture_->unit(), .span = strip_span(plan), .by = options.by},
+          span_(stats_.span.value_or(TimeSpan{})),
           slices_per_unit_(static_cast<double>(options.slices) / (static_cast<double>(span_.last - span_.first) + 1)) {
         if (!options.by.empty()) values_.emplace(plan, environment_, options.by);
         for (const Lane& lane : plan.lanes) {
-            stats_.cpus.push_back({.lane = &lane, .activity = std::vector<std::uint64_t>(options.slices), .lost = std::vector<bool>(options.slices)});
+            stats_.cpus.push_back({.lane = &lane,
+                                   .activity = std::vector<std::uint64_t>(options.slices),
+                                   .lost = std::vector<bool>(options.slices)});
         }
     }
 
@@ -47,13 +55,18 @@ public:
         for (std::size_t id = 0; id < types_.size(); ++id) {
             if (types_[id].count == 0) continue;
             const EventType* type = capture_->catalog.find(static_cast<std::uint16_t>(id));
-            stats_.types.push_back({type == nullptr ? fmt::format("?({})", id) : type->name(), types_[id], type == nullptr ? "?" : type->system()});
+            stats_.types.push_back({type == nullptr ? fmt::format("?({})", id) : type->name(), types_[id],
+                                    type == nullptr ? "?" : type->system()});
             stats_.total.add(types_[id]);
         }
         list_tasks();
-        for (const auto& [value, tally] : values_ ? values_->result() : std::map<std::string, Tally>{}) stats_.values.push_back({value, tally});
-        for (auto* rows : {&stats_.types, &stats_.values}) std::ranges::stable_sort(*rows, {}, [](const Stats::Row& row) { return ~row.tally.weight; });
-        std::erase_if(stats_.cpus, [](const Stats::Cpu& cpu) { return cpu.lane->has_samples() && cpu.totals.events + cpu.totals.gaps == 0; });
+        for (const auto& [value, tally] : values_ ? values_->result() : std::map<std::string, Tally>{})
+            stats_.values.push_back({value, tally});
+        for (auto* rows : {&stats_.types, &stats_.values})
+            std::ranges::stable_sort(*rows, {}, [](const Stats::Row& row) { return ~row.tally.weight; });
+        std::erase_if(stats_.cpus, [](const Stats::Cpu& cpu) {
+            return cpu.lane->has_samples() && cpu.totals.events + cpu.totals.gaps == 0;
+        });
         stats_.functions = calls_.functions(environment_);
         stats_.folded = calls_.folded(environment_);
         return std::move(stats_);
@@ -74,7 +87,8 @@ private:
         for (const auto& [rank, pid] : std::span{order}.first(kept)) {
             const Task& task = tasks_[pid];
             const std::string_view own = until_nul({task.name.data(), task.name.size()});
-            stats_.tasks.push_back({std::string{own.empty() ? book_.name(pid, UINT64_MAX).value_or("") : own}, task.tally, {}, pid});
+            stats_.tasks.push_back(
+                {std::string{own.empty() ? book_.name(pid, UINT64_MAX).value_or("") : own}, task.tally, {}, pid});
         }
         stats_.task_count = order.size();
     }
@@ -133,7 +147,8 @@ Stats gather_stats(const Plan& plan, const StatsOptions& options, const RunOptio
     Stats stats = counter.finish();
     if (options.folded && stats.folded.empty()) {
         throw Error(plan.captures[0]->name, std::nullopt,
-                    "stacks need function graph records or call chains. Record them with\n  trace-cmd record -p function_graph    or    perf record -g");
+                    "stacks need function graph records or call chains. Record them with\n  trace-cmd record -p "
+                    "function_graph    or    perf record -g");
     }
     return stats;
 }

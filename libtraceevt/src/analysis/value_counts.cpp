@@ -41,7 +41,8 @@ void ValueCounts::see(const Record& record, Tally tally) {
     OfType& type = of_type(record.type);
     const Field* field = type.column.field;
     if (field == nullptr) return;
-    if (const std::optional<std::uint64_t> number = field->number(record.payload())) return count(type.numbers, *number, tally);
+    if (const std::optional<std::uint64_t> number = field->number(record.payload()))
+        return count(type.numbers, *number, tally);
     const Bytes bytes = field->bytes(record.payload()).value_or(Bytes{});
     text_.clear();
     type.column.kind == Column::Kind::Text ? text_.append_until_nul(as_text(bytes)) : text_.hex_bytes(bytes, " ");
@@ -57,7 +58,9 @@ std::map<std::string, Tally> ValueCounts::result() {
         for (const auto& [number, tally] : numbers) {
             text_.clear();
             if (columns && column.target != Column::Target::Nothing) columns->write_target(text_, column, number);
-            if (text_.size() == 0) column.kind == Column::Kind::Address ? text_.prefixed_hex(number) : text_.integer(number, column.field->is_signed);
+            if (text_.size() == 0)
+                column.kind == Column::Kind::Address ? text_.prefixed_hex(number)
+                                                     : text_.integer(number, column.field->is_signed);
             values[std::string{text_.view()}].add(tally);
         }
     }

@@ -15,15 +15,20 @@ Request request_of(const Selection& selection) {
 namespace detail {
 
 EventSource::EventSource(std::shared_ptr<const Capture> capture, const Selection& selection)
-    : capture_(std::move(capture)), plan_(*capture_, request_of(selection)), tasks_(capture_->catalog),
-      with_losses_(selection.losses), on_damage_(selection.on_damage), worker_(make_worker()) {
+    : capture_(std::move(capture)),
+      plan_(*capture_, request_of(selection)),
+      tasks_(capture_->catalog),
+      with_losses_(selection.losses),
+      on_damage_(selection.on_damage),
+      worker_(make_worker()) {
     const auto learn = [this](const Batch& batch, const Merger& /*merger*/) {
         for (std::size_t i = 0; i < batch.records.size(); ++i) {
             if (batch.records[i].has(Record::Pending)) tasks_.learn(batch.records[i], batch.first + i);
         }
     };
     const unsigned threads = selection.threads == 0 ? available_cores() : std::min(selection.threads, limits::kThreads);
-    stream_ = std::make_unique<Stream>(plan_, StreamOptions{.threads = threads, .with_origins = true, .annotate = learn});
+    stream_ =
+        std::make_unique<Stream>(plan_, StreamOptions{.threads = threads, .with_origins = true, .annotate = learn});
     const auto help = [this] {
         try {
             Stream::Worker worker = make_worker();
@@ -43,7 +48,8 @@ EventSource::EventSource(std::shared_ptr<const Capture> capture, const Selection
 EventSource::EventSource(std::shared_ptr<const Capture> capture, Position position)
     : capture_(std::move(capture)), plan_(*capture_), tasks_(capture_->catalog), worker_(make_worker()) {
     if (position.stream < plan_.lanes.size()) {
-        const std::unique_ptr<Feed> feed = capture_->perf ? make_sample_feed(plan_, 0) : make_page_feed(plan_, position.stream);
+        const std::unique_ptr<Feed> feed =
+            capture_->perf ? make_sample_feed(plan_, 0) : make_page_feed(plan_, position.stream);
         feed->go_to(position.block);
         if (feed->claim(own_load_, worker_.loader)) feed->fill(own_load_, worker_.loader);
     }
@@ -52,7 +58,8 @@ EventSource::EventSource(std::shared_ptr<const Capture> capture, Position positi
         own_batch_.records = {&record, 1};
         own_batch_.origins = {&own_load_};
     }
-    if (own_batch_.records.empty() || own_load_.address != position.block) throw Error(capture_->name, std::nullopt, "there is no event at this position");
+    if (own_batch_.records.empty() || own_load_.address != position.block)
+        throw Error(capture_->name, std::nullopt, "there is no event at this position");
 }
 
 EventSource::~EventSource() {
@@ -61,7 +68,10 @@ EventSource::~EventSource() {
 
 Stream::Worker EventSource::make_worker() {
     return {Loader{plan_}, [this](Load& load) {
-                if (!with_losses_) load.count -= std::ranges::remove_if(load.records(), [](const Record& record) { return record.has(Record::Loss); }).size();
+                if (!with_losses_)
+                    load.count -= std::ranges::remove_if(load.records(), [](const Record& record) {
+                                      return record.has(Record::Loss);
+                                  }).size();
                 tasks_.mark_news(load.records());
             }};
 }
@@ -83,15 +93,18 @@ std::span<const Record> EventSource::next_records() {
 
     helpers_.clear();
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
-    for (const std::vector<Damage> logged = capture_->damage->entries(); logged_damage_ < logged.size();) report(logged[logged_damage_++]);
+    for (const std::vector<Damage> logged = capture_->damage->entries(); logged_damage_ < logged.size();)
+        report(logged[logged_damage_++]);
     if (const std::optional<Damage> damage = std::exchange(first_damage_, std::nullopt)) {
-        throw Error(damage->file, damage->offset, (damage->cpu ? "CPU " + cpu_text(damage->cpu) + ": " : "") + damage->cause);
+        throw Error(damage->file, damage->offset,
+                    (damage->cpu ? "CPU " + cpu_text(damage->cpu) + ": " : "") + damage->cause);
     }
     return {};
 }
 
 std::optional<std::string_view> EventSource::task_name(const Record& record) const {
-    return record.has(Record::Loss) ? std::nullopt : tasks_.name(record, lane_of(record), batch_->first + index_of(record));
+    return record.has(Record::Loss) ? std::nullopt
+                                    : tasks_.name(record, lane_of(record), batch_->first + index_of(record));
 }
 
 Position EventSource::position_of(const Record& record) const {
@@ -100,8 +113,11 @@ Position EventSource::position_of(const Record& record) const {
     // A position must not depend on the selection, which decides the lanes and the size of their blocks.
     std::size_t stream = 0;
     for (const Instance& instance : capture_->instances) {
-        const auto end = &instance == lane.instance && !lane.has_samples() ? instance.cpus.begin() + (lane.stretch - instance.cpus.data()) : instance.cpus.end();
-        stream += static_cast<std::size_t>(std::count_if(instance.cpus.begin(), end, [](const Stretch& stretch) { return stretch.size != 0; }));
+        const auto end = &instance == lane.instance && !lane.has_samples()
+                             ? instance.cpus.begin() + (lane.stretch - instance.cpus.data())
+                             : instance.cpus.end();
+        stream += static_cast<std::size_t>(
+            std::count_if(instance.cpus.begin(), end, [](const Stretch& stretch) { return stretch.size != 0; }));
         if (&instance == lane.instance) break;
     }
     if (record.has(Record::Loss)) return {static_cast<std::uint32_t>(stream), load.address, UINT32_MAX};

@@ -29,7 +29,9 @@ public:
 private:
     Stream::Worker make_worker();
     void report(const Damage& damage);
-    [[nodiscard]] std::size_t index_of(const Record& record) const { return static_cast<std::size_t>(&record - batch_->records.data()); }
+    [[nodiscard]] std::size_t index_of(const Record& record) const {
+        return static_cast<std::size_t>(&record - batch_->records.data());
+    }
 
     std::shared_ptr<const Capture> capture_;
     Plan plan_;

@@ -7,7 +7,9 @@ namespace traceevt {
 
 struct Printer::State {
     State(const Catalog& catalog, Style wanted)
-        : environment(catalog, wanted == Style::Kernel ? Dialect::Kernel : Dialect::TraceCmd), style(wanted), context{.order = catalog.abi().order} {}
+        : environment(catalog, wanted == Style::Kernel ? Dialect::Kernel : Dialect::TraceCmd),
+          style(wanted),
+          context{.order = catalog.abi().order} {}
 
     /// What was compiled or remembered may no longer hold.
     void forget() {
@@ -37,7 +39,8 @@ std::string_view Printer::text(Bytes payload, std::uint64_t timestamp) {
     const EventType* type = state.environment.catalog().type_of(payload);
     if (type == nullptr) return "?";
     const auto own = state.printers.empty() ? state.printers.end() : state.printers.find(type->id());
-    const std::optional<std::string> own_text = own == state.printers.end() || !own->second ? std::nullopt : own->second(*type, payload);
+    const std::optional<std::string> own_text =
+        own == state.printers.end() || !own->second ? std::nullopt : own->second(*type, payload);
     state.text.clear();
     if (own_text) {
         state.text.append(*own_text);

@@ -11,7 +11,8 @@ Trace Trace::open(const std::filesystem::path& path, const OpenOptions& options)
 }
 
 Trace Trace::from_bytes(Bytes bytes, const OpenOptions& options) {
-    return Trace{std::make_shared<const Capture>(open_capture(memory_source(std::string{as_text(bytes)}, "bytes"), options))};
+    return Trace{
+        std::make_shared<const Capture>(open_capture(memory_source(std::string{as_text(bytes)}, "bytes"), options))};
 }
 
 const Catalog& Trace::catalog() const noexcept {

@@ -77,7 +77,9 @@ void Descriptor::write(std::string_view bytes) const {
 
 void Descriptor::write_at(std::uint64_t offset, std::string_view bytes) const {
     std::size_t done = 0;
-    const auto step = [&] { return pwrite(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done)); };
+    const auto step = [&] {
+        return pwrite(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    };
     if (!repeat({number_, POLLOUT}, bytes.size(), done, step) || done != bytes.size()) fail("cannot write");
 }
 

@@ -12,7 +12,8 @@ class Descriptor {
 public:
     /// `number` is what `open` returned: if that is -1, `errno` says why.
     Descriptor(int number, std::string name);
-    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)), name_(std::move(other.name_)) {}
+    Descriptor(Descriptor&& other) noexcept
+        : number_(std::exchange(other.number_, -1)), name_(std::move(other.name_)) {}
     Descriptor(const Descriptor&) = delete;
     Descriptor& operator=(const Descriptor&) = delete;
     ~Descriptor();

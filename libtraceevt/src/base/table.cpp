@@ -50,7 +50,8 @@ std::string Table::text(const Terminal& terminal) const {
     for (const auto& row : rows_) {
         std::string line;
         for (std::size_t i = 0; i < widths.size(); ++i) {
-            const std::string cell = columns_of(row[i]) > widths[i] ? fmt::format("{:.{}}…", row[i], widths[i] - 1) : row[i];
+            const std::string cell =
+                columns_of(row[i]) > widths[i] ? fmt::format("{:.{}}…", row[i], widths[i] - 1) : row[i];
             line += fmt::format(fmt::runtime(is_text_[i] ? "{:<{}}{}" : "{:>{}}{}"), cell, widths[i], kGap);
         }
         line.erase(line.find_last_not_of(' ') + 1);

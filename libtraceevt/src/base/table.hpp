@@ -11,8 +11,12 @@ struct Terminal {
     std::size_t width = 80;
     bool has_colour = false;
 
-    [[nodiscard]] std::string bold(const std::string& text) const { return has_colour ? "\x1b[1m" + text + "\x1b[m" : text; }
-    [[nodiscard]] std::string red(const std::string& text) const { return has_colour ? "\x1b[31m" + text + "\x1b[m" : text; }
+    [[nodiscard]] std::string bold(const std::string& text) const {
+        return has_colour ? "\x1b[1m" + text + "\x1b[m" : text;
+    }
+    [[nodiscard]] std::string red(const std::string& text) const {
+        return has_colour ? "\x1b[31m" + text + "\x1b[m" : text;
+    }
 };
 
 /// Columns as wide as their cells. A cell may hold any bytes.

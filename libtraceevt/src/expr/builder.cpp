@@ -8,7 +8,6 @@
 namespace traceevt {
 namespace {
 
-
 bool is_comparison(Op op) {
     return op >= Op::Equal && op <= Op::GreaterEqual;
 }
@@ -44,7 +43,8 @@ const Node* Builder::folded(Node node) {
     if (!std::ranges::all_of(node.children, &Node::is_constant)) return add(std::move(node));
     Context context;
     const Value value = evaluate(node, context);
-    return context.failed ? unknown("a division by zero, or a shift that is too wide") : constant(value.bits, node.type);
+    return context.failed ? unknown("a division by zero, or a shift that is too wide")
+                          : constant(value.bits, node.type);
 }
 
 const Node* Builder::unknown(std::string reason, Nodes raw_values) {
@@ -101,7 +101,8 @@ const Node* Builder::convert(const Node* operand, const CType& type) {
         const bool positive = operand->is_constant() && static_cast<std::int64_t>(operand->value) >= 0;
         return positive ? operand : unknown("the size of a cast's type is not in the file", {operand});
     }
-    if (type.kind == CType::Kind::Struct || type.kind == CType::Kind::Array || from.kind == CType::Kind::Struct) return operand;
+    if (type.kind == CType::Kind::Struct || type.kind == CType::Kind::Array || from.kind == CType::Kind::Struct)
+        return operand;
     if (type.kind == CType::Kind::Void) return add({.op = Op::Sequence, .type = kVoid, .children = {operand}});
     if (type.is_integer() && from.is_integer() && !type.is_bool && type.size == from.size &&
         type.is_signed == from.is_signed) {

@@ -41,7 +41,8 @@ std::optional<CType> KernelNames::declared_in_formats(const std::string& type) {
     const std::string declaration = "field:" + type + ' ';
     const auto look_in = [&](const EventType& event) -> std::optional<CType> {
         // These state the size of a slot, or a sign that is made up.
-        if (event.system() == "syscalls" || event.system() == "synthetic" || event.system().starts_with("user_events")) {
+        if (event.system() == "syscalls" || event.system() == "synthetic" ||
+            event.system().starts_with("user_events")) {
             return std::nullopt;
         }
         if (!contains(event.text(), declaration)) return std::nullopt;

@@ -7,7 +7,6 @@
 namespace traceevt {
 namespace {
 
-
 /// The first of C's types that holds the value, given the suffix and the base.
 CType constant_type(std::uint64_t value, std::string_view suffix, bool decimal, Abi abi) {
     const bool is_unsigned = contains(suffix, "u");
@@ -21,7 +20,8 @@ Token number(std::string_view text, Abi abi) {
     const std::size_t digits = text.find_last_not_of("uUlL") + 1;
     const auto value = parse_c_integer(text.substr(0, digits));
     if (!value) return {Token::Kind::Bad, text};
-    return {Token::Kind::Number, text, *value, constant_type(*value, lower_case(text.substr(digits)), text[0] != '0', abi)};
+    return {Token::Kind::Number, text, *value,
+            constant_type(*value, lower_case(text.substr(digits)), text[0] != '0', abi)};
 }
 
 Token in_quotes(std::string_view rest) {
@@ -41,9 +41,9 @@ Token next_token(std::string_view rest, Abi abi) {
         const std::string_view word{rest.begin(), std::ranges::find_if_not(rest, is_word_char)};
         return is_digit(rest[0]) ? number(word, abi) : Token{Token::Kind::Name, word};
     }
-    static constexpr std::array<std::string_view, 21> kLong{"<<=", ">>=", "->", "<<", ">>", "<=", ">=",
-                                                            "==",  "!=",  "&&", "||", "+=", "-=", "*=",
-                                                            "/=",  "%=",  "&=", "|=", "^=", "++", "--"};
+    static constexpr std::array<std::string_view, 21> kLong{
+        "<<=", ">>=", "->", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+        "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "++", "--"};
     if (rest.size() > 1 && !contains("(),{}", rest.substr(0, 1))) {
         for (const std::string_view mark : kLong) {
             if (rest.starts_with(mark)) return {Token::Kind::Punctuation, rest.substr(0, mark.size())};

@@ -47,7 +47,8 @@ const Token& Parser::peek(std::size_t ahead) const {
 
 const Token& Parser::take() {
     const Token& token = peek();
-    if (token.kind == Token::Kind::End || token.kind == Token::Kind::Bad) throw SyntaxError("unexpected " + shown(token));
+    if (token.kind == Token::Kind::End || token.kind == Token::Kind::Bad)
+        throw SyntaxError("unexpected " + shown(token));
     rest_ = rest_.subspan(1);
     return token;
 }

@@ -29,7 +29,9 @@ private:
         return rest_.empty();
     }
     bool accept(std::string_view text) { return !at_end() && take_prefix(rest_, text); }
-    std::size_t place() { return at_end() ? SIZE_MAX : static_cast<std::size_t>(rest_.data() - condition_->text_.data()); }
+    std::size_t place() {
+        return at_end() ? SIZE_MAX : static_cast<std::size_t>(rest_.data() - condition_->text_.data());
+    }
 
     [[noreturn]] void refuse() {
         if (at_end()) throw SyntaxError("it ends too early");
@@ -79,7 +81,9 @@ private:
         return left;
     }
 
-    [[nodiscard]] bool is_bare_word() const { return !rest_.empty() && !is_digit(rest_[0]) && !contains("-~(", rest_.substr(0, 1)); }
+    [[nodiscard]] bool is_bare_word() const {
+        return !rest_.empty() && !is_digit(rest_[0]) && !contains("-~(", rest_.substr(0, 1));
+    }
 
     /// By value, whatever the signs are; but for equality a constant may be a field's bits in the other sign.
     const Node* compare_numbers(Op op, const Node* left, const Node* right) {
@@ -226,7 +230,8 @@ private:
             return builder_->index(bytes, index);
         }
         if (name == "CPU" || name == "cpu" || name == "common_cpu") {
-            return builder_->call(kInt, {}, [](Context& context) { return context.cpu ? Value{*context.cpu} : context.fail(); });
+            return builder_->call(kInt, {},
+                                  [](Context& context) { return context.cpu ? Value{*context.cpu} : context.fail(); });
         }
         if (name != "COMM" && name != "comm" && name != "common_comm") return nullptr;
         return builder_->call(builder_->string_type(), {}, [catalog = catalog_](Context& context) {

@@ -29,7 +29,8 @@ std::vector<const EventType*> types_named(const Catalog& catalog, std::string_vi
         const Matcher first = name_matcher(name.substr(0, mark), as_glob);
         const Matcher second = qualified ? name_matcher(name.substr(mark + 1), as_glob) : first;
         std::ranges::copy_if(catalog.event_types(), std::back_inserter(types), [&](const EventType* type) {
-            return qualified ? first(type->system()) && second(type->name()) : first(type->name()) || first(type->system());
+            return qualified ? first(type->system()) && second(type->name())
+                             : first(type->name()) || first(type->system());
         });
         if (!types.empty()) break;
     }
@@ -40,7 +41,8 @@ const EventType& one_type_named(const Catalog& catalog, std::string_view name) {
     std::vector<const EventType*> types = types_named(catalog, name);
     if (types.empty()) throw_no_such_event(catalog, name);
     // An event may have the name of its system, and the same format may be listed twice.
-    if (catalog.find({}, name) != nullptr) std::erase_if(types, [&](const EventType* type) { return type->name() != name; });
+    if (catalog.find({}, name) != nullptr)
+        std::erase_if(types, [&](const EventType* type) { return type->name() != name; });
     const auto other = std::ranges::find_if(types, [&](const EventType* type) { return type->id() != types[0]->id(); });
     if (other == types.end()) return *types[0];
     throw Error(fmt::format("'{}' names more than one event, such as {}/{} and {}/{}", name, types[0]->system(),

@@ -16,7 +16,8 @@ std::vector<std::string_view> take_event_names(std::string_view& text, const Cat
     while (end != std::string_view::npos) {
         const std::size_t start = text.rfind(',', end) + 1;
         const std::string_view name = trimmed(text.substr(start, text.find_first_of(":,", end + 1) - start));
-        const bool plain = std::ranges::all_of(name, [](char c) { return is_word_char(c) || c == ':' || c == '*' || c == '-'; });
+        const bool plain =
+            std::ranges::all_of(name, [](char c) { return is_word_char(c) || c == ':' || c == '*' || c == '-'; });
         if (!plain || std::ranges::count(name, ':') != 1 || types_named(catalog, name).empty()) break;
         end = text.find(':', end + 1);
     }
@@ -39,7 +40,8 @@ void Filter::add_tests(std::span<Filter> filters, std::string_view text, std::ve
             Builder& builder = *filters[i].builder_;
             for (const EventType* type : types_named(*filters[i].catalog_, name)) {
                 found = true;
-                const Node* test = text.empty() ? builder.constant(1) : condition.compile(*filters[i].catalog_, *type, builder);
+                const Node* test =
+                    text.empty() ? builder.constant(1) : condition.compile(*filters[i].catalog_, *type, builder);
                 const Node*& earlier = tests[i][type->id()];
                 earlier = earlier == nullptr ? test : builder.binary(Op::LogicalOr, earlier, test);
             }
@@ -98,7 +100,8 @@ void Filter::make_rules(const FilterRequest& request, const Tests& keep, const T
             test = test == always ? more : builder_->binary(Op::LogicalAnd, test, more);
         };
         if (const Node* dropped = drop[type->id()]) {
-            also(builder_->call(kInt, {dropped}, [dropped](Context& context) { return Value{passes(*dropped, context) ? 0U : 1U}; }));
+            also(builder_->call(kInt, {dropped},
+                                [dropped](Context& context) { return Value{passes(*dropped, context) ? 0U : 1U}; }));
         }
         if (by_task) also(task_test(*type, tasks));
         rules_[type->id()] = test->is_constant() ? Rule{.keep = test->value != 0} : Rule{.test = test};

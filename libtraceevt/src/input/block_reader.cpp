@@ -19,8 +19,9 @@ constexpr std::size_t kProbeSize = kChunkHeaderSize + 4;
 BlockReader::BlockReader(const Stretch& stretch, const kbuf::Layout& layout, std::size_t block_size)
     : stretch_(&stretch),
       layout_(layout),
-      block_size_(stretch.source->is_live() ? layout.size
-                                            : std::max(1U, static_cast<std::uint32_t>(block_size / layout.size)) * layout.size),
+      block_size_(stretch.source->is_live()
+                      ? layout.size
+                      : std::max(1U, static_cast<std::uint32_t>(block_size / layout.size)) * layout.size),
       position_(std::min(stretch.offset, Source::kEndless)),
       end_(position_ + std::min(stretch.size, Source::kEndless - kProbeSize)),
       previous_chunk_(position_),
@@ -55,18 +56,21 @@ bool BlockReader::claim_pages(Block& block) {
         return stop(block, Damage::Kind::Truncated,
                     fmt::format("the file is cut short: {} bytes of data are missing", end_ - position_));
     }
-    block.stored_size = block.size = static_cast<std::uint32_t>(std::min<std::uint64_t>(block_size_, present - position_));
+    block.stored_size = block.size =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(block_size_, present - position_));
     position_ += block.size;
     return true;
 }
 
 std::optional<BlockReader::ChunkHeader> BlockReader::header_in(std::string_view bytes, std::uint64_t address) const {
-    if (bytes.size() < kProbeSize || !can_start(stretch_->compression, bytes.substr(kChunkHeaderSize))) return std::nullopt;
+    if (bytes.size() < kProbeSize || !can_start(stretch_->compression, bytes.substr(kChunkHeaderSize)))
+        return std::nullopt;
     const ChunkHeader header{traceevt::load<std::uint32_t>(as_bytes(bytes).data(), layout_.order),
                              traceevt::load<std::uint32_t>(&as_bytes(bytes)[4], layout_.order)};
     // Before trace-cmd 3.2 the size of a CPU's data left out the count, so the last chunk ends 4 bytes beyond it.
     const bool inside = chunks_left_ > 0U || address + kChunkHeaderSize + header.stored_size <= end_ + kCountSize;
-    const bool sized = header.size > 0 && header.size <= limits::kChunkSize && header.stored_size <= 2 * header.size + 64;
+    const bool sized =
+        header.size > 0 && header.size <= limits::kChunkSize && header.stored_size <= 2 * header.size + 64;
     return inside && sized ? std::optional{header} : std::nullopt;
 }
 
@@ -74,7 +78,8 @@ bool BlockReader::claim_chunk(Block& block) {
     const Source& source = *stretch_->source;
     if (!std::exchange(started_, true)) {
         const std::string count = source.read(position_, kCountSize);
-        if (count.size() == kCountSize) chunks_left_ = traceevt::load<std::uint32_t>(as_bytes(count).data(), layout_.order);
+        if (count.size() == kCountSize)
+            chunks_left_ = traceevt::load<std::uint32_t>(as_bytes(count).data(), layout_.order);
         position_ += kCountSize;
     }
     const bool at_end = position_ + kChunkHeaderSize > end_;
@@ -89,17 +94,21 @@ bool BlockReader::claim_chunk(Block& block) {
         if (chunks_left_ > 0U) --*chunks_left_;
         return true;
     }
-    if (at_end) return stop(block, Damage::Kind::Chunk, fmt::format("{} chunks that the count claims are missing", *chunks_left_));
+    if (at_end)
+        return stop(block, Damage::Kind::Chunk,
+                    fmt::format("{} chunks that the count claims are missing", *chunks_left_));
     chunks_left_.reset();
     // The fault may be in the size of the chunk before, so the search starts inside that.
     Block found;
     Unpacker unpacker;
     if (!find_block(previous_chunk_ + kCountSize + 1, end_, found, unpacker)) {
         if (probe.size() < kProbeSize) {
-            return stop(block, Damage::Kind::Truncated,
-                        fmt::format("the file is cut short: {} bytes of compressed data are missing", end_ - position_));
+            return stop(
+                block, Damage::Kind::Truncated,
+                fmt::format("the file is cut short: {} bytes of compressed data are missing", end_ - position_));
         }
-        return stop(block, Damage::Kind::Chunk, "a chunk's header is damaged, or past the limit of 32 MiB; no sound chunk follows");
+        return stop(block, Damage::Kind::Chunk,
+                    "a chunk's header is damaged, or past the limit of 32 MiB; no sound chunk follows");
     }
     block.damage.push_back(damage(Damage::Kind::Chunk, position_,
                                   fmt::format("a chunk's header is damaged; going on at offset {:#x}", found.address)));
@@ -124,9 +133,11 @@ void BlockReader::load(Block& block, Unpacker& unpacker) const {
         return block.bytes.clear();
     }
     if (stored.size() == block.stored_size) {
-        if (!is_compressed() || unpacker.decompressor.unpack(stretch_->compression, stored, block.size, block.bytes)) return;
+        if (!is_compressed() || unpacker.decompressor.unpack(stretch_->compression, stored, block.size, block.bytes))
+            return;
         block.bytes.clear();
-        return note(Damage::Kind::Chunk, block.address, fmt::format("a chunk cannot be unpacked; its {} bytes are skipped", block.size));
+        return note(Damage::Kind::Chunk, block.address,
+                    fmt::format("a chunk cannot be unpacked; its {} bytes are skipped", block.size));
     }
     if (is_compressed()) {
         unpacker.decompressor.unpack_start(stretch_->compression, stored, block.size, block.bytes);
@@ -134,7 +145,8 @@ void BlockReader::load(Block& block, Unpacker& unpacker) const {
         return;
     }
     ended_ = true;
-    if (!source.is_live()) note(Damage::Kind::Truncated, start + stored.size(), "the file has shrunk since it was opened");
+    if (!source.is_live())
+        note(Damage::Kind::Truncated, start + stored.size(), "the file has shrunk since it was opened");
 }
 
 bool BlockReader::next(Block& block, Unpacker& unpacker) {
@@ -192,7 +204,8 @@ void BlockReader::go_to(std::uint64_t address) {
     chunks_left_.reset();
 }
 
-void copy_text(const Instance& instance, const std::function<void(std::string_view)>& sink, const DamageHandler& on_damage) {
+void copy_text(const Instance& instance, const std::function<void(std::string_view)>& sink,
+               const DamageHandler& on_damage) {
     if (!instance.text) return;
     BlockReader reader{*instance.text, {.order = instance.layout.order, .size = 1}};
     Unpacker unpacker;

@@ -75,6 +75,7 @@ private:
 };
 
 /// Hands on the text that a latency tracer leaves in place of records, if the instance has any.
-void copy_text(const Instance& instance, const std::function<void(std::string_view)>& sink, const DamageHandler& on_damage);
+void copy_text(const Instance& instance, const std::function<void(std::string_view)>& sink,
+               const DamageHandler& on_damage);
 
 }  // namespace traceevt

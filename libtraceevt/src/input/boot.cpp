@@ -8,7 +8,8 @@ std::optional<EarlierBoot> earlier_boot_of(const Capture& capture, const Instanc
     if (EarlierBoot::is_current(instance.last_boot_info)) return std::nullopt;
     const SymbolTable& symbols = *capture.catalog.parts().symbols;
     const std::optional<std::uint64_t> text = symbols.mark("_text");
-    return EarlierBoot{instance.last_boot_info, capture.modules ? capture.modules() : "", text ? text : symbols.mark("_stext")};
+    return EarlierBoot{instance.last_boot_info, capture.modules ? capture.modules() : "",
+                       text ? text : symbols.mark("_stext")};
 }
 
 }  // namespace traceevt

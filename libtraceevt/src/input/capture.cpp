@@ -17,9 +17,11 @@ std::optional<std::uint64_t> Instance::statistic(std::optional<std::uint32_t> cp
 }
 
 Instance& Capture::instance_named(std::string_view wanted) {
-    if (const auto found = std::ranges::find(instances, wanted, &Instance::name); found != instances.end()) return *found;
+    if (const auto found = std::ranges::find(instances, wanted, &Instance::name); found != instances.end())
+        return *found;
     if (instances.size() == limits::kInstances) {
-        throw Error(name, std::nullopt, fmt::format("there are more than the limit of {} instances", limits::kInstances));
+        throw Error(name, std::nullopt,
+                    fmt::format("there are more than the limit of {} instances", limits::kInstances));
     }
     return instances.emplace_back(Instance{.name = std::string{wanted}, .layout = instances[0].layout});
 }

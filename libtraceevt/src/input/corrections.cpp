@@ -28,10 +28,12 @@ std::uint64_t host_time(std::uint64_t time, const std::vector<Corrections::Sampl
 
 }  // namespace
 
-std::uint64_t Corrections::apply(std::uint64_t time, std::optional<std::uint32_t> cpu, std::vector<TimeStep>* steps) const {
+std::uint64_t Corrections::apply(std::uint64_t time, std::optional<std::uint32_t> cpu,
+                                 std::vector<TimeStep>* steps) const {
     using enum TimeStep::Kind;
     const auto step = [&](TimeStep::Kind kind, std::uint64_t result) {
-        if (steps != nullptr) steps->push_back({.kind = kind, .change = static_cast<std::int64_t>(result - time), .time = result});
+        if (steps != nullptr)
+            steps->push_back({.kind = kind, .change = static_cast<std::int64_t>(result - time), .time = result});
         time = result;
     };
     if (cpu && *cpu < guest_samples.size() && !guest_samples[*cpu].empty()) {

@@ -33,7 +33,8 @@ struct Corrections {
     [[nodiscard]] bool is_sum() const { return guest_samples.empty() && !gives_nanoseconds(); }
     [[nodiscard]] std::uint64_t sum_of_offsets() const { return date + offset + asked_offset; }
     /// Adds to `steps`, if it is given, each correction that applies.
-    [[gnu::noinline]] std::uint64_t apply(std::uint64_t time, std::optional<std::uint32_t> cpu, std::vector<TimeStep>* steps = nullptr) const;
+    [[gnu::noinline]] std::uint64_t apply(std::uint64_t time, std::optional<std::uint32_t> cpu,
+                                          std::vector<TimeStep>* steps = nullptr) const;
 };
 
 }  // namespace traceevt

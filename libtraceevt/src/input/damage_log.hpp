@@ -13,7 +13,9 @@ public:
     void add(Damage damage) {
         constexpr std::size_t kMostKept = 1000;
         const std::scoped_lock lock{mutex_};
-        const auto same = [&](const Damage& other) { return other.offset == damage.offset && other.cause == damage.cause; };
+        const auto same = [&](const Damage& other) {
+            return other.offset == damage.offset && other.cause == damage.cause;
+        };
         if (entries_.size() < kMostKept && std::ranges::none_of(entries_, same)) entries_.push_back(std::move(damage));
     }
 

@@ -37,7 +37,8 @@ void list_cpus(Instance& instance, const fs::path& folder) {
     for (const fs::path& entry : entries_of(parent)) {
         const std::optional<std::uint32_t> cpu = cpu_in(entry.filename());
         if (!cpu || entry.filename() != fmt::format("cpu{}", *cpu)) continue;
-        if (std::string text = text_if_there(entry / "stats"); !text.empty()) instance.statistics[*cpu] = std::move(text);
+        if (std::string text = text_if_there(entry / "stats"); !text.empty())
+            instance.statistics[*cpu] = std::move(text);
         const fs::path pages = is_folder(entry) ? entry / "trace_pipe_raw" : entry;
         if (!is_file(pages)) continue;
         refuse_live_tracefs(pages);
@@ -60,15 +61,19 @@ ByteOrder order_of(std::string_view start, kbuf::Layout layout) {
 }
 
 /// Loads the formats, if there is a folder of them, and settles the layout. `starts` are those of some pages.
-void describe_pages(Capture& capture, const fs::path& formats, const OpenOptions& options, const std::vector<std::string>& starts) {
+void describe_pages(Capture& capture, const fs::path& formats, const OpenOptions& options,
+                    const std::vector<std::string>& starts) {
     if (options.page_size && !is_subbuffer_size(*options.page_size)) {
         throw Error("a page size is a power of two, from 256 bytes to 16 MiB");
     }
     const auto settled = [&](kbuf::Layout layout) {
-        if (options.long_size && options.long_size != layout.long_size) layout = {.long_size = *options.long_size, .size = layout.size};
+        if (options.long_size && options.long_size != layout.long_size)
+            layout = {.long_size = *options.long_size, .size = layout.size};
         layout.size = options.page_size.value_or(layout.size != 0 ? layout.size : kUsualPageSize);
-        const auto big = std::ranges::count(starts, ByteOrder::Big, [&](const std::string& start) { return order_of(start, layout); });
-        layout.order = options.byte_order.value_or(2 * static_cast<std::size_t>(big) > starts.size() ? ByteOrder::Big : ByteOrder::Little);
+        const auto big = std::ranges::count(starts, ByteOrder::Big,
+                                            [&](const std::string& start) { return order_of(start, layout); });
+        layout.order = options.byte_order.value_or(
+            2 * static_cast<std::size_t>(big) > starts.size() ? ByteOrder::Big : ByteOrder::Little);
         return layout;
     };
     if (!formats.empty()) read_formats_folder(capture, formats, ByteOrder::Little);
@@ -83,7 +88,8 @@ void describe_pages(Capture& capture, const fs::path& formats, const OpenOptions
 }
 
 void read_settings(Instance& instance, const fs::path& folder, const OpenOptions& options) {
-    if (std::string clock = current_clock(text_if_there(folder / "trace_clock")); !clock.empty()) instance.clock = std::move(clock);
+    if (std::string clock = current_clock(text_if_there(folder / "trace_clock")); !clock.empty())
+        instance.clock = std::move(clock);
     instance.last_boot_info = text_if_there(folder / "last_boot_info");
     const auto kibibytes = parse_integer<std::uint32_t>(trimmed(text_if_there(folder / "buffer_subbuf_size_kb")));
     if (!options.page_size && kibibytes && is_subbuffer_size(*kibibytes * limits::kKiB)) {
@@ -95,15 +101,17 @@ void read_settings(Instance& instance, const fs::path& folder, const OpenOptions
 
 void refuse_live_tracefs(const fs::path& path) {
     if (!is_live_tracefs(path)) return;
-    throw Error(path, std::nullopt,
-                "this is a running kernel's tracefs, and reading its pages would take the events away. To do that on "
-                "purpose, pipe them:\n  cat /sys/kernel/tracing/per_cpu/cpu0/trace_pipe_raw | traceevt report --formats "
-                "/sys/kernel/tracing --cpu 0 -");
+    throw Error(
+        path, std::nullopt,
+        "this is a running kernel's tracefs, and reading its pages would take the events away. To do that on "
+        "purpose, pipe them:\n  cat /sys/kernel/tracing/per_cpu/cpu0/trace_pipe_raw | traceevt report --formats "
+        "/sys/kernel/tracing --cpu 0 -");
 }
 
 void read_folder(Capture& capture, const fs::path& folder, const OpenOptions& options, bool needs_no_formats) {
     std::vector<fs::path> folders{folder};
-    for (const fs::path& entry : is_folder(folder / "instances") ? entries_of(folder / "instances") : std::vector<fs::path>{}) {
+    for (const fs::path& entry :
+         is_folder(folder / "instances") ? entries_of(folder / "instances") : std::vector<fs::path>{}) {
         if (!is_folder(entry)) continue;
         capture.instance_named(entry.filename().string());
         folders.push_back(entry);
@@ -118,7 +126,8 @@ void read_folder(Capture& capture, const fs::path& folder, const OpenOptions& op
             if (stretch.size != 0 && starts.size() < 15) starts.push_back(stretch.source->read(0, kSniffSize));
         }
     }
-    if (!has_pages) throw Error(folder, std::nullopt, "this folder has no pages: per_cpu/cpuN/trace_pipe_raw is missing");
+    if (!has_pages)
+        throw Error(folder, std::nullopt, "this folder has no pages: per_cpu/cpuN/trace_pipe_raw is missing");
     const bool own_formats = is_folder(folder / "events") || is_folder(folder / "formats") || !needs_no_formats;
     describe_pages(capture, options.formats.empty() && own_formats ? folder : options.formats, options, starts);
     const kbuf::Layout layout = capture.instances[0].layout;
@@ -136,9 +145,10 @@ void read_bare_pages(Capture& capture, const SourcePointer& source, const OpenOp
     const bool described = !options.formats.empty() || options.page_size || options.long_size || options.byte_order;
     const kbuf::SubBuffer first{as_bytes(start), instance.layout};
     if (!described && (first.used() == 0 || first.header_fault() == kbuf::Fault::UsedTooLarge)) {
-        throw Error(source->name(), 0,
-                    "this is not a trace.dat or perf.data file, nor 4 KiB pages of a 64-bit kernel; for other bare pages "
-                    "give --page-size, --long-size and --big-endian");
+        throw Error(
+            source->name(), 0,
+            "this is not a trace.dat or perf.data file, nor 4 KiB pages of a 64-bit kernel; for other bare pages "
+            "give --page-size, --long-size and --big-endian");
     }
     const std::optional<std::uint32_t> named = cpu_in(source->name());
     const std::optional<std::uint32_t> cpu = named ? named : options.cpu;

@@ -32,7 +32,8 @@ void read_formats_folder(Capture& capture, const fs::path& folder, ByteOrder ord
     for (const fs::path& system : entries_of(events)) {
         for (const fs::path& event : is_folder(system) ? entries_of(system) : std::vector<fs::path>{}) {
             if (!is_file(event / "format")) continue;
-            capture.damage->attempt("a format is skipped", [&] { formats.emplace_back(event, read_text_file(event / "format")); });
+            capture.damage->attempt("a format is skipped",
+                                    [&] { formats.emplace_back(event, read_text_file(event / "format")); });
         }
     }
     capture.header_page = text_if_there(events / "header_page");
@@ -50,7 +51,8 @@ void read_formats_folder(Capture& capture, const fs::path& folder, ByteOrder ord
             capture.damage->add(Error{path / "format", 0, error.cause()}, "a format is skipped", Damage::Kind::Format);
         }
     }
-    const fs::path top = events == folder && (folder / "").parent_path().filename() == "events" ? folder / ".." : folder;
+    const fs::path top =
+        events == folder && (folder / "").parent_path().filename() == "events" ? folder / ".." : folder;
     capture.catalog.set_task_names(text_if_there(top / "saved_cmdlines"));
     capture.catalog.set_strings(text_if_there(top / "printk_formats"));
     capture.catalog.set_symbols(text_if_there(top / "kallsyms"));

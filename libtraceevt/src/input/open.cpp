@@ -32,16 +32,19 @@ Capture::Kind kind_of(const std::string& name, std::string_view start, bool page
     if (start.empty()) throw refuse("the file is empty");
     if (dat::kMagic.starts_with(start)) throw refuse("the file is cut short inside its first bytes");
     if (start.starts_with("PERFFILE")) throw refuse("this is the perf.data of Linux 3.0 or earlier, which is not read");
-    if (start.size() > 262 && start.substr(257).starts_with("ustar")) throw refuse("this is a tar archive; unpack it first");
+    if (start.size() > 262 && start.substr(257).starts_with("ustar"))
+        throw refuse("this is a tar archive; unpack it first");
     if (start.starts_with("PK\x03\x04")) throw refuse("this is a zip archive; unpack it first");
     if (start.starts_with("BZh9") || start.starts_with("\x04\x22\x4d\x18") || is_compressed(start)) {
         throw refuse("this is compressed twice, or with bzip2 or lz4; unpack it first");
     }
     if (is_text(start) && (start.size() < kSniffSize || start.find_first_not_of(start[0]) != std::string_view::npos)) {
-        if (start.starts_with("name: ")) throw refuse("this is one event format; give the folder that holds the formats");
+        if (start.starts_with("name: "))
+            throw refuse("this is one event format; give the folder that holds the formats");
         const bool report = contains(start, "# tracer:") || contains(start, "cpus=") || contains(start, " [00");
-        throw refuse(report ? "this is the text output of a trace, not a recording; give the trace.dat that it came from"
-                            : "this is text, not a trace.dat or perf.data file");
+        throw refuse(report
+                         ? "this is the text output of a trace, not a recording; give the trace.dat that it came from"
+                         : "this is text, not a trace.dat or perf.data file");
     }
     if (pages_allowed) return Capture::Kind::Pages;
     throw refuse("this is not a trace.dat or perf.data file; for bare ring-buffer pages give --formats FOLDER");
@@ -59,7 +62,8 @@ void apply_options(Capture& capture, const OpenOptions& options) {
     if (!options.kallsyms.empty()) {
         capture.catalog.set_symbols(read_text_file(options.kallsyms));
         if (capture.catalog.parts().symbols->size() == 0) {
-            throw Error(options.kallsyms, std::nullopt, "it has no symbols; /proc/kallsyms shows addresses to root alone");
+            throw Error(options.kallsyms, std::nullopt,
+                        "it has no symbols; /proc/kallsyms shows addresses to root alone");
         }
     }
     capture.corrections.ticks_per_second = options.ticks_per_second;
@@ -80,7 +84,8 @@ Capture read_source(Capture capture, const SourcePointer& source, std::string_vi
     return capture;
 }
 
-Capture read_spooled(Capture capture, std::string start, const ReadNext& next, const OpenOptions& options, bool pages_allowed) {
+Capture read_spooled(Capture capture, std::string start, const ReadNext& next, const OpenOptions& options,
+                     bool pages_allowed) {
     const auto check = [&](std::string_view unpacked) { kind_of(capture.name, unpacked, pages_allowed); };
     const SourcePointer source = spool(capture.name, std::move(start), next, check, *capture.damage);
     return read_source(std::move(capture), source, source->read(0, kSniffSize), options, pages_allowed);
@@ -107,7 +112,8 @@ Capture read_pipe(Descriptor pipe, const OpenOptions& options, bool live, bool p
     if (live && !is_compressed(start) && kind_of(capture.name, start, pages_allowed) == Capture::Kind::Pages) {
         return read_source(std::move(capture), live_source(std::move(pipe), start), start, options, pages_allowed);
     }
-    return read_spooled(std::move(capture), start, [&](std::span<char> out) { return pipe.read(out); }, options, pages_allowed);
+    return read_spooled(
+        std::move(capture), start, [&](std::span<char> out) { return pipe.read(out); }, options, pages_allowed);
 }
 
 }  // namespace
@@ -117,16 +123,18 @@ Capture open_capture(const std::filesystem::path& path, const OpenOptions& optio
     if (!is_input && !(tolerance.formats_only && is_folder(path))) refuse_live_tracefs(path);
     Descriptor file = is_input ? Descriptor{fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input"}
                                : Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
-    struct stat status {};
+    struct stat status{};
     if (fstat(file.number(), &status) != 0) file.fail("cannot read");
     if (S_ISDIR(status.st_mode)) {
         Capture capture{.name = path, .kind = Capture::Kind::Folder};
-        tolerance.formats_only ? read_formats_folder(capture, path, options.byte_order.value_or(ByteOrder::Little)) : read_folder(capture, path, options, tolerance.bare_pages);
+        tolerance.formats_only ? read_formats_folder(capture, path, options.byte_order.value_or(ByteOrder::Little))
+                               : read_folder(capture, path, options, tolerance.bare_pages);
         apply_options(capture, options);
         return capture;
     }
     const bool pages_allowed = tolerance.bare_pages || allows_pages(options);
-    if (!S_ISREG(status.st_mode) || status.st_size == 0) return read_pipe(std::move(file), options, tolerance.live, pages_allowed);
+    if (!S_ISREG(status.st_mode) || status.st_size == 0)
+        return read_pipe(std::move(file), options, tolerance.live, pages_allowed);
     std::string name = file.name();
     return read_file(file_source(std::move(file), std::move(name), static_cast<std::uint64_t>(status.st_size)), options,
                      pages_allowed);

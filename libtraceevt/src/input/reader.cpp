@@ -30,8 +30,8 @@ void Reader::fail(const std::string& cause) const {
 void Reader::require(std::uint64_t size) const {
     if (size <= left()) return;
     const bool file_ends = !origin_ && end_ >= source_->size();
-    fail(fmt::format("{}: {} bytes are needed, and {} are left", file_ends ? "the file is cut short" : "a section is too short",
-                     size, left()));
+    fail(fmt::format("{}: {} bytes are needed, and {} are left",
+                     file_ends ? "the file is cut short" : "a section is too short", size, left()));
 }
 
 std::string_view Reader::view(std::size_t size) {

@@ -17,7 +17,8 @@ Descriptor open_for_reading(const std::string& path) {
 
 class FileSource : public Source {
 public:
-    FileSource(Descriptor file, std::string name, std::uint64_t size) : Source(std::move(name), size), file_(std::move(file)) {}
+    FileSource(Descriptor file, std::string name, std::uint64_t size)
+        : Source(std::move(name), size), file_(std::move(file)) {}
     std::size_t read_at(std::uint64_t offset, std::span<char> out) const override { return file_.read_at(offset, out); }
 
 private:
@@ -34,7 +35,8 @@ public:
 
 class MemorySource : public Source {
 public:
-    MemorySource(std::string bytes, std::string name) : Source(std::move(name), bytes.size()), bytes_(std::move(bytes)) {}
+    MemorySource(std::string bytes, std::string name)
+        : Source(std::move(name), bytes.size()), bytes_(std::move(bytes)) {}
     std::size_t read_at(std::uint64_t offset, std::span<char> out) const override {
         return offset < bytes_.size() ? bytes_.copy(out.data(), out.size(), offset) : 0;
     }
@@ -45,7 +47,8 @@ private:
 
 class LiveSource : public Source {
 public:
-    LiveSource(Descriptor pipe, std::string start) : Source(pipe.name(), kEndless), pipe_(std::move(pipe)), start_(std::move(start)) {}
+    LiveSource(Descriptor pipe, std::string start)
+        : Source(pipe.name(), kEndless), pipe_(std::move(pipe)), start_(std::move(start)) {}
     std::size_t read_at(std::uint64_t offset, std::span<char> out) const override {
         const std::size_t held = offset < start_.size() ? start_.copy(out.data(), out.size(), offset) : 0;
         return held + pipe_.read(out.subspan(held));
@@ -93,7 +96,7 @@ std::string read_text_file(const std::filesystem::path& path) {
 }
 
 bool is_live_tracefs(const std::filesystem::path& path) {
-    struct statfs system {};
+    struct statfs system{};
     return statfs(path.c_str(), &system) == 0 && (system.f_type == TRACEFS_MAGIC || system.f_type == DEBUGFS_MAGIC);
 }
 

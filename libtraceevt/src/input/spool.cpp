@@ -49,7 +49,8 @@ Produce through_zstd(const ReadNext& next) {
 
 Produce producer(std::string_view start, const ReadNext& next) {
     namespace io = boost::iostreams;
-    if (start.starts_with(kGzip)) return through(io::gzip_decompressor{io::zlib::default_window_bits, kSpoolStep}, next);
+    if (start.starts_with(kGzip))
+        return through(io::gzip_decompressor{io::zlib::default_window_bits, kSpoolStep}, next);
     if (start.starts_with(kXz)) return through(io::lzma_decompressor{kSpoolStep}, next);
     if (is_zstd(start)) return through_zstd(next);
     return [&next](std::string& out) {

@@ -15,8 +15,26 @@ class Btf {
 public:
     /// The numbers are those of linux/btf.h.
     enum class Kind : std::uint8_t {
-        Void, Int, Pointer, Array, Struct, Union, Enum, Forward, Typedef, Volatile, Const, Restrict, Function,
-        Prototype, Variable, Section, Float, DeclarationTag, TypeTag, Enum64,
+        Void,
+        Int,
+        Pointer,
+        Array,
+        Struct,
+        Union,
+        Enum,
+        Forward,
+        Typedef,
+        Volatile,
+        Const,
+        Restrict,
+        Function,
+        Prototype,
+        Variable,
+        Section,
+        Float,
+        DeclarationTag,
+        TypeTag,
+        Enum64,
     };
 
     /// A struct's member, an enum's constant or a prototype's parameter.

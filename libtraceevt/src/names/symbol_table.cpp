@@ -12,8 +12,16 @@
 namespace traceevt {
 namespace {
 
-constexpr std::array<std::string_view, 10> kMarks{"_text",      "_stext", "_etext", "_sinittext",
-                                                 "_einittext", "_sdata", "_edata", "_end", "__irqentry_text_start", "__irqentry_text_end"};
+constexpr std::array<std::string_view, 10> kMarks{"_text",
+                                                  "_stext",
+                                                  "_etext",
+                                                  "_sinittext",
+                                                  "_einittext",
+                                                  "_sdata",
+                                                  "_edata",
+                                                  "_end",
+                                                  "__irqentry_text_start",
+                                                  "__irqentry_text_end"};
 constexpr std::uint64_t kSmallestPage = 4096;
 /// No function or table is longer, so a wider gap holds something that kallsyms does not list.
 constexpr std::uint64_t kWidestSymbol = 1 << 20;
@@ -83,7 +91,8 @@ void SymbolTable::add_line(std::string_view line) {
     line.remove_prefix(2);
     const Entry entry{*address, static_cast<std::uint32_t>(line.data() - text_.data()),
                       static_cast<std::uint32_t>(line.size())};
-    if (line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) && marks_.size() < 2 * kMarks.size() && is_mark(line)) {
+    if (line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) && marks_.size() < 2 * kMarks.size() &&
+        is_mark(line)) {
         marks_.push_back(entry);
     }
     // Absolute symbols are not addresses, and the kernel passes over the assembler's own labels.
@@ -136,8 +145,8 @@ std::pair<SymbolTable::Iterator, SymbolTable::Iterator> SymbolTable::around(std:
 }
 
 bool SymbolTable::in_kernel(std::uint64_t address) const {
-    return std::ranges::any_of(kernel_stretches_,
-                               [&](const auto& stretch) { return address >= stretch.first && address < stretch.second; });
+    return std::ranges::any_of(
+        kernel_stretches_, [&](const auto& stretch) { return address >= stretch.first && address < stretch.second; });
 }
 
 bool SymbolTable::continues(const Entry& entry, const Entry& next) const {
@@ -159,8 +168,8 @@ std::optional<Symbol> SymbolTable::find(std::uint64_t address, bool modules_are_
     } else if (!bounded && address / kSmallestPage > entry->address / kSmallestPage + 1) {
         // A guard page follows each stretch, so up to the end of the next page no other code can lie. Beyond that
         // only a module's unlisted data has its last symbol, and that reaches up to the module that follows.
-        const bool in_data = modules_are_whole && !lists_data_ && is_loaded_module(symbol.module) && next != entries_.end() &&
-                             next->address - entry->address <= kWidestSymbol;
+        const bool in_data = modules_are_whole && !lists_data_ && is_loaded_module(symbol.module) &&
+                             next != entries_.end() && next->address - entry->address <= kWidestSymbol;
         if (!in_data) return std::nullopt;
     }
     return symbol;

@@ -8,7 +8,7 @@ namespace traceevt {
 
 TaskNames::TaskNames(std::string saved_cmdlines) : text_(std::move(saved_cmdlines)) {
     constexpr std::size_t kKernelLongest = 15;
-        for (std::string_view rest = text_; !rest.empty();) {
+    for (std::string_view rest = text_; !rest.empty();) {
         const std::string_view line = take_until(rest, '\n');
         std::string_view name = line;
         const auto pid = parse_integer<std::int32_t>(take_until(name, ' '));

@@ -23,7 +23,7 @@ enum Category : std::uint64_t {
     ForceUnitAccess = 1U << 31,
 };
 constexpr std::uint64_t kHasCgroup = 1U << 8;
-constexpr std::array<std::string_view, 16> kActions{"", "Q", "M", "F",  "G", "S", "R", "D",
+constexpr std::array<std::string_view, 16> kActions{"",  "Q", "M", "F",  "G", "S", "R", "D",
                                                     "C", "P", "U", "UT", "I", "X", "B", "A"};
 
 std::string direction(std::uint64_t action, std::uint64_t bytes) {
@@ -68,7 +68,8 @@ bool write_blk_record(TextBuffer& out, const Catalog& catalog, const EventType& 
     }
     const std::size_t index = action & 0xffU;
     const std::string_view letter = index > 0 && index < kActions.size() ? kActions[index] : "?";
-    const std::string_view task = catalog.task_name(common::pid(payload.data(), catalog.abi().order)).value_or(kUnnamedTask);
+    const std::string_view task =
+        catalog.task_name(common::pid(payload.data(), catalog.abi().order)).value_or(kUnnamedTask);
     const std::string range = bytes >> 9 == 0 ? "" : fmt::format("{} + {} ", sector, bytes >> 9);
     const bool ended = letter == "C" || letter == "R";
     out.append(fmt::format("{} {:>2} {:>3} ", device, letter, direction(action, bytes)));

@@ -8,7 +8,8 @@ namespace traceevt {
 namespace {
 
 bool is_stored_as_address(std::string_view form) {
-    return form.empty() || (std::string_view{"SsxKeFf"}.find(form[0]) != std::string_view::npos && !form.starts_with("fw"));
+    return form.empty() ||
+           (std::string_view{"SsxKeFf"}.find(form[0]) != std::string_view::npos && !form.starts_with("fw"));
 }
 
 }  // namespace
@@ -54,7 +55,8 @@ const PackedPrinter::Format* PackedPrinter::format_at(std::uint64_t address) {
     Format format{.directives = parse_printf(*text, environment_->abi().long_size)};
     for (const auto& [literal, conversion] : format.directives) {
         format.literals.emplace_back(literal);
-        const bool has_layout = conversion.has_flags() || conversion.width >= 0 || conversion.width_is_argument || conversion.precision_is_argument;
+        const bool has_layout = conversion.has_flags() || conversion.width >= 0 || conversion.width_is_argument ||
+                                conversion.precision_is_argument;
         format.is_plain_number.push_back(conversion.is_decimal() && conversion.size >= 4 && !has_layout ? 1 : 0);
         format.depends_on_packing = format.depends_on_packing || (conversion.is_integer() && conversion.size < 4) ||
                                     !is_stored_as_address(conversion.form);
@@ -71,7 +73,9 @@ bool PackedPrinter::write_argument(TextBuffer& out, const Conversion& conversion
         return whole;
     }
     const bool widened = conversion.size < 4 && reader.packing.wide_shorts;
-    const std::optional<std::uint64_t> value = reader.number(conversion.type == 'c' ? 1 : widened ? 4 : conversion.size);
+    const std::optional<std::uint64_t> value = reader.number(conversion.type == 'c' ? 1
+                                                             : widened              ? 4
+                                                                                    : conversion.size);
     if (!value) return false;
     if (conversion.type == 'p') {
         if (!write_pointer(out, conversion, {*value}, *environment_)) write_unknown(out, *value);

@@ -37,7 +37,8 @@ const Node* call_builtin(const HelperCall& call) {
     if (call.is("__builtin_expect", 2)) return call[0];
     if (call.is("__builtin_constant_p", 1)) return call.builder.constant(call[0]->is_constant() ? 1 : 0);
     if (call.is("__builtin_choose_expr", 3)) {
-        return call[0]->is_constant() ? call[call[0]->value != 0 ? 1 : 2] : call.builder.conditional(call[0], call[1], call[2]);
+        return call[0]->is_constant() ? call[call[0]->value != 0 ? 1 : 2]
+                                      : call.builder.conditional(call[0], call[1], call[2]);
     }
     if (call.name.starts_with("__compiletime_assert")) return call.builder.nothing();
     if (call.arguments.size() != 1) return nullptr;

@@ -46,10 +46,13 @@ Column column_of(const EventType& type, const Field& field, Use use, Abi abi) {
         column.kind = field.is_number() ? Column::Kind::Address : Column::Kind::Addresses;
         column.target = Target::Symbol;
     } else if (field.is_number()) {
-        column.kind = use.as_address || field.kind == Field::Kind::Pointer ? Column::Kind::Address : Column::Kind::Number;
+        column.kind =
+            use.as_address || field.kind == Field::Kind::Pointer ? Column::Kind::Address : Column::Kind::Number;
     } else if (field.value_size == 1) {
-        column.kind = use.as_text || (field.kind == Field::Kind::String && !use.as_bytes) ? Column::Kind::Text : Column::Kind::Bytes;
-        if (column.kind == Column::Kind::Bytes && field.kind != Field::Kind::String && field.is_signed) column.kind = Column::Kind::Numbers;
+        column.kind = use.as_text || (field.kind == Field::Kind::String && !use.as_bytes) ? Column::Kind::Text
+                                                                                          : Column::Kind::Bytes;
+        if (column.kind == Column::Kind::Bytes && field.kind != Field::Kind::String && field.is_signed)
+            column.kind = Column::Kind::Numbers;
         if (type.system() == "ftrace" && type.name() == "raw_data") column.kind = Column::Kind::Bytes;
     }
     return column;
@@ -65,11 +68,12 @@ Columns::Columns(Environment& environment, const EventType& type)
         if (piece.value != nullptr) note_uses(*piece.value, &piece.conversion, uses);
     }
     for (const Field& field : type.own_fields()) {
-        if (std::ranges::count(columns_, field.name, &Column::name) == 0) columns_.push_back(column_of(type, field, uses[&field], environment.abi()));
+        if (std::ranges::count(columns_, field.name, &Column::name) == 0)
+            columns_.push_back(column_of(type, field, uses[&field], environment.abi()));
     }
     for (std::uint32_t& owner : owners_) owner = environment.cache.new_owner();
     if (!is_message(type)) return;
-    const char* source = type.name() == "bprint" ? R"("%s", __bprint(__slot(REC->fmt), REC->buf))"
+    const char* source = type.name() == "bprint"  ? R"("%s", __bprint(__slot(REC->fmt), REC->buf))"
                          : type.name() == "bputs" ? R"("%s", REC->str)"
                                                   : R"("%s", REC->buf)";
     message_.emplace(environment, PrintFormat{environment, type, source});
@@ -82,7 +86,8 @@ std::optional<Bytes> Columns::items(const Column& column, Bytes payload) const {
     if (field.offset > payload.size()) return std::nullopt;
     const Bytes frames = payload.subspan(field.offset);
     const Field* size = type_->find_field("size");
-    const std::uint64_t most = std::min<std::uint64_t>(frames.size() / field.value_size, size == nullptr ? UINT64_MAX : size->number(payload).value_or(0));
+    const std::uint64_t most = std::min<std::uint64_t>(
+        frames.size() / field.value_size, size == nullptr ? UINT64_MAX : size->number(payload).value_or(0));
     std::size_t count = 0;
     for (; count < most; ++count) {
         const std::uint64_t frame = narrowed(field.element(&frames[count * field.value_size]), field.value_size, true);
@@ -92,7 +97,8 @@ std::optional<Bytes> Columns::items(const Column& column, Bytes payload) const {
 }
 
 std::optional<std::string_view> Columns::text(const Column& column, Bytes payload) {
-    if (column.field != nullptr || !message_) return column.field == nullptr ? std::nullopt : column.field->text(payload);
+    if (column.field != nullptr || !message_)
+        return column.field == nullptr ? std::nullopt : column.field->text(payload);
     message_text_.clear();
     context_.payload = payload;
     message_->write(context_, message_text_);

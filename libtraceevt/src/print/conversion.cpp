@@ -51,7 +51,8 @@ Conversion take_conversion(std::string_view& rest, std::uint8_t long_size) {
     }
     if (conversion.type == 'p') {
         conversion.size = long_size;
-        conversion.form = {rest.begin(), std::ranges::find_if(rest, [](char c) { return !is_letter(c) && !is_digit(c); })};
+        conversion.form = {rest.begin(),
+                           std::ranges::find_if(rest, [](char c) { return !is_letter(c) && !is_digit(c); })};
         rest.remove_prefix(conversion.form.size());
     }
     conversion.text = whole.substr(0, whole.size() - rest.size());
@@ -121,7 +122,8 @@ void write_integer(TextBuffer& out, const Conversion& conversion, std::uint64_t 
     const std::string_view prefix = prefix_of(conversion, negative, value == 0, as_kernel);
     int zeros = std::max(0, conversion.precision - count - (marked_octal ? static_cast<int>(prefix.size()) : 0));
     int spaces = std::max(0, conversion.width - static_cast<int>(prefix.size()) - zeros - count);
-    if (conversion.zero && !conversion.left && (as_kernel || conversion.precision < 0)) zeros += std::exchange(spaces, 0);
+    if (conversion.zero && !conversion.left && (as_kernel || conversion.precision < 0))
+        zeros += std::exchange(spaces, 0);
 
     char* at = out.room(static_cast<std::size_t>(zeros + spaces) + kNumberRoom + 2);
     if (!conversion.left) at = write_spaces(at, static_cast<std::size_t>(spaces));

@@ -53,7 +53,8 @@ void write_frame(TextBuffer& out, std::uint64_t address, Environment& environmen
     constexpr std::uint64_t kTrampoline = INT32_MAX;
     if (environment.is_kernel()) {
         out.append("\n => ");
-        return address == kTrampoline ? out.append("[FTRACE TRAMPOLINE]") : environment.write_symbol(out, address, SymbolForm::Frame);
+        return address == kTrampoline ? out.append("[FTRACE TRAMPOLINE]")
+                                      : environment.write_symbol(out, address, SymbolForm::Frame);
     }
     out.append("\n=> ");
     const std::size_t start = out.size();

@@ -17,7 +17,8 @@ struct Shown {
 /// A field that is itself an argument of the print format keeps its conversion.
 std::optional<Shown> as_in_format(const Field& field, const PrintFormat& own) {
     const auto piece = std::ranges::find_if(own.pieces(), [&](const Piece& candidate) {
-        return candidate.value != nullptr && candidate.value->uncast().op == Op::Load && candidate.value->field == &field;
+        return candidate.value != nullptr && candidate.value->uncast().op == Op::Load &&
+               candidate.value->field == &field;
     });
     if (piece == own.pieces().end() || piece->width != nullptr || piece->precision != nullptr) return std::nullopt;
     const Conversion& conversion = piece->conversion;
@@ -37,7 +38,8 @@ Shown by_type(const Field& field, const PrintFormat& own) {
         // An address whose second byte is 0 would pass for a string, and lose its other bytes.
         const auto shows_it = [&](char type) {
             return std::ranges::any_of(own.pieces(), [&](const Piece& piece) {
-                return piece.conversion.type == type && piece.value->uncast().op == Op::Bytes && piece.value->field == &field;
+                return piece.conversion.type == type && piece.value->uncast().op == Op::Bytes &&
+                       piece.value->field == &field;
             });
         };
         const bool text = shows_it('s') || (contains(field.type, "char") && !shows_it('p'));
@@ -53,7 +55,7 @@ Shown by_type(const Field& field, const PrintFormat& own) {
 }
 
 Shown shown_field(const Field& field, const PrintFormat& own) {
-    return as_in_format(field, own).value_or(by_type(field));
+    return as_in_format(field, own).value_or(by_type(field, own));
 }
 
 }  // namespace
@@ -67,7 +69,6 @@ std::string fields_format(const EventType& type, const PrintFormat& own) {
     std::string text;
     std::string arguments;
     for (const Field& field : type.own_fields()) {
-        const Shown shown = as_in_format(field, own).value_or(by_type(field, own));
         const Shown shown = shown_field(field, own);
         text += fmt::format(" {}={}", field.name, shown.conversion);
         arguments += ", " + shown.arguments;

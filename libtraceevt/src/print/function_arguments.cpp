@@ -8,7 +8,8 @@ ArgumentPrinter::Prototype ArgumentPrinter::find_prototype(std::uint64_t functio
     const std::optional<Symbol> symbol = environment_->symbol(function);
     if (!symbol) return std::nullopt;
     // For a part that the compiler split off, such as `dput.part.0`, trace-cmd takes the whole function.
-    const std::string_view name = symbol->name.substr(0, environment_->is_kernel() ? symbol->name.size() : symbol->name.find('.'));
+    const std::string_view name =
+        symbol->name.substr(0, environment_->is_kernel() ? symbol->name.size() : symbol->name.find('.'));
     for (const auto& btf : *environment_->catalog().parts().btf) {
         const auto id = btf->find(Btf::Kind::Function, name);
         if (!id) continue;
@@ -19,7 +20,8 @@ ArgumentPrinter::Prototype ArgumentPrinter::find_prototype(std::uint64_t functio
             if (type.kind == Btf::Kind::Int && type.is_signed) parameter.form = Form::Signed;
             if (type.kind == Btf::Kind::Struct || type.kind == Btf::Kind::Union) {
                 parameter.form = Form::Struct;
-                parameter.registers = std::max<std::size_t>(1, round_up(type.size, environment_->abi().long_size) / environment_->abi().long_size);
+                parameter.registers = std::max<std::size_t>(
+                    1, round_up(type.size, environment_->abi().long_size) / environment_->abi().long_size);
             }
             if (type.is_enum()) parameter.form = Form::Enum;
             if (type.is_enum() && environment_->is_kernel()) parameter.constants = btf->items(type);

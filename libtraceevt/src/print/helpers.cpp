@@ -62,10 +62,11 @@ Parser make_parser(Environment& environment, const EventType& type, Builder& bui
 }
 
 const Node* HelperCall::text(std::function<bool(Values, TextBuffer&)> write) const {
-    return builder.text_call(arguments, [nodes = arguments, write = std::move(write)](Context& context, TextBuffer& out) {
-        const auto values = values_of(nodes, context);
-        context.failed = context.failed || !write(values, out);
-    });
+    return builder.text_call(arguments,
+                             [nodes = arguments, write = std::move(write)](Context& context, TextBuffer& out) {
+                                 const auto values = values_of(nodes, context);
+                                 context.failed = context.failed || !write(values, out);
+                             });
 }
 
 const Node* HelperCall::number(const CType& result, std::function<std::optional<std::uint64_t>(Values)> compute) const {

@@ -127,7 +127,8 @@ std::string with_faults(std::string_view text, std::span<const std::string> sour
 std::string synthetic_format(const EventType& type) {
     std::string format{type.print_format()};
     for (const Field& field : type.own_fields()) {
-        if (const std::size_t comma = format.find(", " + field.name + '='); comma != std::string::npos) format.erase(comma, 1);
+        if (const std::size_t comma = format.find(", " + field.name + '='); comma != std::string::npos)
+            format.erase(comma, 1);
     }
     return format;
 }
@@ -152,7 +153,8 @@ std::optional<std::string> probe_stand_in(const Environment& environment, const 
     }
     if (exit && take_prefix(text, "(%lx <- %lx)") && sources.size() >= 3) {
         sources[1] = "REC->__probe_ret_ip";
-        sources[2] = R"(__has_symbol(REC->__probe_func) ? __frame(REC->__probe_func) : __sprintf("%ps", REC->__probe_func))";
+        sources[2] =
+            R"(__has_symbol(REC->__probe_func) ? __frame(REC->__probe_func) : __sprintf("%ps", REC->__probe_func))";
         return with_faults("(%pS <- %s)" + std::string{text}, std::span{sources}.subspan(1));
     }
     if (!is_event_probe(type, text)) return std::nullopt;

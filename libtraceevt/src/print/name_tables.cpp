@@ -82,7 +82,8 @@ const Node* call_name_table(const HelperCall& call) {
     if (name == "__print_symbolic" && !arguments.empty()) {
         return table_call(call, call[0], nullptr, arguments.subspan(1));
     }
-    if (name == "__print_flags" && arguments.size() >= 2) return table_call(call, call[0], call[1], arguments.subspan(2));
+    if (name == "__print_flags" && arguments.size() >= 2)
+        return table_call(call, call[0], call[1], arguments.subspan(2));
     // What those macros expand to. The newest kernels add the table's size.
     if (name == "trace_print_symbols_seq" && arguments.size() >= 3 && call[2]->op == Op::List) {
         return table_call(call, call[1], nullptr, call[2]->children);

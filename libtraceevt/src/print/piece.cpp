@@ -62,7 +62,8 @@ std::vector<Piece> bind_arguments(Builder& builder, const Node& format, std::spa
         Piece& piece = pieces.emplace_back(Piece{std::move(literal), conversion});
         if (conversion.type == 0) break;
         // Some kernels give synthetic events a `%.*s` with no length argument.
-        const bool lone_string = conversion.type == 's' && used < arguments.size() && arguments[used]->type.is_pointer();
+        const bool lone_string =
+            conversion.type == 's' && used < arguments.size() && arguments[used]->type.is_pointer();
         if (conversion.width_is_argument) piece.width = next();
         if (conversion.precision_is_argument && !lone_string) piece.precision = next();
         piece.value = next();

@@ -33,7 +33,7 @@ std::optional<std::string> sched_format(const EventType& type, Abi abi) {
 }
 
 std::optional<std::string> plugged_tracer_format(const Environment& environment, const EventType& type,
-                                         const PluginOptions& options) {
+                                                 const PluginOptions& options) {
     if (type.name() == "kernel_stack" && has_fields(type, "caller")) {
         return R"("<stack trace >%s", )" + frames_source(type, options.offset);
     }
@@ -78,8 +78,8 @@ std::optional<std::string> kmem_format(const EventType& type, Abi abi) {
     if (!contains(kEvents, " " + type.name() + " ") || !has_fields(type, "call_site")) return std::nullopt;
     const std::vector<std::string> sources = argument_sources(type.print_format(), abi);
     if (sources.empty()) return std::nullopt;
-    std::string format = fmt::format(
-        R"("%s" {}, __has_symbol(REC->call_site) ? __sprintf("(%pS) ", REC->call_site) : "")", sources[0]);
+    std::string format =
+        fmt::format(R"("%s" {}, __has_symbol(REC->call_site) ? __sprintf("(%pS) ", REC->call_site) : "")", sources[0]);
     for (const std::string& source : std::span{sources}.subspan(1)) format += ", " + source;
     return format;
 }
@@ -108,7 +108,8 @@ std::optional<std::string> tlb_format(const EventType& type, Abi abi) {
 
 std::optional<std::string> kvm_format(const EventType& type, Abi abi) {
     if (type.name() == "kvm_entry" && has_fields(type, "vcpu_id")) {
-        return has_fields(type, "rip") ? R"(" vcpu %u rip 0x%llx", REC->vcpu_id, REC->rip)" : R"(" vcpu %u", REC->vcpu_id)";
+        return has_fields(type, "rip") ? R"(" vcpu %u rip 0x%llx", REC->vcpu_id, REC->rip)"
+                                       : R"(" vcpu %u", REC->vcpu_id)";
     }
     if (type.name() != "kvm_exit" || !has_fields(type, "exit_reason guest_rip info1 info2")) return std::nullopt;
     const std::optional<std::string> reason = own_argument(type, abi, "__print_symbolic");

@@ -129,7 +129,8 @@ bool write_range(TextBuffer& out, Bytes bytes, ByteOrder order) {
     if (bytes.size() < 16) return false;
     const auto first = load<std::uint64_t>(bytes.data(), order);
     const auto last = load<std::uint64_t>(&bytes[8], order);
-    out.append(fmt::format(fmt::runtime(first == last ? "[range {:#018x}]" : "[range {:#018x}-{:#018x}]"), first, last));
+    out.append(
+        fmt::format(fmt::runtime(first == last ? "[range {:#018x}]" : "[range {:#018x}-{:#018x}]"), first, last));
     return true;
 }
 

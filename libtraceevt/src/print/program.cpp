@@ -10,15 +10,18 @@ constexpr std::uint32_t kLongestInlineString = 256;
 
 }  // namespace
 
-Program::Program(Environment& environment, PrintFormat format) : environment_(&environment), format_(std::move(format)) {
+Program::Program(Environment& environment, PrintFormat format)
+    : environment_(&environment), format_(std::move(format)) {
     for (const Piece& piece : format_.pieces()) {
         Step step = lowered(piece);
         step.piece = &piece;
         step.literal = static_cast<std::uint32_t>(literals_.size());
         step.literal_size = static_cast<std::uint32_t>(piece.literal.size());
         literals_ += piece.literal;
-        room_ += piece.literal.size() + (step.code == Code::Remembered ? TextCache::kLongestText : kLongestInlineString);
-        const std::size_t end = step.code == Code::InlineString ? step.operand.offset + step.detail : step.operand.end();
+        room_ +=
+            piece.literal.size() + (step.code == Code::Remembered ? TextCache::kLongestText : kLongestInlineString);
+        const std::size_t end =
+            step.code == Code::InlineString ? step.operand.offset + step.detail : step.operand.end();
         needed_size_ = std::max(needed_size_, end);
         steps_.push_back(step);
     }
@@ -33,7 +36,8 @@ Program::Step Program::lowered_number(const Piece& piece, const Slice& operand) 
         const std::uint32_t digits = 2U * conversion.size;
         return {.operand = operand, .detail = digits, .code = environment_->is_kernel() ? Code::Hex : Code::Address};
     }
-    if (conversion.type == 'c') return conversion.width < 0 ? Step{.operand = operand, .code = Code::Character} : Step{};
+    if (conversion.type == 'c')
+        return conversion.width < 0 ? Step{.operand = operand, .code = Code::Character} : Step{};
     const bool zeros_only = !conversion.left && !conversion.plus && !conversion.space && !conversion.alternate &&
                             conversion.precision < 0 && (conversion.zero || conversion.width < 0);
     const auto digits = static_cast<std::uint32_t>(std::max(1, conversion.width));
@@ -51,9 +55,8 @@ Program::Step Program::lowered(const Piece& piece) {
     const Node& value = *piece.value;
     const bool plain_pointer = conversion.form.empty() || conversion.form == "x" || conversion.form == "K";
     if (conversion.type != 's' && plain_pointer) {
-        const Node cut{.op = Op::Convert,
-                       .type = CType::integer(conversion.size, conversion.is_signed()),
-                       .children = {&value}};
+        const Node cut{
+            .op = Op::Convert, .type = CType::integer(conversion.size, conversion.is_signed()), .children = {&value}};
         const std::optional<Slice> operand = Slice::of(cut, environment_->abi().order);
         return operand ? lowered_number(piece, *operand) : Step{};
     }
@@ -69,7 +72,8 @@ Program::Step Program::lowered(const Piece& piece) {
                 .detail = environment_->cache.new_owner(),
                 .code = Code::Remembered};
     }
-    if (conversion.type != 's' || value.uncast().op != Op::Bytes || conversion.width >= 0 || conversion.precision >= 0) {
+    if (conversion.type != 's' || value.uncast().op != Op::Bytes || conversion.width >= 0 ||
+        conversion.precision >= 0) {
         return {};
     }
     if (field->storage == Field::Storage::Dynamic) {
@@ -82,7 +86,8 @@ Program::Step Program::lowered(const Piece& piece) {
 
 char* Program::try_quickly(const Step& step, const Context& context, char* at, ByteOrder order) const {
     const Bytes payload = context.payload;
-    if (step.code == Code::Remembered) return environment_->cache.copy(step.detail, step.operand.read(payload.data(), order), at);
+    if (step.code == Code::Remembered)
+        return environment_->cache.copy(step.detail, step.operand.read(payload.data(), order), at);
     if (step.code == Code::IfLonger) return payload.size() < step.detail ? at : nullptr;
     if (step.code != Code::LocatedString) return nullptr;
     const std::uint64_t location = step.operand.read(payload.data(), order);
@@ -96,7 +101,8 @@ void Program::run_slow_step(const Step& step, Context& context, TextBuffer& out)
     const auto general = [&](TextBuffer& text) { write_piece(text, *step.piece, context, *environment_); };
     const std::uint64_t operand = step.operand.read(context.payload.data(), context.order);
     if (step.code == Code::Remembered) return environment_->cache.write(step.detail, operand, out, general);
-    if (step.code == Code::Integer) return write_integer(out, step.piece->conversion, operand, environment_->is_kernel());
+    if (step.code == Code::Integer)
+        return write_integer(out, step.piece->conversion, operand, environment_->is_kernel());
     general(out);
 }
 

@@ -56,7 +56,8 @@ private:
     template <ByteOrder kOrder>
     void run(Context& context, TextBuffer& out) const;
     /// Null if the step has to go the slow way.
-    [[gnu::always_inline]] inline char* try_quickly(const Step& step, const Context& context, char* at, ByteOrder order) const;
+    [[gnu::always_inline]] inline char* try_quickly(const Step& step, const Context& context, char* at,
+                                                    ByteOrder order) const;
     void run_slow_step(const Step& step, Context& context, TextBuffer& out) const;
 
     Environment* environment_;

@@ -20,7 +20,8 @@ std::optional<std::string> with_quotes_escaped(std::string_view format) {
     const std::size_t end = std::min(format.find("\", REC->"), format.find("\", __get_"));
     if (!format.starts_with('"') || end == 0 || end == std::string_view::npos) return std::nullopt;
     std::string mended = "\"";
-    for (const char c : format.substr(1, end - 1)) mended += c == '"' && !mended.ends_with('\\') ? "\\\"" : std::string{c};
+    for (const char c : format.substr(1, end - 1))
+        mended += c == '"' && !mended.ends_with('\\') ? "\\\"" : std::string{c};
     return mended.append(format.substr(end));
 }
 
@@ -29,7 +30,8 @@ PrintFormat format_of(Environment& environment, const EventType& type, Style sty
     if (!text && style == Style::Kernel) text = kernel_stand_in(environment, type);
     if (!text && style == Style::TraceCmd) text = plugin_stand_in(environment, type, options);
     PrintFormat format{environment, type, text ? *text : type.print_format()};
-    const std::optional<std::string> mended = format.is_usable() ? std::nullopt : with_quotes_escaped(type.print_format());
+    const std::optional<std::string> mended =
+        format.is_usable() ? std::nullopt : with_quotes_escaped(type.print_format());
     if (!mended) return format;
     return {environment, type, *mended};
 }
@@ -37,7 +39,8 @@ PrintFormat format_of(Environment& environment, const EventType& type, Style sty
 }  // namespace
 
 bool has_fields(const EventType& type, std::string_view names) {
-    return std::ranges::all_of(split(names, ' '), [&](std::string_view name) { return type.find_field(name) != nullptr; });
+    return std::ranges::all_of(split(names, ' '),
+                               [&](std::string_view name) { return type.find_field(name) != nullptr; });
 }
 
 bool is_message(const EventType& type) {
@@ -50,13 +53,17 @@ bool kernel_shows_name(const EventType& type) {
 
 std::string arguments_source(const EventType& type) {
     if (!has_fields(type, "args")) return R"("")";
-    return fmt::format(R"C(__if_longer({} + sizeof(long), __sprintf("(%s)", __arguments(REC->ip, REC->args))))C", type.field("args").offset);
+    return fmt::format(R"C(__if_longer({} + sizeof(long), __sprintf("(%s)", __arguments(REC->ip, REC->args))))C",
+                       type.field("args").offset);
 }
 
 std::string frames_source(const EventType& type, bool with_offsets) {
     const bool user = type.name() == "user_stack";
     return fmt::format("__frames(__from_offset({}), {}, {:d}, {:d})", type.field("caller").offset,
-                       has_fields(type, "size") ? "REC->size" : user ? "8" : "-1", user, with_offsets);
+                       has_fields(type, "size") ? "REC->size"
+                       : user                   ? "8"
+                                                : "-1",
+                       user, with_offsets);
 }
 
 std::string last_repeat_source(const Environment& environment) {

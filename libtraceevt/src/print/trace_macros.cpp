@@ -135,8 +135,9 @@ const Node* call_trace_macro(const HelperCall& call) {
         });
     }
     if (call.is("__print_dynamic_array", 2)) {
-        return call.text(
-            [order](Values values, TextBuffer& out) { return write_array(out, values[0].bytes(), values[1].bits, order); });
+        return call.text([order](Values values, TextBuffer& out) {
+            return write_array(out, values[0].bytes(), values[1].bits, order);
+        });
     }
     if (call.is("__print_hex_dump", 7)) {
         return call.text([order](Values values, TextBuffer& out) { return write_hex_dump(out, values, order); });

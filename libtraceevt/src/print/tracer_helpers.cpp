@@ -11,7 +11,8 @@ namespace {
 
 using Values = HelperCall::Values;
 
-/// `__frames(longs, count, is_user, with_offsets)`. A stack's record is as long as its frames, whatever its format says.
+/// `__frames(longs, count, is_user, with_offsets)`. A stack's record is as long as its frames, whatever its format
+/// says.
 const Node* frames(const HelperCall& call) {
     return call.text([&environment = call.environment](Values values, TextBuffer& out) {
         const Abi abi = environment.abi();
@@ -68,7 +69,8 @@ const Node* symbol_helper(const HelperCall& call) {
         });
     }
     if (call.is("__has_symbol", 1)) {
-        return call.number(kInt, [&environment](Values values) { return environment.symbol(values[0].bits) ? 1U : 0U; });
+        return call.number(kInt,
+                           [&environment](Values values) { return environment.symbol(values[0].bits) ? 1U : 0U; });
     }
     if (call.is("__symbol_offset", 1)) {
         return call.number(kUInt64, [&environment](Values values) {
@@ -85,18 +87,24 @@ const Node* if_longer(const HelperCall& call) {
     const auto write = [size, text = call[1]](Context& context, TextBuffer& out) {
         if (context.payload.size() >= size) text->text_call(context, out);
     };
-    return call.builder.add({.op = Op::TextCall, .type = call.builder.string_type(), .children = {call[1]}, .value = size, .text_call = write, .reads_more = true});
+    return call.builder.add({.op = Op::TextCall,
+                             .type = call.builder.string_type(),
+                             .children = {call[1]},
+                             .value = size,
+                             .text_call = write,
+                             .reads_more = true});
 }
 
 /// These are hot, so they read their two operands themselves.
 template <class Writer>
 const Node* address_and_bytes(const HelperCall& call) {
-    return call.builder.text_call(call.arguments, [writer = std::make_shared<Writer>(call.environment), address = call[0],
-                                                   bytes = call[1]](Context& context, TextBuffer& out) {
-        const std::uint64_t key = evaluate(*address, context).bits;
-        const Bytes data = evaluate(*bytes, context).bytes();
-        if (!context.failed) writer->write(out, key, data);
-    });
+    return call.builder.text_call(
+        call.arguments, [writer = std::make_shared<Writer>(call.environment), address = call[0], bytes = call[1]](
+                            Context& context, TextBuffer& out) {
+            const std::uint64_t key = evaluate(*address, context).bits;
+            const Bytes data = evaluate(*bytes, context).bytes();
+            if (!context.failed) writer->write(out, key, data);
+        });
 }
 
 }  // namespace
@@ -112,7 +120,8 @@ const Node* call_tracer_helper(const HelperCall& call) {
         return call.builder.call(kUInt64, {}, [](const Context& context) { return Value{context.time}; });
     }
     if (call.is("__from_offset", 1)) {
-        const Node* record = call.builder.add({.op = Op::Record, .type = call.builder.string_type(), .reads_more = true});
+        const Node* record =
+            call.builder.add({.op = Op::Record, .type = call.builder.string_type(), .reads_more = true});
         return call.builder.binary(Op::Add, record, call[0]);
     }
     if (call.is("__not_recorded", 1)) return call.builder.unknown(call[0]->text);
@@ -122,10 +131,10 @@ const Node* call_tracer_helper(const HelperCall& call) {
         });
     }
     if (call.is("__blk", 0) && &call.type == call.environment.catalog().parts().blk_type) {
-        return call.builder.text_call({}, [&catalog = call.environment.catalog(), &type = call.type](Context& context,
-                                                                                                  TextBuffer& out) {
-            context.failed = !write_blk_record(out, catalog, type, context.payload);
-        });
+        return call.builder.text_call(
+            {}, [&catalog = call.environment.catalog(), &type = call.type](Context& context, TextBuffer& out) {
+                context.failed = !write_blk_record(out, catalog, type, context.payload);
+            });
     }
     return symbol_helper(call);
 }

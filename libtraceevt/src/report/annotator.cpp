@@ -13,7 +13,8 @@ Annotator::Annotator(ReportSetup& setup)
       folder_(setup),
       wakeups_(*setup.plan),
       rounds_differences_(setup.options->may_round_differences && !setup.options->nanoseconds &&
-                          setup.plan->captures[0]->lists_clocks && setup.plan->captures[0]->unit() == TimeUnit::Nanoseconds) {
+                          setup.plan->captures[0]->lists_clocks &&
+                          setup.plan->captures[0]->unit() == TimeUnit::Nanoseconds) {
     for (const Lane& lane : setup.plan->lanes) {
         lanes_.push_back({.file = &setup.files[lane.file], .seen = !setup.groups[lane.group].was_overrun});
         unseen_lanes_ += lanes_.back().seen ? 0U : 1U;
@@ -27,7 +28,8 @@ void Annotator::annotate(Batch& batch, const Merger& merger) {
         LaneState& lane = lanes_[record.lane];
         const Role role = lane.file->role_of(record.type);
         if (role == Role::Function) {
-            record.note = lane.calls.level_of(static_cast<std::uint32_t>(record.note), static_cast<std::uint32_t>(record.note >> 32));
+            record.note = lane.calls.level_of(static_cast<std::uint32_t>(record.note),
+                                              static_cast<std::uint32_t>(record.note >> 32));
         } else if (role == Role::Teacher) {
             lane.file->tasks.learn(record, batch.first + static_cast<std::uint64_t>(&record - batch.records.data()));
         } else {
@@ -41,7 +43,8 @@ void Annotator::annotate(Batch& batch, const Merger& merger) {
     batch.notes.resize(batch.records.size() * ReportSetup::NoteCount);
     for (std::size_t i = 0; i < batch.records.size(); ++i) {
         if (batch.records[i].has(Record::Hidden | Record::Loss)) continue;
-        batch.notes[i * ReportSetup::NoteCount + ReportSetup::Graph] = std::bit_cast<std::uint64_t>(graph_note(batch.records[i]));
+        batch.notes[i * ReportSetup::NoteCount + ReportSetup::Graph] =
+            std::bit_cast<std::uint64_t>(graph_note(batch.records[i]));
     }
 }
 

@@ -28,7 +28,8 @@ void EventTexts::add(std::uint16_t id) {
     const Style style = file_->style_of(id);
     const std::string name = type == nullptr ? fmt::format("?({})", id) : type->name();
     if (!setup_->options->kernel_layout) {
-        entry->name = PaddedText{fmt::format(" {}: {}", name, std::string(20 - std::min<std::size_t>(20, name.size()), ' '))};
+        entry->name =
+            PaddedText{fmt::format(" {}: {}", name, std::string(20 - std::min<std::size_t>(20, name.size()), ' '))};
     } else if (type == nullptr || style == Style::Fields || kernel_shows_name(*type)) {
         entry->name = PaddedText{name + (style == Style::Fields ? ":" : ": ")};
     }

@@ -32,7 +32,8 @@ public:
         const std::size_t start = out.size();
         context_.payload = record.payload();
         context_.time = record.time;
-        entry.program ? entry.program->write(context_, out) : out.hex_bytes(record.payload().subspan(common::kSize), " ");
+        entry.program ? entry.program->write(context_, out)
+                      : out.hex_bytes(record.payload().subspan(common::kSize), " ");
         if (entry.drops_newline) out.drop_final_newline(start);
     }
 

@@ -25,14 +25,18 @@ std::array<char, 4> as_trace_cmd(unsigned flags) {
 std::array<char, 4> as_the_kernel(unsigned flags, Release release, bool real_time) {
     const auto has = [&](unsigned bit) { return (flags & bit) != 0 ? 1U : 0U; };
     // Real-time kernels had a lazy bit of their own: first that of bottom halves, then that of preempt-resched.
-    const unsigned lazy_bit = !real_time ? common::kLazyResched : release < Release{5, 17} ? common::kBottomHalvesOff : common::kPreemptResched;
+    const unsigned lazy_bit = !real_time                 ? common::kLazyResched
+                              : release < Release{5, 17} ? common::kBottomHalvesOff
+                                                         : common::kPreemptResched;
     // Before the usual bit meant lazy, only kernels with no interrupt state set it, and uprobes, which set all bits.
-    const bool state_unknown = !real_time && has(common::kLazyResched) != 0 && release < (flags == 0xff ? Release{6, 13} : Release{4, 0});
+    const bool state_unknown =
+        !real_time && has(common::kLazyResched) != 0 && release < (flags == 0xff ? Release{6, 13} : Release{4, 0});
     const unsigned lazy = state_unknown ? 0 : has(lazy_bit);
     flags &= ~lazy_bit;
     char irqs = ".dbD"[has(common::kIrqsOff) + 2 * has(common::kBottomHalvesOff)];
     if (irqs == '.' && state_unknown) irqs = 'X';
-    const char resched = ".npNlbLB"[has(common::kNeedResched) + 2 * has(common::kPreemptResched) + (real_time ? 0 : 4 * lazy)];
+    const char resched =
+        ".npNlbLB"[has(common::kNeedResched) + 2 * has(common::kPreemptResched) + (real_time ? 0 : 4 * lazy)];
     if (real_time) return {irqs, resched, lazy != 0 ? 'L' : '.', context_letter(flags, true)};
     return {irqs, resched, context_letter(flags, true)};
 }

@@ -27,12 +27,14 @@ void GraphFolder::prepare(Record& record, const GraphFields& graph, ByteOrder or
     // With this the serial step need not touch the payload, which lies in another core's cache. A kernel's code
     // spans less than 2^40 bytes, and a pid has 22 bits.
     record.note = graph.read(kind->function, record.data) << 24 |
-                  (static_cast<std::uint32_t>(common::pid(record.data, order)) & 0x3fffffU) << 2 | (entry != nullptr ? 2U : 3U);
+                  (static_cast<std::uint32_t>(common::pid(record.data, order)) & 0x3fffffU) << 2 |
+                  (entry != nullptr ? 2U : 3U);
     record.set(Record::Pending);
 }
 
 bool GraphFolder::is_exit_of(const Record& entry, const Record& next) const {
-    return next.note == entry.note + 1 && next.lane == entry.lane && next.type == graph_of_[next.lane]->exit_kind().type;
+    return next.note == entry.note + 1 && next.lane == entry.lane &&
+           next.type == graph_of_[next.lane]->exit_kind().type;
 }
 
 const Record* GraphFolder::next_in(std::size_t sequence, const Merger& merger) const {
@@ -61,7 +63,8 @@ void GraphFolder::fold(Batch& batch, const Merger& merger) {
         } else if (entry != nullptr && is_exit_of(*entry, record)) {
             join(*entry, record);
             record.set(Record::Hidden);
-        } else if ((record.note & 3U) == 2 && !record.has(Record::Hidden | Record::Loss) && graph_of_[record.lane]->is_graph(record.type)) {
+        } else if ((record.note & 3U) == 2 && !record.has(Record::Hidden | Record::Loss) &&
+                   graph_of_[record.lane]->is_graph(record.type)) {
             sequence.entry = &record;
             if (open_.empty() || open_.back() != index) open_.push_back(index);
         }

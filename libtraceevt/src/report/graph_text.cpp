@@ -48,7 +48,8 @@ void GraphText::write_duration(TextBuffer& out, std::uint64_t duration, std::siz
 
 void GraphText::write_call(TextBuffer& out, const Record& record, const GraphFields::Kind& kind) {
     const std::uint64_t function = graph_->read(kind.function, record.data);
-    const Bytes registers = record.payload().subspan(std::min<std::size_t>(kind.arguments.value_or(UINT32_MAX), record.size));
+    const Bytes registers =
+        record.payload().subspan(std::min<std::size_t>(kind.arguments.value_or(UINT32_MAX), record.size));
     const bool recorded = registers.size() >= environment_->abi().long_size;
     const auto write = [&](TextBuffer& text) {
         environment_->write_symbol(text, function, SymbolForm::Name);
@@ -97,7 +98,9 @@ void GraphText::write_kernel_comment(TextBuffer& out, std::optional<std::uint64_
 }
 
 void GraphText::write_entry(TextBuffer& out, const Record& record, const GraphFields::Kind& kind) {
-    const auto* exit = record.has(Record::Folded) ? std::bit_cast<const std::byte*>(static_cast<std::uintptr_t>(record.note)) : nullptr;
+    const auto* exit = record.has(Record::Folded)
+                           ? std::bit_cast<const std::byte*>(static_cast<std::uintptr_t>(record.note))
+                           : nullptr;
     const std::size_t depth = graph_->depth(kind, record.data);
     const auto caller = kind.extra ? std::optional{graph_->read(*kind.extra, record.data)} : std::nullopt;
     exit != nullptr ? write_duration(out, graph_->duration(exit), depth) : write_blank(out, depth);

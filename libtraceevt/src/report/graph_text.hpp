@@ -21,8 +21,8 @@ private:
     void write_call(TextBuffer& out, const Record& record, const GraphFields::Kind& kind);
     void write_result(TextBuffer& out, const std::byte* exit) const;
     void write_depth(TextBuffer& out, std::size_t depth) const;
-    void write_kernel_comment(TextBuffer& out, std::optional<std::uint64_t> function, std::optional<std::uint64_t> caller,
-                              const std::byte* exit);
+    void write_kernel_comment(TextBuffer& out, std::optional<std::uint64_t> function,
+                              std::optional<std::uint64_t> caller, const std::byte* exit);
 
     Environment* environment_;
     const GraphFields* graph_;

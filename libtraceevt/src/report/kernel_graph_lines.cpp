@@ -9,7 +9,8 @@ namespace traceevt {
 
 void LineWriter::write_graph_head(TextBuffer& out, const Line& line) {
     out.append(line.text.prefix);
-    char* at = times_.write_truncated(out.room(TimeColumn::kRoom + TaskColumn::kRoom + 2 * kCopyStep), line.record.time);
+    char* at =
+        times_.write_truncated(out.room(TimeColumn::kRoom + TaskColumn::kRoom + 2 * kCopyStep), line.record.time);
     at = write_task(line.text.cpu.write(write_text(at, " |  ")), line);
     out.commit(write_text(at, " | "));
     if (options_->time_differences || options_->deltas) write_gaps(out, line);
@@ -54,7 +55,8 @@ void LineWriter::write_kernel_graph(TextBuffer& out, const Line& line) {
         const std::size_t start = out.size();
         events.write_body(out, entry, record);
         // Here the kernel shows a message without the function that wrote it.
-        if (const std::size_t colon = out.view().find(": ", start); entry.is_message && colon != std::string_view::npos) {
+        if (const std::size_t colon = out.view().find(": ", start);
+            entry.is_message && colon != std::string_view::npos) {
             const std::span<char> text = out.since(start);
             std::copy(text.begin() + static_cast<std::ptrdiff_t>(colon + 2 - start), text.end(), text.begin());
             out.truncate(out.size() - (colon + 2 - start));
@@ -66,7 +68,8 @@ void LineWriter::write_kernel_graph(TextBuffer& out, const Line& line) {
         out.append("  ==========> |\n");
         write_graph_head(out, line);
     }
-    call != nullptr ? events.graph.write_entry(out, record, *call) : events.graph.write_exit(out, record, note.unmatched);
+    call != nullptr ? events.graph.write_entry(out, record, *call)
+                    : events.graph.write_exit(out, record, note.unmatched);
     if (interrupt && (call == nullptr || record.has(Record::Folded))) {
         out.push('\n');
         write_graph_head(out, line);

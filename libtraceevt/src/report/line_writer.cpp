@@ -15,7 +15,11 @@ constexpr std::size_t kHeadRoom = TaskColumn::kRoom + FlagColumns::kRoom + TimeC
 }  // namespace
 
 LineWriter::LineWriter(const ReportSetup& setup, NameNumbers& names)
-    : setup_(&setup), options_(setup.options), names_(&names), lanes_(setup.plan->lanes.size()), times_(options_->nanoseconds) {}
+    : setup_(&setup),
+      options_(setup.options),
+      names_(&names),
+      lanes_(setup.plan->lanes.size()),
+      times_(options_->nanoseconds) {}
 
 void LineWriter::add_lane(std::uint16_t index) {
     using Shape = TaskColumn::Shape;
@@ -37,14 +41,16 @@ void LineWriter::add_lane(std::uint16_t index) {
     lanes_[index] = {
         .lane = &lane,
         .file = &file,
-        .events = &events_.try_emplace({lane.file, stands_apart ? lane.group + 1 : 0}, *setup_, lane, *names_).first->second,
+        .events =
+            &events_.try_emplace({lane.file, stands_apart ? lane.group + 1 : 0}, *setup_, lane, *names_).first->second,
         .tasks = &tasks_.try_emplace({lane.file, shape}, file.tasks, shape).first->second,
         .prefix = PaddedText{group.prefix},
         .cpu = PaddedText{cpu},
         .order = lane.order(),
         .counts_ticks = lane.unit() == TimeUnit::Ticks || (lane.capture->raw_times && lane.capture->lists_clocks),
         .is_kernel_graph = is_kernel_graph,
-        .has_extras = is_kernel_graph || lane.has_samples() || options_->boundaries || options_->debug || options_->wakeups};
+        .has_extras =
+            is_kernel_graph || lane.has_samples() || options_->boundaries || options_->debug || options_->wakeups};
 }
 
 void LineWriter::prepare(Load& load) {
@@ -72,7 +78,8 @@ void LineWriter::prepare(Load& load) {
         }
     }
     if (!has_graph && setup_->keeps_hidden) {
-        const auto hidden = std::ranges::remove_if(load.records(), [](const Record& record) { return record.has(Record::Hidden); });
+        const auto hidden =
+            std::ranges::remove_if(load.records(), [](const Record& record) { return record.has(Record::Hidden); });
         load.count -= hidden.size();
     }
 }
@@ -91,7 +98,8 @@ char* LineWriter::write_head(char* at, const Line& line) {
     at = is_sample ? write_task(at, line) : text.tasks->write(at, common::pid(record.data, text.order), line.number());
     at = text.cpu.write(at);
     if (is_sample && !SampleHeader::of(record).is_tracepoint) {
-        at = options_->raw_fields && !options_->kernel_layout ? write_text(at, "-?") : std::fill_n(at, text.file->flags.count(), '?');
+        at = options_->raw_fields && !options_->kernel_layout ? write_text(at, "-?")
+                                                              : std::fill_n(at, text.file->flags.count(), '?');
     } else if (options_->raw_fields && !options_->kernel_layout) {
         at = write_hex(write_text(at, "-0x"), common::flags(record.data));
     } else {
@@ -111,12 +119,14 @@ void LineWriter::write_gaps(TextBuffer& out, const Line& line) const {
         char* at = out.room(3 * kCopyStep);
         if (space_first) *at++ = ' ';
         char* end = at + width;
-        if (line.note(which) != ReportSetup::kNoNote) at = write_text(write(at, static_cast<std::int64_t>(line.note(which))), ")");
+        if (line.note(which) != ReportSetup::kNoNote)
+            at = write_text(write(at, static_cast<std::int64_t>(line.note(which))), ")");
         write_spaces(at, kCopyStep);
         out.commit(std::max(at, end) + (space_first ? 0 : 1));
     };
     if (options_->time_differences) {
-        column(ReportSetup::Difference, 8, [](char* at, std::int64_t gap) { return write_signed(write_text(at, "(+"), gap); });
+        column(ReportSetup::Difference, 8,
+               [](char* at, std::int64_t gap) { return write_signed(write_text(at, "(+"), gap); });
     }
     if (!options_->deltas) return;
     column(ReportSetup::Delta, 16, [&](char* at, std::int64_t gap) {

@@ -25,7 +25,8 @@ std::string file_prefix(const Capture& capture, const std::vector<const Capture*
 }
 
 std::string list_byte_orders(const Capture& capture) {
-    return fmt::format("file is {} endian and host is {} endian\n", capture.catalog.abi().order == ByteOrder::Big ? "big" : "little",
+    return fmt::format("file is {} endian and host is {} endian\n",
+                       capture.catalog.abi().order == ByteOrder::Big ? "big" : "little",
                        std::endian::native == std::endian::big ? "big" : "little");
 }
 
@@ -46,7 +47,8 @@ std::string list_strings(const Capture& capture) {
     std::string text;
     for (const auto& [address, entry] : capture.catalog.parts().strings->entries()) {
         const std::string_view escaped = entry.escaped;
-        text += fmt::format("{:016x} {}\n", address, escaped.substr(0, escaped.size() - (escaped.ends_with("\\n") ? 2 : 0)));
+        text += fmt::format("{:016x} {}\n", address,
+                            escaped.substr(0, escaped.size() - (escaped.ends_with("\\n") ? 2 : 0)));
     }
     return text;
 }
@@ -64,7 +66,8 @@ std::string list_format_texts(const Capture& capture, const std::string& express
     std::string text;
     std::string_view system;
     for (const EventType* type : recorded_types(capture.catalog)) {
-        if (!matches(type->name()) && !matches(type->system()) && !matches(type->system() + ':' + type->name())) continue;
+        if (!matches(type->name()) && !matches(type->system()) && !matches(type->system() + ':' + type->name()))
+            continue;
         if (std::exchange(system, type->system()) != type->system()) text += fmt::format("\nsystem: {}\n", system);
         text += type->text() + '\n';
     }
@@ -77,7 +80,8 @@ std::string list_cpus(const Capture& capture, bool first_events, bool last_event
     const std::vector<std::optional<TimeSpan>> spans = lane_spans(plan, !last_events && !capture.perf);
     const auto time = [&](std::uint64_t value) {
         std::array<char, 2 * TimeColumn::kRoom> text{};
-        char* end = capture.unit() == TimeUnit::Ticks ? TimeColumn::write_ticks(text.data(), value) : TimeColumn{nanoseconds}.write(text.data(), value);
+        char* end = capture.unit() == TimeUnit::Ticks ? TimeColumn::write_ticks(text.data(), value)
+                                                      : TimeColumn{nanoseconds}.write(text.data(), value);
         return std::string{text.data(), end};
     };
     std::string text = fmt::format("List of CPUs in {} with data:\n", capture.name);
@@ -99,13 +103,15 @@ std::string list_statistics(const Capture& capture) {
         "        recorded in the trace data. They should all be zero.\n\n";
     bool any = false;
     for (const Instance& instance : capture.instances) {
-        if (!instance.name.empty() && !instance.statistics.empty()) text += fmt::format("\n\nBuffer: {}\n\n", instance.name);
+        if (!instance.name.empty() && !instance.statistics.empty())
+            text += fmt::format("\n\nBuffer: {}\n\n", instance.name);
         for (const auto& [cpu, statistics] : instance.statistics) text += fmt::format("CPU: {}\n{}\n", cpu, statistics);
         any = any || !instance.statistics.empty();
     }
     text += any ? "\n" : " No stats in this file\n";
     for (const Stretch& stretch : capture.instances[0].cpus) {
-        text += fmt::format("CPU{} data recorded at offset={:#x}\n    {} bytes in size\n", cpu_text(stretch.cpu), stretch.offset, stretch.size);
+        text += fmt::format("CPU{} data recorded at offset={:#x}\n    {} bytes in size\n", cpu_text(stretch.cpu),
+                            stretch.offset, stretch.size);
     }
     return text;
 }

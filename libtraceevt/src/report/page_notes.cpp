@@ -9,7 +9,8 @@ void PageNotes::write_start(TextBuffer& out, const Record& record, const Lane& l
     const Bytes page = page_of(origin, lane.instance->layout, record);
     const bool packed = lane.stretch->compression != Compression::None;
     const std::uint64_t offset = origin.address + (packed ? 0 : origin.bytes.size() - page.size());
-    if (debug) out.append(fmt::format(" [{}:{:#x}]", kbuf::SubBuffer{page, lane.instance->layout}.base_timestamp(), offset));
+    if (debug)
+        out.append(fmt::format(" [{}:{:#x}]", kbuf::SubBuffer{page, lane.instance->layout}.base_timestamp(), offset));
     out.push('\n');
 }
 

@@ -11,10 +11,12 @@ std::string trace_cmd_preamble(const ReportSetup& setup) {
     std::string text;
     for (const Capture* capture : setup.plan->captures) {
         const std::string prefix = file_prefix(*capture, setup.plan->captures);
-        if (setup.options->debug && capture->version != 0) text += fmt::format("{}version = {}\n", prefix, capture->version);
+        if (setup.options->debug && capture->version != 0)
+            text += fmt::format("{}version = {}\n", prefix, capture->version);
         for (std::uint32_t cpu = 0; setup.options->debug && !capture->perf && cpu < capture->cpu_count; ++cpu) {
             const auto has_data = [&](const Stretch& stretch) { return stretch.cpu == cpu && stretch.size != 0; };
-            if (std::ranges::none_of(capture->instances[0].cpus, has_data)) text += fmt::format("CPU {} is empty\n", cpu);
+            if (std::ranges::none_of(capture->instances[0].cpus, has_data))
+                text += fmt::format("CPU {} is empty\n", cpu);
         }
         text += fmt::format("{}cpus={}\n", prefix, capture->cpu_count);
     }
@@ -28,7 +30,9 @@ std::string entry_counts(const Plan& plan) {
     bool known = false;
     for (const Plan::Group& group : plan.groups) {
         for (const auto& [cpu, text] : group.instance->statistics) {
-            const auto number = [&, index = cpu](std::string_view key) { return group.instance->statistic(index, key).value_or(0); };
+            const auto number = [&, index = cpu](std::string_view key) {
+                return group.instance->statistic(index, key).value_or(0);
+            };
             kept += number("entries") + number("read events");
             overwritten += number("overrun");
             known = true;
@@ -39,7 +43,8 @@ std::string entry_counts(const Plan& plan) {
 }
 
 std::string column_legend(std::size_t count) {
-    std::vector<std::string_view> names{count == 4 ? "irqs-off" : "irqs-off/BH-disabled", "need-resched", "hardirq/softirq", "preempt-depth"};
+    std::vector<std::string_view> names{count == 4 ? "irqs-off" : "irqs-off/BH-disabled", "need-resched",
+                                        "hardirq/softirq", "preempt-depth"};
     if (count == 7) {
         names.insert(names.begin() + 2, "need-resched-lazy");
         names.emplace_back("preempt-lazy-depth");
@@ -49,7 +54,8 @@ std::string column_legend(std::size_t count) {
     std::string text;
     for (std::size_t i = 0; i < names.size(); ++i) {
         const std::string lead = i == 0 ? "  " : i == 1 ? " / " : std::string(i - 1, '|') + " / ";
-        text += fmt::format("{}{}_{}=> {}\n", margin, lead, std::string(std::max<std::size_t>(count, 5) - i, '-'), names[i]);
+        text += fmt::format("{}{}_{}=> {}\n", margin, lead, std::string(std::max<std::size_t>(count, 5) - i, '-'),
+                            names[i]);
     }
     const std::string bars(count, '|');
     text += fmt::format("{}{} /     delay\n", margin, bars.substr(1));

@@ -28,9 +28,12 @@ std::string tracer_of(const Capture& capture, const Instance& instance) {
             return false;
         });
     }
-    const std::array<std::pair<std::string_view, std::string_view>, 6> tracers{{
-        {"funcgraph_exit", "function_graph"}, {"function", "function"}, {"timerlat", "timerlat"},
-        {"osnoise", "osnoise"}, {"hwlat", "hwlat"}, {"blktrace", "blk"}}};
+    const std::array<std::pair<std::string_view, std::string_view>, 6> tracers{{{"funcgraph_exit", "function_graph"},
+                                                                                {"function", "function"},
+                                                                                {"timerlat", "timerlat"},
+                                                                                {"osnoise", "osnoise"},
+                                                                                {"hwlat", "hwlat"},
+                                                                                {"blktrace", "blk"}}};
     for (const auto& [event, tracer] : tracers) {
         const EventType* type = capture.catalog.find("ftrace", event);
         if (type != nullptr && seen.contains(type->id())) return std::string{tracer};
@@ -98,7 +101,8 @@ ReportSetup::ReportSetup(const Plan& selected, const ReportOptions& asked) : pla
     for (std::size_t i = 0; i < files.size(); ++i) {
         const Filter& filter = plan->filters[i];
         for (std::size_t id = 0; id < files[i].roles.size() && !filter.keeps_all(); ++id) {
-            keeps_hidden = keeps_hidden || (files[i].roles[id] == File::Role::Graph && filter.rule(static_cast<std::uint16_t>(id)).keep);
+            keeps_hidden = keeps_hidden || (files[i].roles[id] == File::Role::Graph &&
+                                            filter.rule(static_cast<std::uint16_t>(id)).keep);
         }
     }
     std::size_t label_width = 0;
@@ -106,7 +110,8 @@ ReportSetup::ReportSetup(const Plan& selected, const ReportOptions& asked) : pla
     for (const Plan::Group& group : plan->groups) {
         const std::string label = label_of(*plan, group);
         Group& added = groups.emplace_back(Group{.boot = earlier_boot_of(*group.capture, *group.instance)});
-        if (label_width != 0) added.prefix = std::string(label_width - label.size(), ' ') + label + (label.empty() ? "  " : ": ");
+        if (label_width != 0)
+            added.prefix = std::string(label_width - label.size(), ' ') + label + (label.empty() ? "  " : ": ");
         if (!asked.kernel_layout) continue;
         added.tracer = tracer_of(*group.capture, *group.instance);
         has_kernel_graph = has_kernel_graph || (added.tracer == "function_graph" && !asked.raw_fields);

@@ -11,7 +11,11 @@ namespace {
 class Dump {
 public:
     Dump(const Plan& plan, const Lane& lane, bool as_json, TextBuffer& out, Selector& selector)
-        : plan_(&plan), lane_(&lane), as_json_(as_json), out_(&out), selector_(&selector),
+        : plan_(&plan),
+          lane_(&lane),
+          as_json_(as_json),
+          out_(&out),
+          selector_(&selector),
           reader_(*lane.stretch, lane.instance->layout),
           counts_ticks_(!counts_nanoseconds(lane.instance->clock) || lane.instance->clock == "tsc2nsec") {
         TextBuffer start;
@@ -43,11 +47,14 @@ public:
     }
 
 private:
-    [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const { return lane_->capture->corrections.apply(time, lane_->cpu); }
+    [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const {
+        return lane_->capture->corrections.apply(time, lane_->cpu);
+    }
 
     [[nodiscard]] bool reaches_window(const kbuf::SubBuffer& page) const {
         if (corrected(page.base_timestamp()) >= plan_->from) return true;
-        return std::ranges::any_of(page, [&](const kbuf::Record& record) { return corrected(record.timestamp()) >= plan_->from; });
+        return std::ranges::any_of(
+            page, [&](const kbuf::Record& record) { return corrected(record.timestamp()) >= plan_->from; });
     }
 
     void write_page(Block& block, std::size_t offset, const kbuf::SubBuffer& page) {
@@ -57,7 +64,8 @@ private:
             const kbuf::Record& record = cursor.record();
             const Bytes payload = record.payload();
             if (payload.size() >= common::kSize &&
-                !selector_->keeps(selector_->rule_for(common::type(payload.data(), lane_->order())), payload, lane_->cpu)) {
+                !selector_->keeps(selector_->rule_for(common::type(payload.data(), lane_->order())), payload,
+                                  lane_->cpu)) {
                 continue;
             }
             as_json_ ? write_json(record) : write_row(record);
@@ -67,29 +75,37 @@ private:
 
     void write_header(const Block& block, std::size_t offset, const kbuf::SubBuffer& page) {
         const std::string& instance = lane_->instance->name;
-        const std::string place = reader_.is_compressed() ? fmt::format("+{:#x} in the chunk at {:#x}", offset, block.address)
-                                                          : fmt::format("{:#x}", block.address + offset);
+        const std::string place = reader_.is_compressed()
+                                      ? fmt::format("+{:#x} in the chunk at {:#x}", offset, block.address)
+                                      : fmt::format("{:#x}", block.address + offset);
         const std::optional<std::uint64_t> lost = page.lost_count();
         out_->append(fmt::format(
             "{}CPU {}: sub-buffer at {}, base {}, {} bytes used{}\n"
             "    offset  kind         length                delta                  time  event\n",
             instance.empty() ? "" : instance + ": ", cpu_text(lane_->cpu), place,
             time_text(page.base_timestamp(), counts_ticks_ ? TimeUnit::Ticks : TimeUnit::Nanoseconds), page.used(),
-            page.lost_events() ? ", " + (lost ? std::to_string(*lost) : "an unknown number of") + " events lost before it" : ""));
+            page.lost_events()
+                ? ", " + (lost ? std::to_string(*lost) : "an unknown number of") + " events lost before it"
+                : ""));
     }
 
     void write_json_header(const Block& block, std::size_t offset, const kbuf::SubBuffer& page) {
         const std::optional<std::uint64_t> lost = page.lost_count();
         out_->append(json_start_);
-        out_->append(fmt::format(R"(subbuffer","ts":{},"file_offset":{}{},"used":{},"lost_events":{},"lost":{}}})" "\n",
+        out_->append(fmt::format(R"(subbuffer","ts":{},"file_offset":{}{},"used":{},"lost_events":{},"lost":{}}})"
+                                 "\n",
                                  page.base_timestamp(), reader_.file_offset(block, offset),
-                                 reader_.is_compressed() ? fmt::format(",\"offset_in_chunk\":{}", offset) : "", page.used(),
-                                 page.lost_events(), lost ? std::to_string(*lost) : page.lost_events() ? "null" : "0"));
+                                 reader_.is_compressed() ? fmt::format(",\"offset_in_chunk\":{}", offset) : "",
+                                 page.used(), page.lost_events(),
+                                 lost                 ? std::to_string(*lost)
+                                 : page.lost_events() ? "null"
+                                                      : "0"));
     }
 
     /// What ends a record's line, which depends on its id alone.
     const PaddedText& ending(const kbuf::Record& record) {
-        const std::size_t slot = record.payload().size() < 2 ? 0 : common::type(record.payload().data(), lane_->order()) + 1U;
+        const std::size_t slot =
+            record.payload().size() < 2 ? 0 : common::type(record.payload().data(), lane_->order()) + 1U;
         if (slot >= endings_.size()) endings_.resize(slot + 1);
         if (endings_[slot]) return *endings_[slot];
         const EventType* type = lane_->capture->catalog.type_of(record.payload());
@@ -121,7 +137,8 @@ private:
 
     void write_json(const kbuf::Record& record) {
         const PaddedText& end = ending(record);
-        char* at = write_text(json_start_.write(out_->room(8 * kCopyStep + json_start_.size() + end.size())), name(record.kind()));
+        char* at = write_text(json_start_.write(out_->room(8 * kCopyStep + json_start_.size() + end.size())),
+                              name(record.kind()));
         at = write_decimal(write_text(at, R"(","ts":)"), record.timestamp());
         at = write_decimal(write_text(at, ",\"offset\":"), record.offset());
         at = write_decimal(write_text(at, ",\"length\":"), record.length());
@@ -147,7 +164,8 @@ void dump_subbuffers(const Plan& plan, bool as_json, const Sink& sink, const Run
     Loader loader{plan};
     TextBuffer out;
     for (const Lane& lane : plan.lanes) {
-        if (lane.has_samples()) throw Error(lane.capture->name, std::nullopt, "a perf.data file has no ring-buffer sub-buffers");
+        if (lane.has_samples())
+            throw Error(lane.capture->name, std::nullopt, "a perf.data file has no ring-buffer sub-buffers");
         Dump{plan, lane, as_json, out, loader.selectors[lane.file]}.run(sink, run, loader.unpacker);
     }
 }

@@ -40,7 +40,8 @@ private:
 
     void start_second(std::uint64_t time) {
         second_ = time / kSecond * kSecond;
-        size_ = static_cast<std::size_t>(write_text(write_aligned(seconds_.data(), time / kSecond, 5), ".") - seconds_.data());
+        size_ = static_cast<std::size_t>(write_text(write_aligned(seconds_.data(), time / kSecond, 5), ".") -
+                                         seconds_.data());
     }
 
     bool nanoseconds_;

@@ -51,10 +51,13 @@ void WakeupTimer::Totals::add(std::uint64_t latency, std::uint64_t time) {
 }
 
 std::string WakeupTimer::Totals::text() const {
-    const auto usecs = [](std::uint64_t time) { return fmt::format("{}.{:03} usecs", time / kMicrosecond, time % kMicrosecond); };
+    const auto usecs = [](std::uint64_t time) {
+        return fmt::format("{}.{:03} usecs", time / kMicrosecond, time % kMicrosecond);
+    };
     const auto at = [&](std::pair<std::uint64_t, std::uint64_t> worst) {
         const std::uint64_t time = worst.second + kMicrosecond / 2;
-        return fmt::format("{} at timestamp: {}.{:06}", usecs(worst.first), time / kSecond, time % kSecond / kMicrosecond);
+        return fmt::format("{} at timestamp: {}.{:06}", usecs(worst.first), time / kSecond,
+                           time % kSecond / kMicrosecond);
     };
     return fmt::format("\nAverage wakeup latency: {}\nMaximum Latency: {}\nMinimum Latency: {}\n\n",
                        usecs(static_cast<std::uint64_t>(sum / count)), at(most), at(least));

@@ -97,8 +97,8 @@ void require_string(const EventType& type, const Field& field) {
 }
 
 void throw_not_in_record(const EventType& type, const Field& field) {
-    throw Error(fmt::format("this record does not hold {}.{}: it is too short, or of another type", type.name(),
-                            field.name));
+    throw Error(
+        fmt::format("this record does not hold {}.{}: it is too short, or of another type", type.name(), field.name));
 }
 
 }  // namespace detail

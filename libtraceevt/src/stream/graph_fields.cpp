@@ -19,7 +19,11 @@ GraphFields::Kind graph_kind(const EventType* type, std::string_view extra) {
     const std::optional<Slice> depth = graph_number(type, "depth");
     if (!function || !depth) return {};
     const Field* arguments = type->find_field("args");
-    return {type->id(), std::max<std::uint32_t>(type->minimum_size(), common::kSize), *function, *depth, graph_number(type, extra),
+    return {type->id(),
+            std::max<std::uint32_t>(type->minimum_size(), common::kSize),
+            *function,
+            *depth,
+            graph_number(type, extra),
             arguments == nullptr ? std::nullopt : std::optional{arguments->offset}};
 }
 

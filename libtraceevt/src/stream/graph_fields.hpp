@@ -31,16 +31,23 @@ public:
         return type == entry_.type || type == exit_.type || type == entry_with_caller_.type;
     }
 
-    [[nodiscard]] std::uint64_t read(const Slice& slice, const std::byte* payload) const { return slice.read(payload, order_); }
+    [[nodiscard]] std::uint64_t read(const Slice& slice, const std::byte* payload) const {
+        return slice.read(payload, order_);
+    }
     /// Kept within what the kernel can nest, so that a damaged one costs no memory.
     [[nodiscard]] std::size_t depth(const Kind& kind, const std::byte* payload) const {
         constexpr std::int64_t kDeepest = 1023;
-        return static_cast<std::size_t>(std::clamp<std::int64_t>(static_cast<std::int32_t>(read(kind.depth, payload)), 0, kDeepest));
+        return static_cast<std::size_t>(
+            std::clamp<std::int64_t>(static_cast<std::int32_t>(read(kind.depth, payload)), 0, kDeepest));
     }
-    [[nodiscard]] std::uint64_t duration(const std::byte* exit) const { return read(return_time_, exit) - read(call_time_, exit); }
+    [[nodiscard]] std::uint64_t duration(const std::byte* exit) const {
+        return read(return_time_, exit) - read(call_time_, exit);
+    }
 
 private:
-    static bool matches(const Kind& kind, const Record& record) { return record.type == kind.type && record.size >= kind.minimum_size; }
+    static bool matches(const Kind& kind, const Record& record) {
+        return record.type == kind.type && record.size >= kind.minimum_size;
+    }
 
     ByteOrder order_;
     Kind entry_;

@@ -39,7 +39,8 @@ void Merger::rebuild() {
     const auto first = std::ranges::find_if(runs_, [](const Run& run) { return run.next != run.end; });
     if (first != runs_.end()) base_ = first->next->time - std::min<std::uint64_t>(first->next->time, 1ULL << 47);
     // Once is enough: a trace that has left the narrow range may do so with every record.
-    if (narrow_.empty() && std::ranges::all_of(runs_, [&](const Run& run) { return run.next == run.end || is_near(run.next->time); })) {
+    if (narrow_.empty() &&
+        std::ranges::all_of(runs_, [&](const Run& run) { return run.next == run.end || is_near(run.next->time); })) {
         narrow_.resize(size());
         narrow_[0] = build(narrow_, 1);
         return;

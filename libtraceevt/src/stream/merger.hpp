@@ -19,7 +19,9 @@ public:
     /// `runs`, if not null, gets each record's run.
     std::size_t take(std::span<Record> out, std::uint16_t* runs);
     /// A run's next record, or null.
-    [[nodiscard]] const Record* head(std::size_t run) const { return runs_[run].next == runs_[run].end ? nullptr : runs_[run].next; }
+    [[nodiscard]] const Record* head(std::size_t run) const {
+        return runs_[run].next == runs_[run].end ? nullptr : runs_[run].next;
+    }
     [[nodiscard]] std::size_t size() const { return runs_.size(); }
 
 private:

@@ -79,11 +79,13 @@ private:
     /// One message to a block is enough: a wrong format would give one for every record.
     [[gnu::noinline]] void note_short(Load& load, std::size_t offset, Bytes payload, const Selector& selector) const {
         if (std::ranges::count(load.damage, Damage::Kind::ShortRecord, &Damage::kind) != 0) return;
-        load.damage.push_back(reader_.damage(Damage::Kind::ShortRecord, reader_.file_offset(load, offset), selector.describe_short(payload)));
+        load.damage.push_back(reader_.damage(Damage::Kind::ShortRecord, reader_.file_offset(load, offset),
+                                             selector.describe_short(payload)));
     }
 
     /// Whether to deliver a record, and with which marks.
-    [[gnu::always_inline]] bool select(Load& load, Record& record, const Selector::TypeRule& rule, Selector& selector) const {
+    [[gnu::always_inline]] bool select(Load& load, Record& record, const Selector::TypeRule& rule,
+                                       Selector& selector) const {
         const std::uint64_t time = corrected(record.time);
         if (!options_.raw_times) record.time = time;
         bool kept = in_window(time) && selector.keeps(rule, record.payload(), lane_->cpu);
@@ -101,7 +103,8 @@ private:
     }
 
     template <bool kPlain>
-    [[gnu::noinline, gnu::flatten]] void walk(Load& load, std::size_t page_offset, const kbuf::SubBuffer& page, Selector& selector) const {
+    [[gnu::noinline, gnu::flatten]] void walk(Load& load, std::size_t page_offset, const kbuf::SubBuffer& page,
+                                              Selector& selector) const {
         constexpr std::size_t kSmallestEvent = 4 + common::kSize;
         const std::size_t most = load.count + std::min(page.used(), lane_->instance->layout.size) / kSmallestEvent + 2;
         if (load.storage.size() < most) grow(load, most);
@@ -165,9 +168,11 @@ Damage page_damage(const BlockReader& reader, const Block& block, std::size_t pa
     const bool cut = fault == kbuf::Fault::Truncated || fault == kbuf::Fault::ShortHeader;
     const std::size_t offset = page + (in_record || fault == kbuf::Fault::Truncated ? cursor.offset() : 0);
     std::string cause{describe(fault)};
-    if (fault != kbuf::Fault::LostCountOutside) cause += offset == page ? "; it is skipped" : "; the rest of it is skipped";
+    if (fault != kbuf::Fault::LostCountOutside)
+        cause += offset == page ? "; it is skipped" : "; the rest of it is skipped";
     if (reader.is_compressed()) cause += fmt::format(" (byte {} of the unpacked chunk)", offset);
-    return reader.damage(cut ? Damage::Kind::Truncated : Damage::Kind::Page, reader.file_offset(block, offset), std::move(cause));
+    return reader.damage(cut ? Damage::Kind::Truncated : Damage::Kind::Page, reader.file_offset(block, offset),
+                         std::move(cause));
 }
 
 kbuf::Record stored_record(const Load& load, const kbuf::Layout& layout, const Record& record) {

@@ -79,7 +79,8 @@ void run_on_threads(unsigned threads, const std::function<void()>& work, const s
     {
         std::vector<std::jthread> others;
         try {
-            while (others.size() + 1 < std::min<std::uint64_t>(threads, affordable_threads())) others.emplace_back(guarded);
+            while (others.size() + 1 < std::min<std::uint64_t>(threads, affordable_threads()))
+                others.emplace_back(guarded);
         } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads give the same result.
         }
         guarded();

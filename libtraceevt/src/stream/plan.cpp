@@ -9,7 +9,8 @@
 namespace traceevt {
 namespace {
 
-std::vector<Plan::Group> groups_of(const std::vector<const Capture*>& captures, const std::optional<std::string>& wanted) {
+std::vector<Plan::Group> groups_of(const std::vector<const Capture*>& captures,
+                                   const std::optional<std::string>& wanted) {
     std::vector<Plan::Group> groups;
     std::vector<std::string_view> names;
     for (std::uint32_t file = 0; file < captures.size(); ++file) {
@@ -29,7 +30,11 @@ std::vector<Plan::Group> groups_of(const std::vector<const Capture*>& captures, 
 }  // namespace
 
 Plan::Plan(std::vector<const Capture*> inputs, const Request& request)
-    : captures(std::move(inputs)), groups(groups_of(captures, request.instance)), from(request.from), to(request.to), cpus(request.cpus.begin(), request.cpus.end()) {
+    : captures(std::move(inputs)),
+      groups(groups_of(captures, request.instance)),
+      from(request.from),
+      to(request.to),
+      cpus(request.cpus.begin(), request.cpus.end()) {
     std::vector<const Catalog*> catalogs;
     for (const Capture* capture : captures) catalogs.push_back(&capture->catalog);
     filters = Filter::compile(catalogs, request.filter);
@@ -60,7 +65,8 @@ Plan::Plan(std::vector<const Capture*> inputs, const Request& request)
         throw Error(fmt::format("there is no CPU {}; this trace has CPUs 0 to {}", *cpus.begin(), cpu_count - 1));
     }
     if (lanes.size() > limits::kStreams) {
-        throw Error(fmt::format("{} CPUs with data, over all instances, are more than the limit of {}", lanes.size(), limits::kStreams));
+        throw Error(fmt::format("{} CPUs with data, over all instances, are more than the limit of {}", lanes.size(),
+                                limits::kStreams));
     }
 }
 

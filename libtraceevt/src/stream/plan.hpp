@@ -61,7 +61,9 @@ struct Plan {
     /// Empty means all.
     std::set<std::uint32_t> cpus;
 
-    [[nodiscard]] bool wants_cpu(std::optional<std::uint32_t> cpu) const { return cpus.empty() || (cpu && cpus.contains(*cpu)); }
+    [[nodiscard]] bool wants_cpu(std::optional<std::uint32_t> cpu) const {
+        return cpus.empty() || (cpu && cpus.contains(*cpu));
+    }
     /// The bytes that a whole read takes from the files.
     [[nodiscard]] std::uint64_t stored_size() const;
 };

@@ -19,7 +19,9 @@ struct SampleHeader {
     /// Only a tracepoint's payload is the kernel's. Any other has no latency flags.
     bool is_tracepoint = false;
 
-    static const SampleHeader& of(const Record& record) { return reinterpret_cast<const SampleHeader*>(record.data)[-1]; }
+    static const SampleHeader& of(const Record& record) {
+        return reinterpret_cast<const SampleHeader*>(record.data)[-1];
+    }
 
     [[nodiscard]] std::string_view task_name() const { return until_nul({task.data(), task.size()}); }
     [[nodiscard]] std::span<const std::uint64_t> call_chain() const {

@@ -49,7 +49,8 @@ private:
         load.last_kept.reset();
         load.past_window = false;
         load.storage.resize(std::max(load.storage.size(), kRecordsPerBlock + 1));
-        for (std::size_t seen = 0; seen < kRecordsPerBlock && load.bytes.size() < BlockReader::kUsualBlockSize && !ended_; ++seen) {
+        for (std::size_t seen = 0;
+             seen < kRecordsPerBlock && load.bytes.size() < BlockReader::kUsualBlockSize && !ended_; ++seen) {
             const perf::RawRecord* record = records_.next();
             ended_ = record == nullptr;
             ended_ ? add_unplaced_losses(load) : read(*record, load, selector);
@@ -121,13 +122,14 @@ private:
         const std::uint16_t type = payload.size() < common::kSize ? 0 : common::type(payload.data(), order_);
         const Selector::TypeRule& rule = selector.rule_for(type);
         if (payload.size() < rule.minimum_size) {
-            damage_.push_back({Damage::Kind::ShortRecord, capture_->name, raw.offset, fields.cpu, selector.describe_short(payload)});
+            damage_.push_back(
+                {Damage::Kind::ShortRecord, capture_->name, raw.offset, fields.cpu, selector.describe_short(payload)});
             if (payload.size() < common::kSize) return;
         }
         const bool has_task = (fields.event->sample_type & perf::Tid) != 0;
         SampleHeader header{.period = fields.period.value_or(1),
-.offset = raw.offset,
-.time = fields.time.value_or(0),
+                            .offset = raw.offset,
+                            .time = fields.time.value_or(0),
                             .pid = has_task ? fields.tid : common::pid(payload.data(), order_),
                             .is_tracepoint = made == nullptr};
         const auto name = header.pid == 0 ? names_.end() : names_.find(static_cast<std::uint32_t>(header.pid));
@@ -139,10 +141,12 @@ private:
             ++header.chain_size;
         }
         load.bytes += as_text(std::as_bytes(std::span{&header, 1}));
-        Record record{.size = static_cast<std::uint32_t>(payload.size()) & 0xffffffU, .type = type, .note = load.bytes.size()};
+        Record record{
+            .size = static_cast<std::uint32_t>(payload.size()) & 0xffffffU, .type = type, .note = load.bytes.size()};
         load.bytes += as_text(payload);
         load.bytes.resize(round_up(load.bytes.size(), alignof(SampleHeader)));
-        if (place(record, fields.cpu, fields.time.value_or(0)) && selector.keeps(rule, payload, fields.cpu, header.task_name())) {
+        if (place(record, fields.cpu, fields.time.value_or(0)) &&
+            selector.keeps(rule, payload, fields.cpu, header.task_name())) {
             load.storage[load.count++] = record;
         }
     }

@@ -22,7 +22,8 @@ std::uint64_t affordable_threads() {
     // The C library sets aside 64 MiB of addresses for each thread's heap, and twice that while it does so.
     constexpr std::uint64_t kAddressesPerThread = 256 * limits::kMiB;
     rlimit limit{};
-    return getrlimit(RLIMIT_AS, &limit) == 0 ? std::max<std::uint64_t>(1, limit.rlim_cur / kAddressesPerThread) : limits::kThreads;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? std::max<std::uint64_t>(1, limit.rlim_cur / kAddressesPerThread)
+                                             : limits::kThreads;
 }
 
 unsigned available_cores() {
@@ -190,7 +191,8 @@ bool Stream::supply(Batch& batch, std::size_t index) {
 void Stream::take_records(Batch& batch) {
     const std::size_t before = batch.records.size();
     std::array<std::uint16_t, kBatchRecords> runs;  // NOLINT(*-member-init): filled before it is read.
-    const std::size_t count = merger_.take(std::span{batch.storage}.subspan(before), options_.with_origins ? runs.data() : nullptr);
+    const std::size_t count =
+        merger_.take(std::span{batch.storage}.subspan(before), options_.with_origins ? runs.data() : nullptr);
     batch.records = {batch.storage.data(), before + count};
     if (!options_.with_origins) return;
     batch.origins.resize(before + count);

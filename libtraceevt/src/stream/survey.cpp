@@ -44,10 +44,12 @@ std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::str
     if (time.origin == TypedTime::Origin::Zero) return time.amount;
     const bool after_start = time.origin == TypedTime::Origin::Start;
     const TimeSpan span = time_span(Plan{captures, {}}, after_start).value_or(TimeSpan{});
-    return after_start ? span.first + std::min(time.amount, UINT64_MAX - span.first) : span.last - std::min(time.amount, span.last);
+    return after_start ? span.first + std::min(time.amount, UINT64_MAX - span.first)
+                       : span.last - std::min(time.amount, span.last);
 }
 
-void for_each_block(const Plan& plan, const RunOptions& run, const std::function<void(const Load&, std::span<Record>)>& visit) {
+void for_each_block(const Plan& plan, const RunOptions& run,
+                    const std::function<void(const Load&, std::span<Record>)>& visit) {
     constexpr std::size_t kMostDamagePerLane = 1000;
     const std::vector<std::unique_ptr<Feed>> feeds = make_feeds(plan);
     std::vector<std::vector<Damage>> damage(feeds.size());
@@ -59,14 +61,16 @@ void for_each_block(const Plan& plan, const RunOptions& run, const std::function
         for (std::size_t index = next++; index < feeds.size(); index = next++) {
             feeds[index]->for_each(loader, [&](const Load& load, std::span<Record> records) {
                 visit(load, records);
-                if (damage[index].size() < kMostDamagePerLane) std::ranges::copy(load.damage, std::back_inserter(damage[index]));
+                if (damage[index].size() < kMostDamagePerLane)
+                    std::ranges::copy(load.damage, std::back_inserter(damage[index]));
                 const std::scoped_lock lock{reporting};
                 run.on_progress(load.stored_size);
                 return !stopped;
             });
         }
     };
-    run_on_threads(static_cast<unsigned>(std::min<std::size_t>(run.threads, feeds.size())), work, [&] { stopped = true; });
+    run_on_threads(static_cast<unsigned>(std::min<std::size_t>(run.threads, feeds.size())), work,
+                   [&] { stopped = true; });
     for (const std::vector<Damage>& found : damage) std::ranges::for_each(found, run.on_damage);
 }
 

@@ -24,7 +24,8 @@ std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::str
 
 /// Calls `visit` for every block, each lane's in order, but several lanes at once. Damage is reported at the end, in
 /// the order of the lanes.
-void for_each_block(const Plan& plan, const RunOptions& run, const std::function<void(const Load&, std::span<Record>)>& visit);
+void for_each_block(const Plan& plan, const RunOptions& run,
+                    const std::function<void(const Load&, std::span<Record>)>& visit);
 
 /// The ids of the Plan's records. It stops reading once it has seen `enough` of them.
 std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough);

@@ -32,7 +32,8 @@ public:
     /// Whether `name` could give one, for some record.
     [[nodiscard]] bool knows(std::int32_t pid) const;
     /// The name of the task that was running, which a perf sample brings itself.
-    [[nodiscard]] std::optional<std::string_view> name(const Record& record, const Lane& lane, std::uint64_t number) const;
+    [[nodiscard]] std::optional<std::string_view> name(const Record& record, const Lane& lane,
+                                                       std::uint64_t number) const;
 
 private:
     struct Lesson {

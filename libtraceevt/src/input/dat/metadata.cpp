@@ -70,7 +70,8 @@ void read_headers(Capture& capture, Reader& reader) {
     } else if (capture.header_page.empty()) {
         layout.old_format = true;
     } else {
-        capture.damage->add(Error{capture.name, place, "the recorder's word size is assumed"}, "header_page makes no sense");
+        capture.damage->add(Error{capture.name, place, "the recorder's word size is assumed"},
+                            "header_page makes no sense");
     }
     capture.header_event = read_header_file(reader, "header_event");
 }
@@ -97,7 +98,8 @@ void defer_table(Capture& capture, Id id, std::function<Reader()> open) {
     if (id != BtfFile) return;
     parts.btf.reset([text, damage = capture.damage, file = capture.name]() -> BtfFiles {
         try {
-            if (std::string bytes = text("BTF"); !bytes.empty()) return {std::make_shared<const Btf>(std::move(bytes), nullptr)};
+            if (std::string bytes = text("BTF"); !bytes.empty())
+                return {std::make_shared<const Btf>(std::move(bytes), nullptr)};
         } catch (const Error& error) {
             damage->add(Error{file, std::nullopt, error.cause()}, "the BTF cannot be read");
         }
@@ -123,8 +125,9 @@ void read_trace_dat(Capture& capture, const SourcePointer& source) {
     Reader reader{source, ByteOrder::Little};
     const std::string version = dat::read_file_header(capture, reader);
     if (version != "6" && version != "7") {
-        throw Error(capture.name, dat::kMagic.size(),
-                    fmt::format("this is a trace.dat of version '{}'; versions 6 and 7 can be read", version.substr(0, 16)));
+        throw Error(
+            capture.name, dat::kMagic.size(),
+            fmt::format("this is a trace.dat of version '{}'; versions 6 and 7 can be read", version.substr(0, 16)));
     }
     capture.version = version == "6" ? 6 : 7;
     capture.version == 6 ? dat::read_version6(capture, reader) : dat::read_version7(capture, reader);

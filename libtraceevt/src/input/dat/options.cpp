@@ -68,7 +68,8 @@ void read_option(Capture& capture, std::uint16_t id, Reader payload, std::string
                 break;
             case CpuCount: {
                 const std::uint32_t count = payload.u32();
-                if (count > limits::kCpus) payload.fail(fmt::format("{} CPUs are more than the limit of {}", count, limits::kCpus));
+                if (count > limits::kCpus)
+                    payload.fail(fmt::format("{} CPUs are more than the limit of {}", count, limits::kCpus));
                 capture.cpu_count = count;
                 break;
             }

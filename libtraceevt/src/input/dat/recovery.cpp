@@ -18,7 +18,8 @@ std::uint64_t present_end(const Section& section) {
 std::vector<Stretch> split_by_chunk_lists(const Section& section, std::uint32_t page_size) {
     std::vector<Stretch> pieces;
     const std::uint64_t end = present_end(section);
-    for (std::uint64_t start = round_up(section.body(), page_size); start + 16 <= end && pieces.size() < limits::kCpus;) {
+    for (std::uint64_t start = round_up(section.body(), page_size);
+         start + 16 <= end && pieces.size() < limits::kCpus;) {
         std::uint64_t position = start + 4;
         if (can_start(section.compression, section.source->read(start + 12, 4))) {
             std::uint32_t chunks = Reader{section.source, section.order, start, 4}.u32();
@@ -35,16 +36,20 @@ std::vector<Stretch> split_by_chunk_lists(const Section& section, std::uint32_t 
 }
 
 /// With no compression nothing marks where a CPU ends. Time steps back there, or its count of events is reached.
-std::vector<Stretch> split_by_time(const Section& section, const kbuf::Layout& layout, const std::vector<std::uint64_t>& counts) {
+std::vector<Stretch> split_by_time(const Section& section, const kbuf::Layout& layout,
+                                   const std::vector<std::uint64_t>& counts) {
     std::vector<Stretch> pieces;
     std::uint64_t previous_time = 0;
     std::uint64_t events = 0;
-    for (std::uint64_t offset = round_up(section.body(), layout.size); offset < present_end(section); offset += layout.size) {
+    for (std::uint64_t offset = round_up(section.body(), layout.size); offset < present_end(section);
+         offset += layout.size) {
         const std::string bytes = section.source->read(offset, layout.size);
         const kbuf::SubBuffer page{as_bytes(bytes), layout};
         if (page.used() > 0 && page.header_fault() != kbuf::Fault::UsedTooLarge) {
-            const bool counted = !pieces.empty() && pieces.size() < counts.size() && events == counts[pieces.size() - 1];
-            if (pieces.empty() || ((counted || page.base_timestamp() < previous_time) && pieces.size() < limits::kCpus)) {
+            const bool counted =
+                !pieces.empty() && pieces.size() < counts.size() && events == counts[pieces.size() - 1];
+            if (pieces.empty() ||
+                ((counted || page.base_timestamp() < previous_time) && pieces.size() < limits::kCpus)) {
                 pieces.push_back({.source = section.source, .offset = offset});
                 events = 0;
             }
@@ -82,13 +87,17 @@ void recover_cpus(Capture& capture, Instance& instance, const Section& section) 
         instance.cpus[i].cpu = by_statistics ? busy[i] : i;
         capture.cpu_count = std::max(capture.cpu_count, *instance.cpus[i].cpu + 1);
     }
-    capture.damage->add({Damage::Kind::Metadata, capture.name, section.offset, {},
-                         fmt::format("the table of these records is gone; assumed that they are {}, in pages of {} bytes, "
-                                     "and that the {} runs found in them are {}",
-                                     instance.name.empty() ? "the top instance's" : "those of '" + instance.name + "'",
-                                     instance.layout.size, instance.cpus.size(),
-                                     by_statistics ? "the CPUs that the statistics show to have events, in order"
-                                                   : "the CPUs from 0 on, in order")});
+    capture.damage->add(
+        {Damage::Kind::Metadata,
+         capture.name,
+         section.offset,
+         {},
+         fmt::format("the table of these records is gone; assumed that they are {}, in pages of {} bytes, "
+                     "and that the {} runs found in them are {}",
+                     instance.name.empty() ? "the top instance's" : "those of '" + instance.name + "'",
+                     instance.layout.size, instance.cpus.size(),
+                     by_statistics ? "the CPUs that the statistics show to have events, in order"
+                                   : "the CPUs from 0 on, in order")});
 }
 
 }  // namespace traceevt::dat

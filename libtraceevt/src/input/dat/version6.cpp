@@ -8,7 +8,8 @@ namespace traceevt::dat {
 namespace {
 
 /// The first place from `start` on that has one of the tags.
-std::optional<std::uint64_t> find_tag(const Source& source, std::uint64_t start, std::initializer_list<std::string_view> tags) {
+std::optional<std::uint64_t> find_tag(const Source& source, std::uint64_t start,
+                                      std::initializer_list<std::string_view> tags) {
     for (std::uint64_t at = start; at < std::min(source.size(), start + limits::kSectionSize); at += limits::kMiB) {
         const std::string window = source.read(at, limits::kMiB + kRecordsTag.size());
         std::size_t first = std::string::npos;
@@ -39,7 +40,8 @@ public:
         }
         const std::uint32_t named_cpus = std::exchange(capture_->cpu_count, top_cpus_);
         if (reader_.bytes(kLatencyTag.size()) == kLatencyTag) {
-            capture_->instances[0].text = {.source = reader_.source(), .offset = reader_.position(), .size = reader_.left()};
+            capture_->instances[0].text = {
+                .source = reader_.source(), .offset = reader_.position(), .size = reader_.left()};
         } else {
             read_table(capture_->instances[0], reader_, top_cpus_);
         }
@@ -58,7 +60,8 @@ public:
 private:
     static void require_tag(Reader reader, std::initializer_list<std::string_view> tags) {
         const Reader before = reader;
-        if (std::ranges::count(tags, reader.bytes(kRecordsTag.size())) == 0) before.fail("no tag stands where one should");
+        if (std::ranges::count(tags, reader.bytes(kRecordsTag.size())) == 0)
+            before.fail("no tag stands where one should");
     }
 
     /// Nothing in this version says where its parts are, so after damage the next tag has to be searched for.

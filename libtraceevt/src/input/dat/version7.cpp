@@ -16,7 +16,8 @@ public:
     void read() {
         const std::string compression = reader_.name();
         const std::optional<Compression> known = compression_named(compression);
-        if (!known) reader_.fail(fmt::format("the compression '{}' is not zstd, zlib or none", compression.substr(0, 16)));
+        if (!known)
+            reader_.fail(fmt::format("the compression '{}' is not zstd, zlib or none", compression.substr(0, 16)));
         capture_->compression = *known;
         reader_.name();
         const std::uint64_t first_options = reader_.u64();
@@ -32,7 +33,8 @@ public:
         }
         for (auto& [id, payload] : options_) {
             if (id != Buffer && id != BufferText) continue;
-            capture_->damage->attempt("an instance's table is damaged", [&, kind = id, &table = payload] { read_buffer(kind, table); });
+            capture_->damage->attempt("an instance's table is damaged",
+                                      [&, kind = id, &table = payload] { read_buffer(kind, table); });
         }
         recover_instances();
         for (Instance& instance : capture_->instances) {
@@ -53,7 +55,8 @@ private:
 
     /// Returns where the next section of options is.
     std::uint64_t read_options(const Section& section) {
-        if (!read_options_.insert(section.offset).second) throw Error(capture_->name, section.offset, "their sections form a loop");
+        if (!read_options_.insert(section.offset).second)
+            throw Error(capture_->name, section.offset, "their sections form a loop");
         Reader body = section.open();
         option_bytes_ += body.left();
         if (option_bytes_ > limits::kSectionSize) body.fail("they are larger than the limit of 256 MiB");
@@ -76,7 +79,8 @@ private:
         for (std::size_t count = 0; offset < file_size && count < limits::kOptions; ++count) {
             const auto cut = [&] {
                 if (!chain_is_whole) return;
-                capture_->damage->add({Damage::Kind::Truncated, capture_->name, offset, {}, "the file ends inside this section"});
+                capture_->damage->add(
+                    {Damage::Kind::Truncated, capture_->name, offset, {}, "the file ends inside this section"});
             };
             if (file_size - offset < kSectionHeaderSize) return cut();
             Section section = Section::at(reader_.source(), reader_.order(), capture_->compression, offset);
@@ -84,7 +88,8 @@ private:
             if (section.id != Done && !holds_data && (section.id < Strings || section.id > ModulesFile)) return;
             if (section.id == Done && section.size == 0) return;
             // A recorder that was killed has not filled in the size.
-            if (holds_data && section.size == 0 && !chain_is_whole && !starts_section(section.body())) section.size = file_size - section.body();
+            if (holds_data && section.size == 0 && !chain_is_whole && !starts_section(section.body()))
+                section.size = file_size - section.body();
             holds_data ? data_sections_.push_back(section) : void(found_.try_emplace(section.id, section));
             if (section.id == Done && !read_options_.contains(offset)) {
                 capture_->damage->attempt("the options are incomplete", [&] { read_options(section); });
@@ -108,17 +113,19 @@ private:
     }
 
     void read_metadata() {
-        for (const Id id : {Headers, FtraceFormats, EventFormats, Kallsyms, PrintkFormats, CommandLines, BtfFile, ModulesFile}) {
+        for (const Id id :
+             {Headers, FtraceFormats, EventFormats, Kallsyms, PrintkFormats, CommandLines, BtfFile, ModulesFile}) {
             const std::optional<Section> section = metadata_section(id);
             if (!section) continue;
             if (id > EventFormats) {
                 defer_table(*capture_, id, [section] { return section->open(); });
                 continue;
             }
-            capture_->damage->attempt(id == Headers ? "the page layout cannot be read" : "some formats cannot be read", [&] {
-                Reader body = section->open();
-                id == Headers ? read_headers(*capture_, body) : read_formats(*capture_, body, id);
-            });
+            capture_->damage->attempt(
+                id == Headers ? "the page layout cannot be read" : "some formats cannot be read", [&] {
+                    Reader body = section->open();
+                    id == Headers ? read_headers(*capture_, body) : read_formats(*capture_, body, id);
+                });
         }
     }
 
@@ -134,7 +141,8 @@ private:
             const std::uint32_t size = table.u32();
             std::vector<Stretch> cpus(table.count(20));
             if (cpus.empty() && table.left() != 0) table.fail("it lists no CPU, yet has bytes to spare");
-            if (!cpus.empty() && !is_subbuffer_size(size)) table.fail("its page size is impossible, or past the limit of 16 MiB");
+            if (!cpus.empty() && !is_subbuffer_size(size))
+                table.fail("its page size is impossible, or past the limit of 16 MiB");
             for (Stretch& stretch : cpus) {
                 stretch = {table.u32(), section.source, table.u64(), table.u64(), section.compression};
                 if (stretch.cpu >= limits::kCpus) table.fail("a CPU's number is past the limit");
@@ -148,22 +156,29 @@ private:
     }
 
     static Stretch text_of(const Section& section) {
-        return {.source = section.source, .offset = section.body(), .size = section.size, .compression = section.compression};
+        return {.source = section.source,
+                .offset = section.body(),
+                .size = section.size,
+                .compression = section.compression};
     }
 
     void recover_instances() {
         for (const Section& section : data_sections_) {
             if (claimed_.contains(section.offset)) continue;
             // Sections are written in the order in which the statistics list the instances.
-            const auto next = std::ranges::find_if(capture_->instances, [&](const Instance& instance) { return !described_.contains(instance.name); });
-            Instance& instance = next != capture_->instances.end() ? *next : capture_->instance_named(fmt::format("?{}", described_.size()));
+            const auto next = std::ranges::find_if(
+                capture_->instances, [&](const Instance& instance) { return !described_.contains(instance.name); });
+            Instance& instance = next != capture_->instances.end()
+                                     ? *next
+                                     : capture_->instance_named(fmt::format("?{}", described_.size()));
             described_.insert(instance.name);
             if (section.id == Buffer) {
                 recover_cpus(*capture_, instance, section);
                 continue;
             }
             instance.text = text_of(section);
-            capture_->damage->add({Damage::Kind::Metadata, capture_->name, section.offset, {}, "no option describes this text"});
+            capture_->damage->add(
+                {Damage::Kind::Metadata, capture_->name, section.offset, {}, "no option describes this text"});
         }
         if (!described_.empty() || capture_->damage->entries().empty()) return;
         const Damage first = capture_->damage->entries().front();

@@ -43,7 +43,8 @@ std::string usual_name(const PerfEvent& event) {
 }  // namespace
 
 void Description::add_event(Bytes attribute, Bytes ids) {
-    if (file_->events.size() == limits::kPerfEvents) throw Error(capture_->name, std::nullopt, "there are more events than the limit");
+    if (file_->events.size() == limits::kPerfEvents)
+        throw Error(capture_->name, std::nullopt, "there are more events than the limit");
     Words words{attribute, file_->order};
     PerfEvent event{.type = words.u32()};
     words.u32();
@@ -52,7 +53,9 @@ void Description::add_event(Bytes attribute, Bytes ids) {
     event.sample_type = words.u64();
     event.read_format = words.u64();
     // The flags are C bit-fields, which a big-endian compiler fills from the top.
-    const auto flag = [bits = words.u64(), this](unsigned bit) { return (bits >> (file_->order == ByteOrder::Big ? 63 - bit : bit) & 1U) != 0; };
+    const auto flag = [bits = words.u64(), this](unsigned bit) {
+        return (bits >> (file_->order == ByteOrder::Big ? 63 - bit : bit) & 1U) != 0;
+    };
     event.inherited = flag(1);
     if (flag(10)) event.fixed_period = 0;
     event.stamps_all = flag(18);
@@ -106,7 +109,8 @@ void Description::read_simpleperf_names(std::string_view pairs) {
     while (!pairs.empty()) {
         const std::string_view key = take_until(pairs, '\0');
         const std::string_view value = take_until(pairs, '\0');
-        const std::vector<std::string_view> lines = key == "event_type_info" ? split(value, '\n') : std::vector<std::string_view>{};
+        const std::vector<std::string_view> lines =
+            key == "event_type_info" ? split(value, '\n') : std::vector<std::string_view>{};
         for (std::string_view line : std::span{lines}.first(std::min(lines.size(), limits::kPerfEvents))) {
             const std::string_view name = take_until(line, ',');
             const auto type = parse_integer<std::uint32_t>(take_until(line, ','));
@@ -128,10 +132,12 @@ void Description::read_feature(std::uint64_t feature, Reader body) {
         case Machine: uname_parts_[feature] = read_string(body); return;
         case PerfVersion: capture_->recorder_version = trimmed("perf " + read_string(body)); return;
         case Compression: capture_->compression = traceevt::Compression::Zstd; return;
-        case Folder: body.fail("the samples of `perf record --threads` are in other files; join them with `perf inject`");
+        case Folder:
+            body.fail("the samples of `perf record --threads` are in other files; join them with `perf inject`");
         case CpuCount: {
             const std::uint32_t count = std::max(body.u32(), body.u32());
-            if (count > limits::kCpus) body.fail(fmt::format("{} CPUs are more than the limit of {}", count, limits::kCpus));
+            if (count > limits::kCpus)
+                body.fail(fmt::format("{} CPUs are more than the limit of {}", count, limits::kCpus));
             capture_->cpu_count = std::max(capture_->cpu_count, count);
             return;
         }
@@ -141,7 +147,9 @@ void Description::read_feature(std::uint64_t feature, Reader body) {
 
 void Description::read_record(const RawRecord& record) {
     Words words{record.body, file_->order};
-    const auto over = [&](Bytes bytes) { return Reader::over(std::string{as_text(bytes)}, capture_->name, record.offset, file_->order); };
+    const auto over = [&](Bytes bytes) {
+        return Reader::over(std::string{as_text(bytes)}, capture_->name, record.offset, file_->order);
+    };
     if (record.type == Attribute) {
         words.u32();
         const std::size_t size = std::min<std::size_t>(std::max(64U, words.u32()), record.body.size());
@@ -172,7 +180,8 @@ void Description::make_type(PerfEvent& event, std::uint32_t id) {
     std::string fields;
     std::string text;
     std::string arguments;
-    const auto add = [&](bool present, std::string_view type, std::string_view name, int offset, std::string_view conversion) {
+    const auto add = [&](bool present, std::string_view type, std::string_view name, int offset,
+                         std::string_view conversion) {
         if (!present) return;
         fields += fmt::format("\tfield:{} {};\toffset:{};\tsize:8;\tsigned:0;\n", type, name, offset);
         text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, conversion);
@@ -183,13 +192,15 @@ void Description::make_type(PerfEvent& event, std::uint32_t id) {
     add((event.sample_type & Address) != 0, "void *", "addr", 24, "0x%llx");
     std::string name{trimmed(event.name.substr(0, 256))};
     std::ranges::replace(name, '\n', ' ');
-    event.made_type = &capture_->catalog.add_format(
-        "perf", fmt::format("name: {}\nID: {}\nformat:\n{}{}\nprint fmt: \"{}\"{}\n", name, id, common::kFormatLines, fields, text, arguments));
+    event.made_type =
+        &capture_->catalog.add_format("perf", fmt::format("name: {}\nID: {}\nformat:\n{}{}\nprint fmt: \"{}\"{}\n",
+                                                          name, id, common::kFormatLines, fields, text, arguments));
 }
 
 void Description::finish() {
     Catalog& catalog = capture_->catalog;
-    if (catalog.abi().order != file_->order) throw Error(capture_->name, std::nullopt, "its formats are of the other byte order");
+    if (catalog.abi().order != file_->order)
+        throw Error(capture_->name, std::nullopt, "its formats are of the other byte order");
     if (!kallsyms_.empty()) catalog.set_symbols(std::move(kallsyms_));
     if (uname_parts_.contains(KernelRelease)) {
         const auto part = [&](FeatureId id) { return uname_parts_[id].empty() ? "?" : uname_parts_[id]; };
@@ -197,12 +208,14 @@ void Description::finish() {
     }
     std::uint64_t free_id = std::max<std::size_t>(catalog.parts().by_id.size(), 1);
     for (const PerfEvent& event : file_->events) {
-        if (event.type == PerfEvent::kTracepoint && event.config < UINT16_MAX / 2) free_id = std::max(free_id, event.config + 1);
+        if (event.type == PerfEvent::kTracepoint && event.config < UINT16_MAX / 2)
+            free_id = std::max(free_id, event.config + 1);
     }
     for (PerfEvent& event : file_->events) {
         const bool is_tracepoint = event.type == PerfEvent::kTracepoint && event.config <= UINT16_MAX;
         const EventType* type = is_tracepoint ? catalog.find(static_cast<std::uint16_t>(event.config)) : nullptr;
-        if (trimmed(event.name.substr(0, 256)).empty()) event.name = type != nullptr ? type->system() + ':' + type->name() : usual_name(event);
+        if (trimmed(event.name.substr(0, 256)).empty())
+            event.name = type != nullptr ? type->system() + ':' + type->name() : usual_name(event);
         if (!is_tracepoint || (event.sample_type & Raw) == 0) make_type(event, static_cast<std::uint32_t>(free_id++));
     }
 }

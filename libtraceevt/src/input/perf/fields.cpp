@@ -17,8 +17,9 @@ const PerfEvent* event_of(const PerfFile& file, const RawRecord& record) {
     const std::uint64_t type = file.events[0].sample_type;
     if ((type & (Identifier | Id)) == 0) return record.type == Sample ? nullptr : file.events.data();
     const bool outermost = (type & Identifier) != 0;
-    const std::size_t offset = record.type == Sample ? (outermost ? 0 : size_of(type & (Ip | Tid | Time | Address)))
-                                                     : record.body.size() - 8 - (outermost ? 0 : size_of(type & (StreamId | Cpu)));
+    const std::size_t offset = record.type == Sample
+                                   ? (outermost ? 0 : size_of(type & (Ip | Tid | Time | Address)))
+                                   : record.body.size() - 8 - (outermost ? 0 : size_of(type & (StreamId | Cpu)));
     if (offset > record.body.size() || offset + 8 > record.body.size()) return nullptr;
     const auto id = load<std::uint64_t>(&record.body[offset], file.order);
     // What perf makes up for tasks that ran before it started has the id 0.
@@ -31,7 +32,9 @@ const PerfEvent* event_of(const PerfFile& file, const RawRecord& record) {
 
 void read_counts(Words& words, std::uint64_t read_format, std::vector<Count>* counts) {
     const auto has = [&](ReadField field) { return (read_format & field) != 0; };
-    const auto optional = [&](Words& from, ReadField field) { return has(field) ? std::optional{from.u64()} : std::nullopt; };
+    const auto optional = [&](Words& from, ReadField field) {
+        return has(field) ? std::optional{from.u64()} : std::nullopt;
+    };
     const std::uint64_t first = words.u64();
     Count count{.value = first, .enabled = optional(words, Enabled), .running = optional(words, Running)};
     for (std::uint64_t left = has(Group) ? first : 1; left > 0 && !words.is_short(); --left) {

@@ -41,7 +41,9 @@ public:
         return bytes.empty() ? 0 : load(bytes.data(), size, order_);
     }
     /// Items of `size` bytes each, without overflow.
-    Bytes items(std::uint64_t count, std::size_t size) { return take(count > rest_.size() ? UINT64_MAX : count * size); }
+    Bytes items(std::uint64_t count, std::size_t size) {
+        return take(count > rest_.size() ? UINT64_MAX : count * size);
+    }
 
     [[nodiscard]] Bytes rest() const { return rest_; }
     [[nodiscard]] bool is_short() const { return is_short_; }

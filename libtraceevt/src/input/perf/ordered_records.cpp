@@ -10,7 +10,10 @@ OrderedRecords::OrderedRecords(const PerfFile& file, const DamageHandler& on_dam
 bool OrderedRecords::hold(const RawRecord& record) {
     const std::optional<Fields> fields = fields_of(*file_, record);
     if (!fields) {
-        on_damage_({Damage::Kind::Page, file_->source->name(), record.offset, {},
+        on_damage_({Damage::Kind::Page,
+                    file_->source->name(),
+                    record.offset,
+                    {},
                     "a sample is too short, or of no event that the file describes; it is skipped"});
         return true;
     }
@@ -41,7 +44,8 @@ void OrderedRecords::forget_released() {
     held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(released_));
     spare_bytes_.clear();
     for (Held& held : held_) {
-        spare_bytes_.append(bytes_, std::exchange(held.start, static_cast<std::uint32_t>(spare_bytes_.size())), held.size);
+        spare_bytes_.append(bytes_, std::exchange(held.start, static_cast<std::uint32_t>(spare_bytes_.size())),
+                            held.size);
     }
     bytes_.swap(spare_bytes_);
     sorted_ = held_.size();
@@ -60,7 +64,8 @@ const RawRecord* OrderedRecords::next() {
         } else if (record->type >= Attribute) {
             fields_ = {};
             return record;
-        } else if (record->type == Sample || record->type == LostSamples || (record->type >= Lost && record->type <= Read)) {
+        } else if (record->type == Sample || record->type == LostSamples ||
+                   (record->type >= Lost && record->type <= Read)) {
             if (!hold(*record)) return record;
         }
     }

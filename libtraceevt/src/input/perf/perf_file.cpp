@@ -29,7 +29,8 @@ std::array<std::uint64_t, 4> feature_bits(Reader& reader) {
     return bits;
 }
 
-void read_features(Capture& capture, const PerfFile& file, Description& description, const std::array<std::uint64_t, 4>& bits) {
+void read_features(Capture& capture, const PerfFile& file, Description& description,
+                   const std::array<std::uint64_t, 4>& bits) {
     Reader table{file.source, file.order, file.data_offset + file.data_size};
     for (unsigned feature = 0; feature < 256; ++feature) {
         if ((bits.at(feature / 64) >> feature % 64 & 1U) == 0) continue;
@@ -39,8 +40,10 @@ void read_features(Capture& capture, const PerfFile& file, Description& descript
             body = section_of(entry);
         };
         // Sections lie in order, so after one that is cut off all others are.
-        if (!capture.damage->attempt(fmt::format("the header sections from number {} on are skipped", feature), find)) return;
-        capture.damage->attempt(fmt::format("header section {} is skipped", feature), [&] { description.read_feature(feature, *body); });
+        if (!capture.damage->attempt(fmt::format("the header sections from number {} on are skipped", feature), find))
+            return;
+        capture.damage->attempt(fmt::format("header section {} is skipped", feature),
+                                [&] { description.read_feature(feature, *body); });
     }
 }
 
@@ -48,7 +51,8 @@ void read_features(Capture& capture, const PerfFile& file, Description& descript
 bool read_file_form(Capture& capture, PerfFile& file, Description& description, Reader& header) {
     const std::uint64_t entry_size = header.u64();
     Reader attributes = section_of(header);
-    if (entry_size < 64 + kSectionSize || entry_size > limits::kFormatSize) header.fail("the size of an attribute is impossible");
+    if (entry_size < 64 + kSectionSize || entry_size > limits::kFormatSize)
+        header.fail("the size of an attribute is impossible");
     while (attributes.left() >= entry_size) {
         const std::string attribute = attributes.bytes(entry_size - kSectionSize);
         Reader ids = section_of(attributes);
@@ -64,10 +68,14 @@ bool read_file_form(Capture& capture, PerfFile& file, Description& description, 
         read_features(capture, file, description, features);
         return true;
     }
-    capture.damage->add({Damage::Kind::Truncated, capture.name, file.source->size(), {},
-                         fmt::format("{}; the records that are there are read, but the event names and formats that "
-                                     "follow them are gone (--formats FOLDER supplies the formats)",
-                                     file.data_size == 0 ? "the recorder did not finish this file" : "the file is cut short")});
+    capture.damage->add(
+        {Damage::Kind::Truncated,
+         capture.name,
+         file.source->size(),
+         {},
+         fmt::format("{}; the records that are there are read, but the event names and formats that "
+                     "follow them are gone (--formats FOLDER supplies the formats)",
+                     file.data_size == 0 ? "the recorder did not finish this file" : "the file is cut short")});
     file.data_size = present;
     return false;
 }
@@ -85,7 +93,8 @@ void count_cpus(Capture& capture, const PerfFile& file) {
     perf::RecordReader reader{file, [](const Damage& /*damage*/) {}};
     while (const perf::RawRecord* record = reader.next()) {
         const auto fields = record->type == perf::Sample ? fields_of(file, *record) : std::nullopt;
-        if (fields && fields->cpu && *fields->cpu < limits::kCpus) capture.cpu_count = std::max(capture.cpu_count, *fields->cpu + 1);
+        if (fields && fields->cpu && *fields->cpu < limits::kCpus)
+            capture.cpu_count = std::max(capture.cpu_count, *fields->cpu + 1);
     }
 }
 
@@ -109,7 +118,8 @@ void read_perf_data(Capture& capture, const SourcePointer& source, const OpenOpt
     }
     const bool has_sections = !file->is_pipe_form && read_file_form(capture, *file, description, header);
     const auto needs_formats = [&] {
-        return !description.has_formats() && std::ranges::count(file->events, PerfEvent::kTracepoint, &PerfEvent::type) > 0;
+        return !description.has_formats() &&
+               std::ranges::count(file->events, PerfEvent::kTracepoint, &PerfEvent::type) > 0;
     };
     if (!has_sections || description.is_simpleperf() || needs_formats()) scan_records(capture, *file, description);
     if (file->events.empty()) header.fail("the file describes no event");

@@ -30,7 +30,8 @@ std::optional<RecordReader::Header> RecordReader::header_in(std::string_view byt
     // simpleperf keeps the high half of a size in place of the flags.
     if (header.type > Simpleperf) header.size |= std::uint32_t{load<std::uint16_t>(at + 4, file_->order)} << 16;
     const bool known = header.type % Simpleperf > 0 && header.type % Simpleperf < 128 && header.type < 2 * Simpleperf;
-    return known && header.size >= kHeaderSize && header.size <= limits::kSectionSize ? std::optional{header} : std::nullopt;
+    return known && header.size >= kHeaderSize && header.size <= limits::kSectionSize ? std::optional{header}
+                                                                                      : std::nullopt;
 }
 
 std::string_view RecordReader::bytes_at(std::uint64_t offset, std::size_t size) {
@@ -64,19 +65,23 @@ bool RecordReader::next_stored() {
         const std::optional<Header> header = header_in(bytes_at(offset, kHeaderSize));
         const std::string_view bytes = header && header->size <= end_ - offset ? bytes_at(offset, header->size) : "";
         if (bytes.empty() || bytes.size() < header->size) {
-            const bool cut = header || end_ - offset < kHeaderSize || bytes_at(offset, kHeaderSize).size() < kHeaderSize;
+            const bool cut =
+                header || end_ - offset < kHeaderSize || bytes_at(offset, kHeaderSize).size() < kHeaderSize;
             search_from(offset + 1);
-            report(cut && position_ == end_ ? Damage::Kind::Truncated : Damage::Kind::Page, offset,
-                   fmt::format("a record is {}; {} bytes are skipped", cut ? "cut short" : "damaged", position_ - offset));
+            report(
+                cut && position_ == end_ ? Damage::Kind::Truncated : Damage::Kind::Page, offset,
+                fmt::format("a record is {}; {} bytes are skipped", cut ? "cut short" : "damaged", position_ - offset));
             continue;
         }
         record_ = {header->type, as_bytes(bytes).subspan(kHeaderSize), offset};
-        if (header->type == HardwareTrace && record_.body.size() >= 8) record_.trailing_size = load(record_.body.data(), 8, file_->order);
+        if (header->type == HardwareTrace && record_.body.size() >= 8)
+            record_.trailing_size = load(record_.body.data(), 8, file_->order);
         if (header->type == TracingData && record_.body.size() >= 4 && record_.body.size() <= 8) {
             record_.trailing_size = load(record_.body.data(), 4, file_->order);
         }
         position_ += header->size;
-        if (record_.trailing_size > end_ - position_) report(Damage::Kind::Truncated, offset, "the data of this record is cut short");
+        if (record_.trailing_size > end_ - position_)
+            report(Damage::Kind::Truncated, offset, "the data of this record is cut short");
         position_ += std::min(record_.trailing_size, end_ - position_);
         return true;
     }
@@ -85,7 +90,8 @@ bool RecordReader::next_stored() {
 
 void RecordReader::start_unpacking() {
     packed_ = as_text(record_.body);
-    if (record_.type == Compressed2 && packed_.size() >= 8) packed_ = packed_.substr(8, load(record_.body.data(), 8, file_->order));
+    if (record_.type == Compressed2 && packed_.size() >= 8)
+        packed_ = packed_.substr(8, load(record_.body.data(), 8, file_->order));
     may_unpack_more_ = !stream_is_broken_;
 }
 
@@ -104,7 +110,8 @@ bool RecordReader::next_unpacked() {
         unpacked_.erase(0, std::exchange(unpacked_used_, 0));
         const std::size_t before = unpacked_.size();
         if (!sound || !decompressor_.unpack_more(packed_, kBufferSize, unpacked_)) {
-            report(Damage::Kind::Chunk, record_.offset, "compressed records are damaged; all later ones depend on them and are skipped");
+            report(Damage::Kind::Chunk, record_.offset,
+                   "compressed records are damaged; all later ones depend on them and are skipped");
             stream_is_broken_ = true;
             unpacked_.clear();
         }
