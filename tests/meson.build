@@ -28,3 +28,11 @@ unit_tests = executable(
 )
 test('unit', unit_tests, timeout: 300)
 subdir('compat')
+
+test(
+  'install', find_program('pytest-3', 'pytest'),
+  args: ['-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'install' / 'test_install.py'],
+  env: {'TRACEEVT_BUILD': meson.project_build_root()},
+  suite: 'install',
+  timeout: 600,
+)
