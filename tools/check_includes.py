@@ -5,7 +5,16 @@ import sys
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parents[1] / "libtraceevt/src"
-LAYERS = ["base", "schema names", "catalog", "expr", "print filter input", "stream", "report analysis export output", "api"]
+LAYERS = [
+    "base",
+    "schema names",
+    "catalog",
+    "expr",
+    "print filter input",
+    "stream",
+    "report analysis export output",
+    "api",
+]
 LEVEL = {folder: level for level, layer in enumerate(LAYERS) for folder in layer.split()}
 
 

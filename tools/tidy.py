@@ -27,7 +27,8 @@ def configured(folder: str, *options: str) -> list[tuple[Path, str]]:
 
 def findings(unit: tuple[Path, str]) -> str:
     build, file = unit
-    done = subprocess.run(["clang-tidy-19", "--quiet", "-p", build, build / file], capture_output=True, text=True)
+    command = ["clang-tidy-19", "--quiet", "-p", str(build), str(build / file)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     return done.stdout + done.stderr if done.returncode else ""
 
 

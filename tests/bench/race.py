@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time traceevt beside trace-cmd on any traces, as whole processes, in one run. Each figure is the best of its runs.
 
-    tests/bench/race.py big.dat --trace-cmd /usr/bin/trace-cmd --flags='-R'
-    tests/bench/race.py big.dat --command='export --format jsonl'
+tests/bench/race.py big.dat --trace-cmd /usr/bin/trace-cmd --flags='-R'
+tests/bench/race.py big.dat --command='export --format jsonl'
 """
 
 import argparse
@@ -33,7 +33,9 @@ def main():
     parser.add_argument("--traceevt", default="build/tools/traceevt")
     parser.add_argument("--trace-cmd", default="trace-cmd")
     parser.add_argument("--flags", default="", help="flags for both programs")
-    parser.add_argument("--command", action="append", help="traceevt's command and own flags; repeat it to time several")
+    parser.add_argument(
+        "--command", action="append", help="traceevt's command and own flags; repeat it to time several"
+    )
     parser.add_argument("--sink", default=os.devnull, help="where the output goes")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--peer-runs", type=int, default=2)
@@ -45,7 +47,10 @@ def main():
         for command, found in ratios.items():
             ours, memory = best([options.traceevt, *shlex.split(command), *flags, trace], options.runs, options.sink)
             found.append(peer / ours)
-            print(f"{os.path.basename(trace):28} {command:26} {peer:7.2f} s {ours:7.3f} s {memory:4.0f} MiB {found[-1]:6.1f}x", flush=True)
+            print(
+                f"{os.path.basename(trace):28} {command:26} {peer:7.2f} s {ours:7.3f} s {memory:4.0f} MiB {found[-1]:6.1f}x",
+                flush=True,
+            )
     for command, found in ratios.items():
         print(f"{command}: geometric mean {geometric_mean(found):.1f}x, worst {min(found):.1f}x")
 

@@ -16,7 +16,9 @@ def blocks(page, language):
 def shell(command, folder):
     (folder / "testdata").symlink_to(TESTDATA)
     environment = os.environ | {"PATH": f"{Path(TOOL).parent}:{os.environ['PATH']}", "COLUMNS": "80"}
-    done = subprocess.run(["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout
 

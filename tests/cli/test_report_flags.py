@@ -69,18 +69,24 @@ def test_ways_to_name_the_file(save):
         ("-l", "     cat-30      2.....     1.000007: sched_switch:         cat:30 [120] S ==> bee:20 [120]"),
         (
             "-N",
-            "             cat-30    [002] .....     1.000007: sched_switch:         "
-            "prev_pid=30 prev_state=S ==> next_pid=20",
+            (
+                "             cat-30    [002] .....     1.000007: sched_switch:         "
+                "prev_pid=30 prev_state=S ==> next_pid=20"
+            ),
         ),
         (
             "-R",
-            "             cat-30    [002]-0x0     1.000007: sched_switch:          prev_comm=cat prev_pid=30 "
-            "prev_prio=120 prev_state=1 next_comm=bee next_pid=20 next_prio=120",
+            (
+                "             cat-30    [002]-0x0     1.000007: sched_switch:          prev_comm=cat prev_pid=30 "
+                "prev_prio=120 prev_state=1 next_comm=bee next_pid=20 next_prio=120"
+            ),
         ),
         (
             "--ts-diff",
-            "             cat-30    [002] .....     1.000007: (+4)     sched_switch:         "
-            "cat:30 [120] S ==> bee:20 [120]",
+            (
+                "             cat-30    [002] .....     1.000007: (+4)     sched_switch:         "
+                "cat:30 [120] S ==> bee:20 [120]"
+            ),
         ),
     ],
 )

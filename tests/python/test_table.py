@@ -118,7 +118,7 @@ def test_a_name_that_two_systems_share_is_qualified(made_folder):
 
 
 def test_perf_samples_have_their_period(testdata):
-    trace = traceevt.open(testdata / "varying-period.data")
+    trace = traceevt.open(testdata / "perf-varying-period.data")
     periods = [row["period"] for row in rows(trace.table())]
     assert periods == [event.period for event in trace]
     assert len(set(periods)) > 1

@@ -64,7 +64,7 @@ char* write_json_escape(char* at, std::byte byte) {
 void append_json_string(TextBuffer& out, std::string_view text) {
     static constexpr auto kPlain = [] {
         std::array<bool, 256> plain{};
-        for (char c = ' '; c <= '~'; ++c) plain[static_cast<std::size_t>(c)] = c != '"' && c != '\\';
+        for (char c = ' '; c <= '~'; ++c) plain[static_cast<unsigned char>(c)] = c != '"' && c != '\\';
         return plain;
     }();
     char* at = write_text(out.room(6 * text.size() + 2), "\"");

@@ -8,17 +8,20 @@ namespace traceevt {
 namespace {
 
 /// The part of an expression that gives its value for this record.
-const Node& chosen(const Node& node, Context& context) {
-    if (node.op != Op::Conditional) return node;
-    const bool condition = evaluate(node[0], context).is_true();
-    return context.failed ? node : chosen(node[condition ? 1 : 2], context);
+const Node& chosen(const Node* node, Context& context) {
+    while (node->op == Op::Conditional) {
+        const bool condition = evaluate((*node)[0], context).is_true();
+        if (context.failed) break;
+        node = node->children[condition ? 1 : 2];
+    }
+    return *node;
 }
 
 void write_question(TextBuffer& out, const Piece& piece, Context& context) {
     const std::size_t start = out.size();
     out.push('?');
     context.failed = false;
-    const Node& spoiled = chosen(piece.value->uncast(), context);
+    const Node& spoiled = chosen(&piece.value->uncast(), context);
     if (!spoiled.is_unknown() || spoiled.children.empty()) return;
     for (const Node* raw : spoiled.children) {
         out.push(out.size() == start + 1 ? '(' : ',');
@@ -75,7 +78,7 @@ std::vector<Piece> bind_arguments(Builder& builder, const Node& format, std::spa
 }
 
 void write_string(TextBuffer& out, const Node& node, Context& context, const Environment& environment) {
-    const Node& text = chosen(node, context);
+    const Node& text = chosen(&node, context);
     if (text.op == Op::TextCall) return text.text_call(context, out);
     const Value value = evaluate(text, context);
     if (value.data != nullptr) return out.append_until_nul(as_text(value.bytes()));
