@@ -174,7 +174,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     if (size == 0) return 0;
     try {
         target(traceevt::testing::Input{{data, size}});
-    } catch (const traceevt::Error&) {
+    } catch (const traceevt::Error&) {  // NOLINT(bugprone-empty-catch)
         // Refusing is fine. Any other exception is a finding.
     }
     return 0;

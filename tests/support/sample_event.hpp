@@ -74,8 +74,8 @@ inline std::string sample_record(Abi abi, std::string_view blob = "\x01\x02\xff"
         set(field, value.size() << 16 | (bytes.size() - counted_from), 4);
         bytes += value;
     };
-    attach(88, {"/etc", 5}, 0);
-    attach(92, {"rel", 4}, 96);
+    attach(88, std::string{"/etc"} + '\0', 0);
+    attach(92, std::string{"rel"} + '\0', 96);
     std::string longs(2U * abi.long_size, '\0');
     put(longs, 0, 0x8f, abi.long_size, abi.order);
     attach(96, longs, 0);
