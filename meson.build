@@ -15,6 +15,13 @@ add_project_arguments(
 # GCC 12 warns wrongly inside std::string and std::optional once they are inlined.
 if cpp.get_id() == 'gcc'
   add_project_arguments('-Wno-restrict', '-Wno-maybe-uninitialized', '-Wno-stringop-overread', '-Wno-stringop-overflow', language: 'cpp')
+else
+  # libstdc++ 12's own stable_sort calls a function that it marks as deprecated.
+  add_project_arguments('-Wno-deprecated-declarations', language: 'cpp')
+endif
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
 endif
 # A subproject's default options are ignored, and this one is not optional.
 always = ['cpp_std=c++20']
@@ -30,4 +37,7 @@ if installs and (get_option('tools').enabled() or (get_option('tools').auto() an
 endif
 if get_option('tests')
   subdir('tests')
+endif
+if get_option('fuzz')
+  subdir('tests/fuzz')
 endif

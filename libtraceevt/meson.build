@@ -1,7 +1,9 @@
 sources = files(
   'src/base/descriptor.cpp',
+  'src/base/digits.cpp',
   'src/base/error.cpp',
   'src/base/escape.cpp',
+  'src/base/pending_file.cpp',
   'src/base/strings.cpp',
   'src/base/table.cpp',
   'src/base/text_buffer.cpp',
@@ -125,6 +127,24 @@ sources = files(
   'src/analysis/stats.cpp',
   'src/analysis/stats_text.cpp',
   'src/analysis/value_counts.cpp',
+  'src/export/csv_rows.cpp',
+  'src/export/csv_tables.cpp',
+  'src/export/export_job.cpp',
+  'src/export/json_lines.cpp',
+  'src/export/perfetto.cpp',
+  'src/export/perfetto_body.cpp',
+  'src/export/perfetto_schema.cpp',
+  'src/export/shapes.cpp',
+  'src/output/compressor.cpp',
+  'src/output/cut.cpp',
+  'src/output/dat_writer.cpp',
+  'src/output/metadata.cpp',
+  'src/output/needs.cpp',
+  'src/output/page_jobs.cpp',
+  'src/output/page_packer.cpp',
+  'src/output/tables.cpp',
+  'src/output/write_version6.cpp',
+  'src/output/write_version7.cpp',
   'src/api/event.cpp',
   'src/api/event_source.cpp',
   'src/api/printer.cpp',
@@ -138,6 +158,8 @@ private_deps = [
   dependency('nlohmann_json').partial_dependency(compile_args: true, includes: true),
   dependency('threads'),
 ]
+# Only headers, and it has no pkg-config file.
+meson.get_compiler('cpp').has_header('protozero/pbf_writer.hpp', required: true)
 traceevt_include = include_directories('include')
 internal_include = include_directories('src')
 
@@ -159,4 +181,7 @@ traceevt_internal_dep = declare_dependency(
 
 if installs
   subdir('compat')
+  subdir('packaging')
+else
+  subdir('python')
 endif

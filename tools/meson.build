@@ -4,6 +4,8 @@ traceevt_tool = executable(
     'command_line.cpp',
     'commands.cpp',
     'console.cpp',
+    'cut_command.cpp',
+    'export_command.cpp',
     'main.cpp',
     'measuring_commands.cpp',
     'reference.cpp',
