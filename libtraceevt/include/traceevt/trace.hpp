@@ -10,7 +10,7 @@ namespace traceevt {
 
 /// Which events to deliver. Each member that is set narrows the choice.
 struct Selection {
-    /// Of this Trace's catalog.
+    /// Of this Trace's catalog. With these set, no event of another type is delivered.
     std::vector<const EventType*> types = {};
     /// As for the command's `-F`, such as `sched_switch: next_pid == 1`. An event must match one of `filters`, if
     /// there are any, and none of `excluded`.
@@ -112,7 +112,8 @@ public:
     [[nodiscard]] Events events(const Selection& selection = {}) const;
     /// A pass whose one event is the record at that position. In a perf.data file this reads from the start.
     [[nodiscard]] Events event_at(Position position) const;
-    /// For the selected record that is nearest the time. Nothing if there is none.
+    /// For the selected record that is nearest the time. Nothing if there is none. Damage near it goes to
+    /// `selection.on_damage`, if that is set.
     [[nodiscard]] std::optional<Explanation> explain(std::uint64_t time, const Selection& selection = {}) const;
 
     /// The times of the first and the last event. Nothing if there is none.

@@ -89,9 +89,10 @@ const EventType& Catalog::event_type(std::string_view system, std::string_view n
 }
 
 std::optional<Symbol> Catalog::symbol(std::uint64_t address) const {
-    if (std::optional<Symbol> inside = parts_->symbols->find(address)) return inside;
+    const std::optional<Symbol> found = parts_->symbols->find(address, true);
+    if (!found || found->size || found->module.empty()) return found;
     const std::optional<Release> release = stated_release(*this);
-    return release && *release < Release{6, 4} ? parts_->symbols->find(address, true) : std::nullopt;
+    return release && *release < Release{6, 4} ? found : parts_->symbols->find(address);
 }
 
 std::optional<std::string_view> Catalog::task_name(std::int32_t pid) const {
