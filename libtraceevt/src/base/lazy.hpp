@@ -22,6 +22,7 @@ public:
 
     const T& operator*() const {
         if (const T* value = ready_.load(std::memory_order_acquire) ? &*value_ : nullptr) return *value;
+        asked_ = true;
         const std::scoped_lock lock{making_};
         if (!ready_) {
             value_.emplace(make_ ? make_() : T{});
@@ -29,12 +30,18 @@ public:
         }
         return *value_;
     }
+    /// Makes the value, unless another thread is doing so. Threads that need two values can thus make one each.
+    void make_unless_busy() const {
+        if (ready_.load(std::memory_order_acquire) || asked_.exchange(true)) return;
+        **this;
+    }
     const T* operator->() const { return &**this; }
 
 private:
     std::function<T()> make_;
     mutable std::optional<T> value_;
     mutable std::atomic<bool> ready_ = false;
+    mutable std::atomic<bool> asked_ = false;
     mutable std::mutex making_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <boost/iostreams/filter/zlib.hpp>
 
+#include "base/large_memory.hpp"
 #include "base/limits.hpp"
 #include "input/filter_source.hpp"
 
@@ -65,6 +66,7 @@ bool Decompressor::unpack(Compression compression, std::string_view packed, std:
     if (compression == Compression::Zlib) return inflate(packed, size, out) && out.size() == size;
     constexpr std::size_t kUsualRatio = 32;
     for (std::size_t room = limits::kMiB + kUsualRatio * packed.size();; room *= 4) {
+        reserve_large(out, std::min(room, size));
         out.resize(std::min(room, size));
         const std::size_t result = ZSTD_decompressDCtx(zstd(), out.data(), out.size(), packed.data(), packed.size());
         if (room >= size || ZSTD_getErrorCode(result) != ZSTD_error_dstSize_tooSmall) return result == size;

@@ -6,6 +6,7 @@
 
 #include <traceevt/error.hpp>
 
+#include "base/large_memory.hpp"
 #include "base/limits.hpp"
 
 namespace traceevt {
@@ -62,7 +63,10 @@ private:
 }  // namespace
 
 std::string Source::read(std::uint64_t offset, std::uint64_t size) const {
-    std::string bytes(offset < size_ ? std::min(size, size_ - offset) : 0, '\0');
+    size = offset < size_ ? std::min(size, size_ - offset) : 0;
+    std::string bytes;
+    reserve_large(bytes, size);
+    bytes.resize(size);
     bytes.resize(read_at(offset, bytes));
     return bytes;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/digits.hpp"
+#include "base/large_memory.hpp"
 #include "base/strings.hpp"
 
 namespace traceevt {
@@ -65,7 +66,7 @@ bool is_code(char type) {
 SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), text_size_(text_.size()) {
     constexpr std::size_t kShortLine = 32;
     text_.append(kCopyStep, '\0');
-    entries_.reserve(text_size_ / kShortLine);
+    reserve_large(entries_, text_size_ / kShortLine);
     for (std::string_view rest = text(); !rest.empty();) add_line(take_until(rest, '\n'));
     sort_entries();
 

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "catalog/parts.hpp"
+
 namespace traceevt {
 namespace {
 
@@ -52,6 +54,11 @@ void GraphText::write_call(TextBuffer& out, const Record& record, const GraphFie
         record.payload().subspan(std::min<std::size_t>(kind.arguments.value_or(UINT32_MAX), record.size));
     const bool recorded = registers.size() >= environment_->abi().long_size;
     const auto write = [&](TextBuffer& text) {
+        if (!std::exchange(has_asked_for_tables_, true) && kind.arguments && (recorded || !as_kernel_)) {
+            environment_->catalog().parts().symbols.make_unless_busy();
+            for (const auto& btf : *environment_->catalog().parts().btf)
+                std::ignore = btf->find(Btf::Kind::Function, {});
+        }
         environment_->write_symbol(text, function, SymbolForm::Name);
         text.push('(');
         if (recorded || (!as_kernel_ && kind.arguments)) arguments_.write(text, function, registers);

@@ -29,6 +29,7 @@ private:
     GraphOptions options_;
     bool as_kernel_;
     bool shows_results_;
+    bool has_asked_for_tables_ = false;
     ArgumentPrinter arguments_;
     std::uint32_t calls_owner_;
 };

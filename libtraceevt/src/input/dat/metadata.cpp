@@ -37,7 +37,7 @@ void read_system(Capture& capture, Reader& reader, const std::string& system) {
 }
 
 std::uint64_t table_size(Reader& reader, Id id) {
-    return id == CommandLines ? reader.u64() : id == Kallsyms || id == PrintkFormats ? reader.u32() : reader.left();
+    return id == CommandLines ? reader.u64() : reader.u32();
 }
 
 }  // namespace
@@ -81,14 +81,21 @@ void read_formats(Capture& capture, Reader& reader, Id id) {
     for (std::uint32_t count = reader.count(5); count > 0; --count) read_system(capture, reader, reader.name());
 }
 
-void defer_table(Capture& capture, Id id, std::function<Reader()> open) {
-    const auto text = [id, open = std::move(open), damage = capture.damage](const char* what) {
-        std::string bytes;
+void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string()> read) {
+    const auto text = [id, offset, read = std::move(read), damage = capture.damage, file = capture.name,
+                       order = capture.catalog.abi().order](const char* what) {
+        std::string table;
         damage->attempt(fmt::format("the {} cannot be read", what), [&] {
-            Reader reader = open();
-            bytes = reader.bytes(table_size(reader, id));
+            std::string block = read();
+            // Only the size word goes through a Reader, so that the table is not copied.
+            Reader start = Reader::over(block.substr(0, 8), file, offset, order);
+            const std::uint64_t size = id > CommandLines ? block.size() : table_size(start, id);
+            block.erase(0, start.position());
+            if (size > block.size()) start.fail("its section is too short");
+            block.resize(size);
+            table = std::move(block);
         });
-        return bytes;
+        return table;
     };
     Catalog::Parts& parts = capture.catalog.parts();
     if (id == Kallsyms) parts.symbols.reset([text] { return SymbolTable{text("symbols")}; });
@@ -113,9 +120,10 @@ void read_blocks(Capture& capture, Reader& reader, Id last) {
     read_formats(capture, reader, EventFormats);
     for (const Id id : {Kallsyms, PrintkFormats, CommandLines}) {
         if (id > last) break;
-        Reader table = reader;
+        const Reader block = reader;
         reader.skip(table_size(reader, id));
-        defer_table(capture, id, [table] { return table; });
+        defer_table(capture, id, block.place(),
+                    [block, size = reader.position() - block.position()] { return Reader{block}.bytes(size); });
     }
 }
 

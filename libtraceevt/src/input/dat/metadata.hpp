@@ -12,8 +12,9 @@ std::string read_file_header(Capture& capture, Reader& reader);
 void read_headers(Capture& capture, Reader& reader);
 /// `id` is FtraceFormats or EventFormats.
 void read_formats(Capture& capture, Reader& reader, Id id);
-/// `id` is that of a table: symbols, strings, task names, BTF or modules. `open` is called when it is first needed.
-void defer_table(Capture& capture, Id id, std::function<Reader()> open);
+/// `id` is that of a table: symbols, strings, task names, BTF or modules. When it is first needed, `read` gives
+/// its block, which lies at `offset`.
+void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string()> read);
 /// All blocks in a row, as version 6 has them.
 void read_blocks(Capture& capture, Reader& reader, Id last);
 

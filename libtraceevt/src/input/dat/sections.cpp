@@ -13,9 +13,9 @@ Section Section::at(const SourcePointer& source, ByteOrder order, Compression co
     return section;
 }
 
-Reader Section::open() const {
+std::string Section::bytes() const {
     Reader reader{source, order, body(), size};
-    if (compression == Compression::None) return reader;
+    if (compression == Compression::None) return reader.bytes(reader.left());
     const std::uint32_t stored_size = reader.u32();
     const std::uint32_t unpacked_size = reader.u32();
     if (unpacked_size > limits::kSectionSize) reader.fail("a section is larger than the limit of 256 MiB");
@@ -23,7 +23,12 @@ Reader Section::open() const {
     if (unpacked_size != 0 && !Decompressor{}.unpack(compression, reader.bytes(stored_size), unpacked_size, bytes)) {
         throw Error(source->name(), offset, "a section cannot be unpacked");
     }
-    return Reader::over(std::move(bytes), source->name(), offset, order);
+    return bytes;
+}
+
+Reader Section::open() const {
+    if (compression == Compression::None) return {source, order, body(), size};
+    return Reader::over(bytes(), source->name(), offset, order);
 }
 
 }  // namespace traceevt::dat

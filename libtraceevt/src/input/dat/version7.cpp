@@ -118,7 +118,7 @@ private:
             const std::optional<Section> section = metadata_section(id);
             if (!section) continue;
             if (id > EventFormats) {
-                defer_table(*capture_, id, [section] { return section->open(); });
+                defer_table(*capture_, id, section->offset, [section] { return section->bytes(); });
                 continue;
             }
             capture_->damage->attempt(
