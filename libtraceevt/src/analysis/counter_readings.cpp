@@ -12,6 +12,10 @@ public:
 
     void run() {
         while (const perf::RawRecord* record = records_.next()) {
+            if (record->type < perf::Attribute && !read_fields(*file_, *record, fields_)) {
+                visitor_->on_damage(perf::bad_sample(*file_, record->offset));
+                continue;
+            }
             perf::Words words{record->body, file_->order};
             switch (record->type) {
                 case perf::Sample: see_sample(*record); break;
@@ -54,7 +58,6 @@ private:
 
     /// A counter is known by its id, not by the CPU that read it: a package's counter that several CPUs read is one.
     void add_counts(const perf::RawRecord& record, const PerfEvent& owner, perf::Words& words, std::uint64_t thread) {
-        const perf::Fields& fields = records_.fields();
         counts_.clear();
         read_counts(words, owner.read_format, &counts_);
         for (std::size_t i = 0; i < counts_.size() && !words.is_short(); ++i) {
@@ -64,28 +67,28 @@ private:
                 (counts_.size() > 1 ? owner.leader.value_or(index_of(&owner)) : index_of(&owner)) + i;
             const std::size_t event = known != file_->ids.end() ? known->second : by_order;
             if (event >= file_->events.size() || count.id == 0U) continue;
-            const std::uint64_t id = count.id.value_or(fields.id.value_or(fields.cpu.value_or(0)));
-            const std::optional<std::uint32_t> cpu = cpus_of_ids_.try_emplace(id, fields.cpu).first->second;
+            const std::uint64_t id = count.id.value_or(fields_.id.value_or(fields_.cpu.value_or(0)));
+            const std::optional<std::uint32_t> cpu = cpus_of_ids_.try_emplace(id, fields_.cpu).first->second;
             group_.push_back(
                 {event, cpu, {id, thread}, {}, record.offset, {count.value, count.enabled, count.running}});
         }
-        deliver(group_, fields.time, false);
+        deliver(group_, fields_.time, false);
     }
 
     void see_sample(const perf::RawRecord& record) {
-        const perf::Fields& fields = records_.fields();
-        if (is_wanted(fields.cpu, fields.time))
-            visitor_->on_sample(index_of(fields.event), fields.cpu, fields.time, fields.period);
-        if (fields.counts.empty()) return;
-        perf::Words words{fields.counts, file_->order};
+        if (is_wanted(fields_.cpu, fields_.time))
+            visitor_->on_sample(index_of(fields_.event), fields_.cpu, fields_.time, fields_.period);
+        if (fields_.counts.empty()) return;
+        perf::Words words{fields_.counts, file_->order};
         // An inherited counter has a copy in each thread, under one id.
-        add_counts(record, *fields.event, words, fields.event->inherited ? static_cast<std::uint32_t>(fields.tid) : 0);
+        add_counts(record, *fields_.event, words,
+                   fields_.event->inherited ? static_cast<std::uint32_t>(fields_.tid) : 0);
     }
 
     void see_read(const perf::RawRecord& record, perf::Words& words) {
         words.u32();
         const std::uint32_t thread = words.u32();
-        const PerfEvent* owner = records_.fields().event;
+        const PerfEvent* owner = fields_.event;
         add_counts(record, owner == nullptr ? file_->events[0] : *owner, words, thread);
     }
 
@@ -122,6 +125,7 @@ private:
     perf::OrderedRecords records_;
     std::map<std::pair<std::size_t, std::pair<std::uint64_t, std::uint64_t>>, Counted> last_;
     std::unordered_map<std::uint64_t, std::optional<std::uint32_t>> cpus_of_ids_;
+    perf::Fields fields_;
     std::vector<perf::Count> counts_;
     std::vector<Reading> group_;
     std::vector<Reading> round_;

@@ -16,7 +16,8 @@ void reserve_large(Container& items, std::size_t count) {
     items.reserve(count + kSpare);
     void* start = items.data();
     std::size_t size = count * sizeof(items[0]);
-    if (std::align(kHugePage, kHugePage, start, size) != nullptr) madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+    if (std::align(kHugePage, kHugePage, start, size) != nullptr)
+        madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
 
 }  // namespace traceevt

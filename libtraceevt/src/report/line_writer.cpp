@@ -86,9 +86,9 @@ void LineWriter::prepare(Load& load) {
 
 char* LineWriter::write_task(char* at, const Line& line) {
     const Lane& lane = *line.text.lane;
-    const std::string_view own = lane.has_samples() ? SampleHeader::of(line.record).task_name() : "";
-    const std::int32_t pid = pid_of(line.record, lane);
-    return own.empty() ? line.text.tasks->write(at, pid, line.number()) : line.text.tasks->write(at, pid, own);
+    const SampleHeader* sample = lane.has_samples() ? &SampleHeader::of(line.record) : nullptr;
+    if (sample != nullptr && sample->task[0] != '\0') return line.text.tasks->write(at, *sample);
+    return line.text.tasks->write(at, pid_of(line.record, lane), line.number());
 }
 
 char* LineWriter::write_head(char* at, const Line& line) {

@@ -4,7 +4,7 @@
 
 namespace traceevt {
 
-char* TaskColumn::write(char* at, std::int32_t pid, std::string_view name) const {
+char* TaskColumn::lay_out(char* at, std::int32_t pid, std::string_view name) const {
     std::array<char, kRoom> number{};
     const std::string_view digits{number.data(), write_signed(number.data(), pid)};
     name = name.substr(0, shape_ == Shape::Latency ? 8 : shape_ == Shape::KernelGraph ? 7 : kLongestTaskName);
@@ -23,7 +23,8 @@ char* TaskColumn::write(char* at, std::int32_t pid, std::string_view name) const
 void TaskColumn::refresh(Slot& slot, std::int32_t pid, std::uint64_t number) {
     if (slot.pid == pid && slot.state == State::Unnamed && !book_->knows(pid)) return;
     const std::optional<std::string_view> name = book_->name(pid, number);
-    slot.size = static_cast<std::uint8_t>(write(slot.text.data(), pid, name.value_or(kUnnamedTask)) - slot.text.data());
+    slot.size =
+        static_cast<std::uint8_t>(lay_out(slot.text.data(), pid, name.value_or(kUnnamedTask)) - slot.text.data());
     slot.state = name ? State::Named : State::Unnamed;
     slot.pid = pid;
 }

@@ -23,8 +23,17 @@ public:
         return at + slot.size;
     }
 
-    /// For a name that the record brings itself.
-    char* write(char* at, std::int32_t pid, std::string_view name) const;
+    /// For a sample that brings the name itself.
+    char* write(char* at, const SampleHeader& sample) {
+        Sampled& last = sampled_[static_cast<std::uint32_t>(sample.pid) % sampled_.size()];
+        if (last.slot.pid != sample.pid || last.name != sample.task) {
+            last = {{.pid = sample.pid}, sample.task};
+            last.slot.size = static_cast<std::uint8_t>(lay_out(last.slot.text.data(), sample.pid, sample.task_name()) -
+                                                       last.slot.text.data());
+        }
+        std::memcpy(at, &last.slot, sizeof last.slot);
+        return at + last.slot.size;
+    }
 
 private:
     enum class State : std::uint8_t { Empty, Unnamed, Named };
@@ -35,11 +44,18 @@ private:
         std::int32_t pid = 0;
     };
 
+    struct Sampled {
+        Slot slot;
+        std::array<char, 16> name{};
+    };
+
+    char* lay_out(char* at, std::int32_t pid, std::string_view name) const;
     void refresh(Slot& slot, std::int32_t pid, std::uint64_t number);
 
     const TaskBook* book_;
     Shape shape_;
     std::array<Slot, 512> slots_{};
+    std::array<Sampled, 64> sampled_{};
 };
 
 }  // namespace traceevt

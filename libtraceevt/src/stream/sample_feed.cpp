@@ -1,4 +1,5 @@
-// From perf's samples to records.
+// From perf's samples to records. Order and task names depend on all that came before, so a claim settles those and
+// copies the samples as they are. Taking them apart is left to `fill`, which any thread can do.
 #include "input/perf/ordered_records.hpp"
 #include "stream/feed.hpp"
 #include "stream/sample.hpp"
@@ -7,6 +8,17 @@ namespace traceevt {
 namespace {
 
 using TaskName = std::array<char, 16>;
+
+/// What stands before each sample's bytes in a claimed block. A loss has no bytes.
+struct Claimed {
+    std::uint64_t offset = 0;
+    std::uint64_t lost_time = 0;
+    std::uint64_t lost_count = 0;
+    TaskName task{};
+    std::uint32_t size = 0;
+    std::uint32_t lost_cpu = 0;
+    bool is_loss = false;
+};
 
 class SampleFeed : public Feed {
 public:
@@ -23,51 +35,100 @@ public:
         }
     }
 
-    /// Order and task names depend on all that came before, so all the work is here.
-    bool claim(Load& load, Loader& loader) override {
+    bool claim(Load& load, Loader& /*loader*/) override {
         do {
             if (ended_) return false;
-            next_block(load, loader.selectors[file_]);
+            next_block(load);
         } while (load.address < first_block_);
         return true;
     }
-    void fill(Load& /*load*/, Loader& /*loader*/) const override {}
+
+    void fill(Load& load, Loader& loader) const override {
+        std::string& claimed = loader.unpacker.packed;
+        claimed.assign(load.bytes, 0, load.size);
+        load.storage.resize(std::max(load.storage.size(), kRecordsPerBlock + 1));
+        // What is made of a sample is no longer than this, since its chain and payload are parts of it.
+        load.bytes.resize(
+            std::max(load.bytes.size(), load.size + kRecordsPerBlock * (sizeof(SampleHeader) + kMadePayloadSize)));
+        char* at = load.bytes.data();
+        perf::Fields fields;
+        for (std::string_view rest = claimed; !rest.empty();) {
+            Claimed entry;
+            std::memcpy(&entry, rest.data(), sizeof entry);
+            const perf::RawRecord sample{perf::Sample, as_bytes(rest.substr(sizeof entry, entry.size)), entry.offset};
+            rest.remove_prefix(sizeof entry + entry.size);
+            if (entry.is_loss) {
+                Record& record = load.storage[load.count] = {.marks = Record::Loss, .note = entry.lost_count};
+                if (place(record, entry.lost_cpu, entry.lost_time)) ++load.count;
+            } else if (read_fields(*capture_->perf, sample, fields)) {
+                at = add_sample(at, entry, fields, load, loader.selectors[file_]);
+            } else {
+                load.damage.push_back(perf::bad_sample(*capture_->perf, entry.offset));
+            }
+        }
+    }
+
     void go_to(std::uint64_t address) override { first_block_ = address; }
 
 private:
     static constexpr std::uint32_t kNoLane = UINT32_MAX;
+    static constexpr std::uint32_t kNoCpu = UINT32_MAX;
     static constexpr std::size_t kRecordsPerBlock = 512;
     static constexpr std::size_t kMadePayloadSize = 32;
 
-    /// A block has the same records whatever is selected, so that its number can serve as an address.
-    void next_block(Load& load, Selector& selector) {
+    /// A block has the same samples whatever is selected, so that its number can serve as an address.
+    void next_block(Load& load) {
         const std::uint64_t start = records_.position();
         load.address = blocks_++;
         load.lane = first_lane_;
-        load.bytes.clear();
-        load.count = 0;
+        load.count = load.size = 0;
         load.last_kept.reset();
         load.past_window = false;
-        load.storage.resize(std::max(load.storage.size(), kRecordsPerBlock + 1));
-        for (std::size_t seen = 0;
-             seen < kRecordsPerBlock && load.bytes.size() < BlockReader::kUsualBlockSize && !ended_; ++seen) {
+        for (std::size_t seen = 0; seen < kRecordsPerBlock && load.size < 2 * BlockReader::kUsualBlockSize && !ended_;
+             ++seen) {
             const perf::RawRecord* record = records_.next();
             ended_ = record == nullptr;
-            ended_ ? add_unplaced_losses(load) : read(*record, load, selector);
+            if (record != nullptr) read(*record, load);
         }
-        for (Record& record : load.records()) {
-            if (!record.has(Record::Loss)) record.data = &as_bytes(load.bytes)[std::exchange(record.note, 0)];
-        }
-        load.size = static_cast<std::uint32_t>(load.bytes.size());
+        if (ended_ && total_losses_ > placed_losses_) claim_loss(load, kNoCpu, total_losses_ - placed_losses_);
         load.stored_size = static_cast<std::uint32_t>(records_.position() - start);
         load.damage = std::exchange(damage_, {});
     }
 
-    void read(const perf::RawRecord& record, Load& load, Selector& selector) {
-        const perf::Fields& fields = records_.fields();
+    static void append(Load& load, const Claimed& entry, Bytes bytes) {
+        const std::size_t end = load.size + sizeof entry + bytes.size();
+        if (load.bytes.size() < end) load.bytes.resize(end + BlockReader::kUsualBlockSize);
+        std::memcpy(&load.bytes[load.size], &entry, sizeof entry);
+        write_text(&load.bytes[load.size + sizeof entry], as_text(bytes));
+        load.size = static_cast<std::uint32_t>(end);
+    }
+
+    void claim_loss(Load& load, std::uint32_t cpu, std::uint64_t count) const {
+        append(load, {.lost_time = last_time_, .lost_count = count, .lost_cpu = cpu, .is_loss = true}, {});
+    }
+
+    void read(const perf::RawRecord& record, Load& load) {
+        const perf::Stamp& stamp = records_.stamp();
+        if (stamp.time != 0 && stamp.time != UINT64_MAX) last_time_ = stamp.time;
+        if (record.type != perf::Sample) return read_other(record, load);
+        if (recent_tid_ != stamp.tid) {
+            const auto name = stamp.tid == 0 ? names_.end() : names_.find(static_cast<std::uint32_t>(stamp.tid));
+            recent_name_ = name == names_.end() ? TaskName{} : name->second;
+            recent_tid_ = stamp.tid;
+        }
+        append(load,
+               {.offset = record.offset, .task = recent_name_, .size = static_cast<std::uint32_t>(record.body.size())},
+               record.body);
+    }
+
+    void read_other(const perf::RawRecord& record, Load& load) {
         perf::Words words{record.body, order_};
-        if (fields.time > 0U && fields.time < UINT64_MAX) last_time_ = fields.time.value_or(0);
-        if (record.type == perf::Sample) return add_sample(record, load, selector);
+        const auto cpu = [&] {
+            perf::Fields fields;
+            read_fields(*capture_->perf, record, fields);
+            return fields.cpu.value_or(kNoCpu);
+        };
+        recent_tid_.reset();
         if (record.type == perf::Comm) {
             words.u32();
             TaskName& name = names_[words.u32()] = {};
@@ -81,34 +142,26 @@ private:
             words.u64();
             const std::uint64_t count = words.u64();
             placed_losses_ += count;
-            add_loss(load, fields.cpu, count);
+            claim_loss(load, cpu(), count);
         } else if (record.type == perf::LostSamples) {
             // Those with no time are perf's totals at the end, which take in the losses that were placed before.
-            fields.time > 0U ? add_loss(load, fields.cpu, words.u64()) : void(total_losses_ += words.u64());
+            records_.stamp().time != 0 ? claim_loss(load, cpu(), words.u64()) : void(total_losses_ += words.u64());
         }
     }
 
-    void add_unplaced_losses(Load& load) {
-        if (total_losses_ > placed_losses_) add_loss(load, std::nullopt, total_losses_ - placed_losses_);
-    }
-
     /// False if it is outside the selection.
-    bool place(Record& record, std::optional<std::uint32_t> cpu, std::uint64_t time) const {
-        const std::uint32_t lane = lanes_[std::min(cpu.value_or(UINT32_MAX), capture_->cpu_count)];
-        record.time = capture_->corrections.apply(time, cpu);
+    bool place(Record& record, std::uint32_t cpu, std::uint64_t time) const {
+        const std::uint32_t lane = lanes_[std::min(cpu, capture_->cpu_count)];
+        const Corrections& corrections = capture_->corrections;
+        record.time = corrections.is_sum() ? time + corrections.sum_of_offsets() : corrections.apply(time, cpu);
         record.lane = static_cast<std::uint16_t>(lane);
         return lane != kNoLane && record.time >= plan_->from && record.time <= plan_->to;
     }
 
-    void add_loss(Load& load, std::optional<std::uint32_t> cpu, std::uint64_t count) const {
-        Record record{.marks = Record::Loss, .note = count};
-        if (place(record, cpu, last_time_)) load.storage[load.count++] = record;
-    }
-
-    void add_sample(const perf::RawRecord& raw, Load& load, Selector& selector) {
+    /// Lays out the call chain, the header and the payload from `at` on, and returns their end.
+    char* add_sample(char* at, const Claimed& entry, const perf::Fields& fields, Load& load, Selector& selector) const {
         // Higher values mark where the chain goes from the kernel to user space.
         constexpr std::uint64_t kFirstMark = UINT64_MAX - 4094;
-        const perf::Fields& fields = records_.fields();
         const EventType* made = fields.event->made_type;
         std::array<std::byte, kMadePayloadSize> made_payload{};
         if (made != nullptr) {
@@ -122,33 +175,34 @@ private:
         const std::uint16_t type = payload.size() < common::kSize ? 0 : common::type(payload.data(), order_);
         const Selector::TypeRule& rule = selector.rule_for(type);
         if (payload.size() < rule.minimum_size) {
-            damage_.push_back(
-                {Damage::Kind::ShortRecord, capture_->name, raw.offset, fields.cpu, selector.describe_short(payload)});
-            if (payload.size() < common::kSize) return;
+            load.damage.push_back({Damage::Kind::ShortRecord, capture_->name, entry.offset, fields.cpu,
+                                   selector.describe_short(payload)});
+            if (payload.size() < common::kSize) return at;
         }
-        const bool has_task = (fields.event->sample_type & perf::Tid) != 0;
-        SampleHeader header{.period = fields.period.value_or(1),
-                            .offset = raw.offset,
-                            .time = fields.time.value_or(0),
-                            .pid = has_task ? fields.tid : common::pid(payload.data(), order_),
-                            .is_tracepoint = made == nullptr};
-        const auto name = header.pid == 0 ? names_.end() : names_.find(static_cast<std::uint32_t>(header.pid));
-        if (name != names_.end()) header.task = name->second;
+        std::uint16_t chain_size = 0;
         for (perf::Words chain{fields.call_chain, order_}; !chain.rest().empty();) {
             const std::uint64_t address = chain.u64();
             if (address >= kFirstMark) continue;
-            load.bytes += as_text(std::as_bytes(std::span{&address, 1}));
-            ++header.chain_size;
+            at = write_text(at, as_text(std::as_bytes(std::span{&address, 1})));
+            ++chain_size;
         }
-        load.bytes += as_text(std::as_bytes(std::span{&header, 1}));
-        Record record{
-            .size = static_cast<std::uint32_t>(payload.size()) & 0xffffffU, .type = type, .note = load.bytes.size()};
-        load.bytes += as_text(payload);
-        load.bytes.resize(round_up(load.bytes.size(), alignof(SampleHeader)));
-        if (place(record, fields.cpu, fields.time.value_or(0)) &&
-            selector.keeps(rule, payload, fields.cpu, header.task_name())) {
-            load.storage[load.count++] = record;
-        }
+        const bool has_task = (fields.event->sample_type & perf::Tid) != 0;
+        const SampleHeader* header = new (at) SampleHeader{fields.period.value_or(1),
+                                                           entry.offset,
+                                                           fields.time.value_or(0),
+                                                           entry.task,
+                                                           has_task ? fields.tid : common::pid(payload.data(), order_),
+                                                           chain_size,
+                                                           made == nullptr};
+        at += sizeof *header;
+        write_text(at, as_text(payload));
+        Record& record = load.storage[load.count] = {.data = reinterpret_cast<const std::byte*>(at),
+                                                     .size = static_cast<std::uint32_t>(payload.size()) & 0xffffffU,
+                                                     .type = type};
+        const std::string_view task = rule.rule.test == nullptr ? "" : header->task_name();
+        if (place(record, fields.cpu.value_or(kNoCpu), header->time) && selector.keeps(rule, payload, fields.cpu, task))
+            ++load.count;
+        return at + round_up(payload.size(), alignof(SampleHeader));
     }
 
     const Plan* plan_;
@@ -158,9 +212,12 @@ private:
     ByteOrder order_;
     /// By CPU. The last is for samples that name none.
     std::vector<std::uint32_t> lanes_;
-    std::vector<Damage> damage_;
+    /// The rest belongs to the thread that claims.
+    alignas(64) std::vector<Damage> damage_;
     perf::OrderedRecords records_;
     std::unordered_map<std::uint32_t, TaskName> names_;
+    std::optional<std::int32_t> recent_tid_;
+    TaskName recent_name_{};
     std::uint64_t last_time_ = 0;
     std::uint64_t placed_losses_ = 0;
     std::uint64_t total_losses_ = 0;

@@ -45,16 +45,50 @@ void read_counts(Words& words, std::uint64_t read_format, std::vector<Count>* co
     }
 }
 
-std::optional<Fields> fields_of(const PerfFile& file, const RawRecord& record) {
+Damage bad_sample(const PerfFile& file, std::uint64_t offset) {
+    return {Damage::Kind::Page,
+            file.source->name(),
+            offset,
+            {},
+            "a sample is too short, or of no event that the file describes; it is skipped"};
+}
+
+Stamp stamp_of(const PerfFile& file, const RawRecord& record) {
+    if (record.type != Sample) {
+        Fields fields;
+        read_fields(file, record, fields);
+        return {fields.time.value_or(0), fields.tid};
+    }
+    const PerfEvent* event = file.starts_alike ? file.events.data() : event_of(file, record);
+    const std::uint64_t type = event == nullptr ? 0 : event->sample_type;
+    Words words{record.body, file.order};
+    if ((type & Identifier) != 0) words.take(8);
+    if ((type & Ip) != 0) words.take(8);
+    Stamp stamp;
+    if ((type & Tid) != 0) {
+        words.take(4);
+        stamp.tid = static_cast<std::int32_t>(words.u32());
+    }
+    if ((type & Time) != 0) stamp.time = words.u64();
+    return stamp;
+}
+
+bool read_fields(const PerfFile& file, const RawRecord& record, Fields& fields) {
+    fields.event = nullptr;
+    fields.id = fields.time = fields.period = std::nullopt;
+    fields.cpu.reset();
+    fields.tid = -1;
+    fields.ip = fields.address = 0;
+    fields.counts = fields.call_chain = fields.raw = {};
     const bool is_sample = record.type == Sample;
-    if (!is_sample && (file.events.empty() || !file.events[0].stamps_all)) return Fields{};
-    Fields fields{.event = event_of(file, record)};
-    if (fields.event == nullptr) return is_sample ? std::nullopt : std::optional{fields};
+    if (!is_sample && (file.events.empty() || !file.events[0].stamps_all)) return true;
+    fields.event = event_of(file, record);
+    if (fields.event == nullptr) return !is_sample;
     std::uint64_t type = fields.event->sample_type;
     Words words{record.body, file.order};
     if (!is_sample) {
         type &= Tid | Time | Id | StreamId | Cpu | Identifier;
-        if (size_of(type) > record.body.size()) return Fields{};
+        if (size_of(type) > record.body.size()) return true;
         words.take(record.body.size() - size_of(type));
     }
     const auto has = [&](SampleField field) { return (type & field) != 0; };
@@ -76,12 +110,14 @@ std::optional<Fields> fields_of(const PerfFile& file, const RawRecord& record) {
     if (has(Period)) fields.period = words.u64();
     if (has(Counts)) {
         const Bytes start = words.rest();
-        read_counts(words, fields.event->read_format, nullptr);
+        Words rest = words;
+        read_counts(rest, fields.event->read_format, nullptr);
+        words = rest;
         fields.counts = start.first(start.size() - words.rest().size());
     }
     if (has(CallChain)) fields.call_chain = words.items(words.u64(), 8);
     if (has(Raw)) fields.raw = words.take(words.u32());
-    return words.is_short() ? std::nullopt : std::optional{fields};
+    return !words.is_short();
 }
 
 }  // namespace traceevt::perf

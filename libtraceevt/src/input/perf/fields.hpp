@@ -26,7 +26,7 @@ class Words {
 public:
     Words(Bytes bytes, ByteOrder order) : rest_(bytes), order_(order) {}
 
-    Bytes take(std::uint64_t size) {
+    [[gnu::always_inline]] Bytes take(std::uint64_t size) {
         if (size > rest_.size()) {
             is_short_ = true;
             rest_ = {};
@@ -34,9 +34,9 @@ public:
         }
         return std::exchange(rest_, rest_.subspan(size)).first(size);
     }
-    std::uint64_t u64() { return number(8); }
-    std::uint32_t u32() { return static_cast<std::uint32_t>(number(4)); }
-    std::uint64_t number(std::size_t size) {
+    [[gnu::always_inline]] std::uint64_t u64() { return number(8); }
+    [[gnu::always_inline]] std::uint32_t u32() { return static_cast<std::uint32_t>(number(4)); }
+    [[gnu::always_inline]] std::uint64_t number(std::size_t size) {
         const Bytes bytes = take(size);
         return bytes.empty() ? 0 : load(bytes.data(), size, order_);
     }
@@ -70,8 +70,18 @@ struct Fields {
     Bytes raw;
 };
 
-/// Nothing if a sample is too short, or is of no event that the file describes.
-std::optional<Fields> fields_of(const PerfFile& file, const RawRecord& record);
+/// False if a sample is too short, or is of no event that the file describes.
+bool read_fields(const PerfFile& file, const RawRecord& record, Fields& fields);
+/// For a sample that `read_fields` refuses.
+Damage bad_sample(const PerfFile& file, std::uint64_t offset);
+
+/// All that is needed to put a record in order and name its task. It costs far less than the Fields.
+struct Stamp {
+    /// 0 if there is none.
+    std::uint64_t time = 0;
+    std::int32_t tid = -1;
+};
+Stamp stamp_of(const PerfFile& file, const RawRecord& record);
 
 /// One counter's value, as a sample or a read record has it.
 struct Count {

@@ -1,27 +1,21 @@
 #include "input/perf/ordered_records.hpp"
 
+#include "base/large_memory.hpp"
 #include "base/limits.hpp"
 
 namespace traceevt::perf {
 
 OrderedRecords::OrderedRecords(const PerfFile& file, const DamageHandler& on_damage)
-    : file_(&file), on_damage_(on_damage), reader_(file, on_damage) {}
+    : file_(&file), reader_(file, on_damage) {}
 
 bool OrderedRecords::hold(const RawRecord& record) {
-    const std::optional<Fields> fields = fields_of(*file_, record);
-    if (!fields) {
-        on_damage_({Damage::Kind::Page,
-                    file_->source->name(),
-                    record.offset,
-                    {},
-                    "a sample is too short, or of no event that the file describes; it is skipped"});
-        return true;
-    }
-    fields_ = *fields;
-    const std::uint64_t time = fields->time.value_or(0);
+    stamp_ = stamp_of(*file_, record);
+    const std::uint64_t time = stamp_.time;
     if (time == 0 || time == UINT64_MAX || record.body.size() > UINT16_MAX) return false;
     held_.push_back({time, record.offset, static_cast<std::uint32_t>(bytes_.size()),
-                     static_cast<std::uint16_t>(record.body.size()), static_cast<std::uint16_t>(record.type)});
+                     static_cast<std::uint16_t>(record.body.size()), static_cast<std::uint16_t>(record.type),
+                     stamp_.tid});
+    if (bytes_.size() + record.body.size() > bytes_.capacity()) reserve_large(bytes_, 2 * bytes_.size() + UINT16_MAX);
     bytes_ += as_text(record.body);
     latest_ = std::max(latest_, time);
     if (bytes_.size() + held_.size() * sizeof(Held) > limits::kUnorderedSamples) {
@@ -42,12 +36,18 @@ void OrderedRecords::release_until(std::uint64_t time) {
 
 void OrderedRecords::forget_released() {
     held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(released_));
-    spare_bytes_.clear();
-    for (Held& held : held_) {
-        spare_bytes_.append(bytes_, std::exchange(held.start, static_cast<std::uint32_t>(spare_bytes_.size())),
-                            held.size);
+    // Moving what is left costs as much as there is of it, so that waits until most of the bytes are dead.
+    std::size_t live = 0;
+    for (const Held& held : held_) live += held.size;
+    if (bytes_.size() >= 2 * live || bytes_.size() > limits::kUnorderedSamples / 2) {
+        spare_bytes_.clear();
+        reserve_large(spare_bytes_, bytes_.size());
+        for (Held& held : held_) {
+            spare_bytes_.append(bytes_, std::exchange(held.start, static_cast<std::uint32_t>(spare_bytes_.size())),
+                                held.size);
+        }
+        bytes_.swap(spare_bytes_);
     }
-    bytes_.swap(spare_bytes_);
     sorted_ = held_.size();
     released_ = given_ = 0;
 }
@@ -62,7 +62,7 @@ const RawRecord* OrderedRecords::next() {
         } else if (record->type == FinishedRound) {
             release_until(std::exchange(latest_of_last_round_, latest_));
         } else if (record->type >= Attribute) {
-            fields_ = {};
+            stamp_ = {};
             return record;
         } else if (record->type == Sample || record->type == LostSamples ||
                    (record->type >= Lost && record->type <= Read)) {
@@ -71,7 +71,7 @@ const RawRecord* OrderedRecords::next() {
     }
     const Held& held = held_[given_++];
     record_ = {held.type, as_bytes(bytes_).subspan(held.start, held.size), held.offset};
-    fields_ = fields_of(*file_, record_).value_or(Fields{});
+    stamp_ = {held.time, held.tid};
     return &record_;
 }
 

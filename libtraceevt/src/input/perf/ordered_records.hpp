@@ -12,8 +12,8 @@ public:
 
     /// Null at the end. The record is valid until the next call.
     const RawRecord* next();
-    /// Those of the record that `next` gave.
-    [[nodiscard]] const Fields& fields() const { return fields_; }
+    /// That of the record that `next` gave, if it is the kernel's.
+    [[nodiscard]] const Stamp& stamp() const { return stamp_; }
     [[nodiscard]] std::uint64_t position() const { return reader_.position(); }
 
 private:
@@ -23,6 +23,7 @@ private:
         std::uint32_t start;
         std::uint16_t size;
         std::uint16_t type;
+        std::int32_t tid;
     };
 
     /// False if it has to go out at once.
@@ -31,7 +32,6 @@ private:
     void forget_released();
 
     const PerfFile* file_;
-    DamageHandler on_damage_;
     RecordReader reader_;
     std::vector<Held> held_;
     std::string bytes_;
@@ -42,7 +42,7 @@ private:
     std::uint64_t latest_ = 0;
     std::uint64_t latest_of_last_round_ = 0;
     RawRecord record_;
-    Fields fields_;
+    Stamp stamp_;
 };
 
 }  // namespace traceevt::perf

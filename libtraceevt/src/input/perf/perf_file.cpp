@@ -92,9 +92,9 @@ void scan_records(Capture& capture, const PerfFile& file, Description& descripti
 void count_cpus(Capture& capture, const PerfFile& file) {
     perf::RecordReader reader{file, [](const Damage& /*damage*/) {}};
     while (const perf::RawRecord* record = reader.next()) {
-        const auto fields = record->type == perf::Sample ? fields_of(file, *record) : std::nullopt;
-        if (fields && fields->cpu && *fields->cpu < limits::kCpus)
-            capture.cpu_count = std::max(capture.cpu_count, *fields->cpu + 1);
+        perf::Fields fields;
+        if (record->type != perf::Sample || !read_fields(file, *record, fields) || !fields.cpu) continue;
+        if (*fields.cpu < limits::kCpus) capture.cpu_count = std::max(capture.cpu_count, *fields.cpu + 1);
     }
 }
 
@@ -125,6 +125,10 @@ void read_perf_data(Capture& capture, const SourcePointer& source, const OpenOpt
     if (file->events.empty()) header.fail("the file describes no event");
     if (needs_formats() && !options.formats.empty()) read_formats_folder(capture, options.formats, file->order);
     description.finish();
+    file->starts_alike = std::ranges::all_of(file->events, [&](const PerfEvent& event) {
+        return ((event.sample_type ^ file->events[0].sample_type) &
+                (perf::Identifier | perf::Ip | perf::Tid | perf::Time)) == 0;
+    });
     if (capture.cpu_count == 0) count_cpus(capture, *file);
     capture.instances[0] = {.layout = {.order = file->order, .long_size = capture.catalog.abi().long_size}};
     capture.perf = std::move(file);

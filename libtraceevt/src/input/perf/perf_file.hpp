@@ -36,6 +36,8 @@ struct PerfFile {
     std::uint64_t data_offset = 0;
     std::uint64_t data_size = 0;
     std::vector<PerfEvent> events;
+    /// Whether all events' samples have the same fields up to their time, as they mostly do.
+    bool starts_alike = false;
     /// From a counter's id to its event's index.
     std::unordered_map<std::uint64_t, std::size_t> ids;
 };

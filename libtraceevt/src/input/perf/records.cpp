@@ -23,7 +23,8 @@ void RecordReader::report(Damage::Kind kind, std::uint64_t offset, std::string c
     on_damage_({kind, file_->source->name(), offset, {}, std::move(cause)});
 }
 
-std::optional<RecordReader::Header> RecordReader::header_in(std::string_view bytes) const {
+[[gnu::always_inline]] inline std::optional<RecordReader::Header> RecordReader::header_in(
+    std::string_view bytes) const {
     if (bytes.size() < kHeaderSize) return std::nullopt;
     const std::byte* at = as_bytes(bytes).data();
     Header header{load<std::uint32_t>(at, file_->order), load<std::uint16_t>(at + 6, file_->order)};
