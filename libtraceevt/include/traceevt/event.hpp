@@ -92,6 +92,7 @@ public:
 
 private:
     friend class Events;
+    friend class Printer;
 
     const detail::Record* record_ = nullptr;
     const detail::EventSource* source_ = nullptr;

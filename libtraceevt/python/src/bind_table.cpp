@@ -20,8 +20,8 @@ StreamState& state_of(ArrowArrayStream* stream) {
 
 /// Consumers call from any thread, with the GIL or without it, and no exception may reach them.
 template <class Work>
-int serve(ArrowArrayStream* stream,
-          Work work) noexcept {  // NOLINT(bugprone-exception-escape): better to end than to unwind C.
+// NOLINTNEXTLINE(bugprone-exception-escape): better to end than to unwind through C.
+int serve(ArrowArrayStream* stream, Work work) noexcept {
     std::optional<py::gil_scoped_release> released;
     if (PyGILState_Check() != 0) released.emplace();
     try {

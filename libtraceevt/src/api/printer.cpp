@@ -1,69 +1,94 @@
-#include <traceevt/event.hpp>
 #include <unordered_map>
 
+#include "api/event_source.hpp"
+#include "input/boot.hpp"
 #include "print/stand_ins.hpp"
 
 namespace traceevt {
 
 struct Printer::State {
-    State(const Catalog& catalog, Style wanted)
-        : environment(catalog, wanted == Style::Kernel ? Dialect::Kernel : Dialect::TraceCmd),
-          style(wanted),
-          context{.order = catalog.abi().order} {}
+    /// Programs for one clock and one boot. An instance can have its own of either.
+    struct Compiled {
+        Compiled(const State& state, TimeUnit unit, std::optional<EarlierBoot> earlier)
+            : boot(std::move(earlier)),
+              environment(*state.catalog, state.style == Style::Kernel ? Dialect::Kernel : Dialect::TraceCmd, unit,
+                          boot ? &*boot : nullptr) {
+            environment.resolver = state.resolver;
+            environment.helpers = state.helpers;
+        }
 
-    /// What was compiled or remembered may no longer hold.
-    void forget() {
-        programs.clear();
-        environment.cache.clear();
+        std::optional<EarlierBoot> boot;
+        Environment environment;
+        std::vector<std::unique_ptr<Program>> programs;
+    };
+
+    Compiled& compiled_for(const Lane* lane) {
+        const bool stands_apart =
+            lane != nullptr && (lane->unit() == TimeUnit::Ticks || !lane->instance->last_boot_info.empty());
+        std::unique_ptr<Compiled>& found = compiled[stands_apart ? lane->instance : nullptr];
+        if (found) return *found;
+        found = stands_apart
+                    ? std::make_unique<Compiled>(*this, lane->unit(), earlier_boot_of(*lane->capture, *lane->instance))
+                    : std::make_unique<Compiled>(*this, TimeUnit::Nanoseconds, std::nullopt);
+        return *found;
     }
 
-    Environment environment;
+    std::string_view print(Bytes payload, std::uint64_t timestamp, const Lane* lane) {
+        const EventType* type = catalog->type_of(payload);
+        if (type == nullptr) return "?";
+        const auto own = printers.find(type->id());
+        const std::optional<std::string> own_text =
+            own == printers.end() || !own->second ? std::nullopt : own->second(*type, payload);
+        text.clear();
+        if (own_text) {
+            text.append(*own_text);
+        } else {
+            auto& [boot, environment, programs] = compiled_for(lane);
+            if (type->id() >= programs.size()) programs.resize(type->id() + 1U);
+            std::unique_ptr<Program>& program = programs[type->id()];
+            if (!program) program = std::make_unique<Program>(compile_event(environment, *type, style));
+            context.payload = payload;
+            context.time = timestamp;
+            context.failed = false;
+            program->write(context, text);
+        }
+        text.drop_final_newline(0);
+        return text.view();
+    }
+
+    const Catalog* catalog;
     Style style;
     Context context;
-    std::vector<std::unique_ptr<Program>> programs;
+    SymbolResolver resolver;
+    decltype(Environment::helpers) helpers;
     std::unordered_map<std::uint16_t, EventPrinter> printers;
+    /// It is dropped when a resolver or helper changes.
+    std::map<const Instance*, std::unique_ptr<Compiled>> compiled;
     TextBuffer text;
 };
 
-Printer::Printer(const Catalog& catalog, Style style) : state_(std::make_unique<State>(catalog, style)) {}
+Printer::Printer(const Catalog& catalog, Style style)
+    : state_(std::make_unique<State>(State{&catalog, style, {.order = catalog.abi().order}})) {}
 Printer::Printer(Printer&& other) noexcept = default;
 Printer& Printer::operator=(Printer&& other) noexcept = default;
 Printer::~Printer() = default;
 
 std::string_view Printer::text(const Event& event) {
-    return event.is_loss() ? "" : text(event.payload(), event.timestamp());
+    return event.is_loss() ? ""
+                           : state_->print(event.payload(), event.timestamp(), &event.source_->lane_of(*event.record_));
 }
 
 std::string_view Printer::text(Bytes payload, std::uint64_t timestamp) {
-    State& state = *state_;
-    const EventType* type = state.environment.catalog().type_of(payload);
-    if (type == nullptr) return "?";
-    const auto own = state.printers.empty() ? state.printers.end() : state.printers.find(type->id());
-    const std::optional<std::string> own_text =
-        own == state.printers.end() || !own->second ? std::nullopt : own->second(*type, payload);
-    state.text.clear();
-    if (own_text) {
-        state.text.append(*own_text);
-    } else {
-        if (type->id() >= state.programs.size()) state.programs.resize(type->id() + 1U);
-        std::unique_ptr<Program>& program = state.programs[type->id()];
-        if (!program) program = std::make_unique<Program>(compile_event(state.environment, *type, state.style));
-        state.context.payload = payload;
-        state.context.time = timestamp;
-        state.context.failed = false;
-        program->write(state.context, state.text);
-    }
-    state.text.drop_final_newline(0);
-    return state.text.view();
+    return state_->print(payload, timestamp, nullptr);
 }
 
 std::vector<std::string> Printer::gaps(const EventType& type) {
-    return gaps_of(state_->environment, type, state_->style);
+    return gaps_of(state_->compiled_for(nullptr).environment, type, state_->style);
 }
 
 void Printer::set_symbol_resolver(SymbolResolver resolver) {
-    state_->forget();
-    state_->environment.resolver = std::move(resolver);
+    state_->compiled.clear();
+    state_->resolver = std::move(resolver);
 }
 
 void Printer::set_event_printer(const EventType& type, EventPrinter printer) {
@@ -71,13 +96,13 @@ void Printer::set_event_printer(const EventType& type, EventPrinter printer) {
 }
 
 void Printer::add_number_helper(std::string name, NumberHelper helper) {
-    state_->forget();
-    state_->environment.helpers[std::move(name)] = std::move(helper);
+    state_->compiled.clear();
+    state_->helpers[std::move(name)] = std::move(helper);
 }
 
 void Printer::add_text_helper(std::string name, TextHelper helper) {
-    state_->forget();
-    state_->environment.helpers[std::move(name)] = std::move(helper);
+    state_->compiled.clear();
+    state_->helpers[std::move(name)] = std::move(helper);
 }
 
 }  // namespace traceevt

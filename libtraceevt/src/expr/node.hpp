@@ -65,6 +65,8 @@ struct Context {
     /// The kernel's `p`, where helpers leave their text.
     std::string scratch;
     std::size_t scratch_used = 0;
+    /// What formats inside this record's format have written, at any depth.
+    std::size_t inner_text = 0;
 
     Value fail() {
         failed = true;

@@ -108,11 +108,12 @@ void write_piece(TextBuffer& out, const Piece& piece, Context& context, Environm
 }
 
 void write_pieces(TextBuffer& out, std::span<const Piece> pieces, Context& context, Environment& environment) {
-    const std::size_t start = out.size();
     for (const Piece& piece : pieces) {
-        if (out.size() - start > limits::kEventText) return out.push('?');
+        if (context.inner_text > limits::kEventText) return out.push('?');
+        const std::size_t start = out.size();
         out.append(piece.literal);
         if (piece.value != nullptr) write_piece(out, piece, context, environment);
+        context.inner_text += out.size() - start;
     }
 }
 

@@ -13,7 +13,7 @@ public:
 
     /// Writes the text for `context.payload`, which may have any size.
     void write(Context& context, TextBuffer& out) const {
-        context.scratch_used = 0;
+        context.scratch_used = context.inner_text = 0;
         if (context.payload.size() < needed_size_) [[unlikely]] {
             return write_pieces(out, format_.pieces(), context, *environment_);
         }

@@ -1,0 +1,69 @@
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <traceevt/traceevt.hpp>
+
+#include "base/bytes.hpp"
+#include "schema/common_fields.hpp"
+
+namespace traceevt {
+namespace {
+
+std::string address_format(const std::string& print_format) {
+    return "name: at\nID: 7\nformat:\n" + std::string{common::kFormatLines} +
+           "\tfield:unsigned long ip;\toffset:8;\tsize:8;\tsigned:0;\n\nprint fmt: " + print_format + "\n";
+}
+
+std::string address_record(std::uint64_t address) {
+    std::string payload;
+    append_integer<std::uint64_t>(payload, 7, ByteOrder::Little);
+    append_integer(payload, address, ByteOrder::Little);
+    return payload;
+}
+
+TEST(PrinterOfEvents, NamesTheAddressesOfAnEarlierBoot) {
+    const auto folder = std::filesystem::temp_directory_path() / ("traceevt-boot-" + std::to_string(getpid()));
+    const auto write = [&](const std::string& name, const std::string& text) {
+        std::filesystem::create_directories((folder / name).parent_path());
+        std::ofstream{folder / name, std::ios::binary} << text;
+    };
+    std::string page;
+    append_integer<std::uint64_t>(page, 1000, ByteOrder::Little);
+    append_integer<std::uint64_t>(page, 20, ByteOrder::Little);
+    append_integer<std::uint32_t>(page, 4, ByteOrder::Little);
+    page += address_record(0xffffffff81000110);
+    page.resize(4096);
+    write("per_cpu/cpu0/trace_pipe_raw", page);
+    write("events/test/at/format", address_format(R"("%ps", REC->ip)"));
+    write("last_boot_info", "ffffffff81000000\t[kernel]\n");
+    write("kallsyms", "ffffffff91000000 T _stext\nffffffff91000100 T moved\nffffffff91000200 T _etext\n");
+
+    const Trace trace = Trace::open(folder);
+    Printer printer{trace.catalog()};
+    std::string texts;
+    for (const Event& event : trace.events()) texts += printer.text(event);
+    std::filesystem::remove_all(folder);
+    EXPECT_EQ(texts, "moved");
+}
+
+TEST(PrinterOfEvents, FormatsInsideOneAnotherShareOneLimit) {
+    std::string conversions;
+    std::string arguments;
+    for (int i = 0; i < 1500; ++i) {
+        conversions += "%8192d";
+        arguments += ",1";
+    }
+    std::string inner = R"("")";
+    for (int level = 0; level < 6; ++level)
+        inner = "__sprintf(\"" + conversions + "%s\"" + arguments + "," + inner + ")";
+    Catalog catalog;
+    catalog.add_format("test", address_format("\"%s\", " + inner));
+    Printer printer{catalog};
+    const std::size_t size = printer.text(as_bytes(address_record(0))).size();
+    EXPECT_GT(size, 16U << 20);
+    EXPECT_LT(size, 17U << 20);
+}
+
+}  // namespace
+}  // namespace traceevt
