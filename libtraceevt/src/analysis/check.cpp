@@ -78,7 +78,7 @@ private:
                              lane_->unit());
     }
     [[nodiscard]] std::uint64_t file_offset(const Load& load, std::size_t offset) const {
-        return load.address + (lane_->stretch->compression == Compression::None ? offset : 0);
+        return lane_->stretch->file_offset(load.address, offset);
     }
     [[nodiscard]] std::uint64_t offset_of(const Record& record, const Load& load) const {
         if (lane_->has_samples()) return SampleHeader::of(record).offset;

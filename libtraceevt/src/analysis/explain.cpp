@@ -50,8 +50,8 @@ Explanation explanation_of(const Record& record, const Load& load, const Lane& l
     } else {
         const Bytes page = page_of(load, lane.instance->layout, record);
         const std::uint64_t offset = load.bytes.size() - page.size();
-        if (lane.stretch->compression != Compression::None) result.offset_in_chunk = offset;
-        result.file_offset = load.address + (result.offset_in_chunk ? 0 : offset);
+        if (lane.stretch->is_compressed()) result.offset_in_chunk = offset;
+        result.file_offset = lane.stretch->file_offset(load.address, offset);
         result.steps = steps_in({page, lane.instance->layout}, record.data);
     }
     result.timestamp = lane.capture->corrections.apply(result.steps.back().time, lane.cpu, &result.steps);

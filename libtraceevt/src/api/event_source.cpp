@@ -122,7 +122,7 @@ Position EventSource::position_of(const Record& record) const {
     }
     if (record.has(Record::Loss)) return {static_cast<std::uint32_t>(stream), load.address, UINT32_MAX};
     const auto offset = static_cast<std::uint32_t>(record.data - as_bytes(load.bytes).data());
-    const bool plain = !lane.has_samples() && lane.stretch->compression == Compression::None;
+    const bool plain = !lane.has_samples() && !lane.stretch->is_compressed();
     const std::uint32_t page = plain ? offset - offset % lane.instance->layout.size : 0;
     return {static_cast<std::uint32_t>(stream), load.address + page, offset - page};
 }

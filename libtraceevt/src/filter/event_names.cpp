@@ -49,6 +49,12 @@ const EventType& one_type_named(const Catalog& catalog, std::string_view name) {
                             types[0]->name(), (*other)->system(), (*other)->name()));
 }
 
+std::function<bool(const EventType&)> type_searcher(const std::string& expression) {
+    return [matches = regex_matcher(expression)](const EventType& type) {
+        return matches(type.name()) || matches(type.system()) || matches(type.system() + ':' + type.name());
+    };
+}
+
 void throw_no_such_event(const Catalog& catalog, std::string_view name) {
     const std::size_t mark = name.find_first_of("/:");
     std::vector<std::string> names;

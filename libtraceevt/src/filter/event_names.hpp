@@ -9,6 +9,8 @@ namespace traceevt {
 std::vector<const EventType*> types_named(const Catalog& catalog, std::string_view name);
 /// The same, but throws Error, with the nearest name, unless that is exactly one type.
 const EventType& one_type_named(const Catalog& catalog, std::string_view name);
+/// As for trace-cmd's `-r`, `-n` and `--event`: the expression is searched for in the name, the system and both.
+std::function<bool(const EventType&)> type_searcher(const std::string& expression);
 [[noreturn]] void throw_no_such_event(const Catalog& catalog, std::string_view name);
 
 }  // namespace traceevt

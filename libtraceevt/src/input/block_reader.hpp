@@ -42,11 +42,10 @@ public:
     /// Goes to the block at an address that an earlier walk gave.
     void go_to(std::uint64_t address);
 
-    /// Where a byte of a block is, for a message: in compressed data that is the chunk.
     [[nodiscard]] std::uint64_t file_offset(const Block& block, std::size_t offset) const {
-        return block.address + (is_compressed() ? 0 : offset);
+        return stretch_->file_offset(block.address, offset);
     }
-    [[nodiscard]] bool is_compressed() const { return stretch_->compression != Compression::None; }
+    [[nodiscard]] bool is_compressed() const { return stretch_->is_compressed(); }
     [[nodiscard]] Damage damage(Damage::Kind kind, std::uint64_t offset, std::string cause) const;
 
 private:

@@ -23,6 +23,12 @@ struct Stretch {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     Compression compression = Compression::None;
+
+    [[nodiscard]] bool is_compressed() const { return compression != Compression::None; }
+    /// Where a byte of the block at `address` is in the file. In compressed data that is the chunk.
+    [[nodiscard]] std::uint64_t file_offset(std::uint64_t address, std::size_t byte) const {
+        return address + (is_compressed() ? 0 : byte);
+    }
 };
 
 struct Instance {

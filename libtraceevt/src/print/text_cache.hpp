@@ -32,8 +32,6 @@ public:
         remember(owner, key, out.view().substr(start));
     }
 
-    void clear();
-
 private:
     struct Slot {
         std::uint64_t key = 0;
@@ -49,6 +47,7 @@ private:
         }
         return slots_[index];
     }
+    void clear();
     void remember(std::uint32_t owner, std::uint64_t key, std::string_view text);
 
     unsigned shift_ = 64 - 8;

@@ -4,7 +4,6 @@
 
 #include "catalog/parts.hpp"
 #include "filter/event_names.hpp"
-#include "filter/pattern.hpp"
 #include "report/time_column.hpp"
 #include "stream/survey.hpp"
 
@@ -62,12 +61,11 @@ std::string list_event_names(const Capture& capture) {
 }
 
 std::string list_format_texts(const Capture& capture, const std::string& expression) {
-    const Matcher matches = regex_matcher(expression);
+    const auto matches = type_searcher(expression);
     std::string text;
     std::string_view system;
     for (const EventType* type : recorded_types(capture.catalog)) {
-        if (!matches(type->name()) && !matches(type->system()) && !matches(type->system() + ':' + type->name()))
-            continue;
+        if (!matches(*type)) continue;
         if (std::exchange(system, type->system()) != type->system()) text += fmt::format("\nsystem: {}\n", system);
         text += type->text() + '\n';
     }

@@ -7,8 +7,7 @@ namespace traceevt {
 void PageNotes::write_start(TextBuffer& out, const Record& record, const Lane& lane, const Load& origin, bool debug) {
     out.append(fmt::format("CPU:{} [SUBBUFFER START]", cpu_text(lane.cpu)));
     const Bytes page = page_of(origin, lane.instance->layout, record);
-    const bool packed = lane.stretch->compression != Compression::None;
-    const std::uint64_t offset = origin.address + (packed ? 0 : origin.bytes.size() - page.size());
+    const std::uint64_t offset = lane.stretch->file_offset(origin.address, origin.bytes.size() - page.size());
     if (debug)
         out.append(fmt::format(" [{}:{:#x}]", kbuf::SubBuffer{page, lane.instance->layout}.base_timestamp(), offset));
     out.push('\n');

@@ -4,7 +4,6 @@
 
 #include "base/strings.hpp"
 #include "filter/event_names.hpp"
-#include "filter/pattern.hpp"
 #include "input/boot.hpp"
 
 namespace traceevt {
@@ -41,14 +40,11 @@ std::string tracer_of(const Capture& capture, const Instance& instance) {
     return "nop";
 }
 
-/// As in trace-cmd, the expression is searched for in `system:event`.
 void set_styles(ReportSetup::File& file, const std::vector<std::string>& expressions, Style style) {
     for (const std::string& expression : expressions) {
-        const Matcher matches = regex_matcher(expression);
+        const auto matches = type_searcher(expression);
         for (const EventType* type : file.capture->catalog.event_types()) {
-            if (matches(type->name()) || matches(type->system()) || matches(type->system() + ':' + type->name())) {
-                file.styles[type->id()] = style;
-            }
+            if (matches(*type)) file.styles[type->id()] = style;
         }
     }
 }
@@ -93,9 +89,11 @@ ReportSetup::ReportSetup(const Plan& selected, const ReportOptions& asked) : pla
     for (const Capture* capture : plan->captures) files.emplace_back(*capture, asked);
     for (const auto* expressions : {&asked.raw_events, &asked.events_without_plugins}) {
         for (const std::string& expression : *expressions) {
-            File probe{*plan->captures[0], {}};
-            set_styles(probe, {expression}, Style::Fields);
-            if (probe.styles.empty() && files.size() == 1) throw_no_such_event(probe.capture->catalog, expression);
+            const Catalog& catalog = plan->captures[0]->catalog;
+            const auto matches = type_searcher(expression);
+            const bool found =
+                std::ranges::any_of(catalog.event_types(), [&](const EventType* type) { return matches(*type); });
+            if (!found && files.size() == 1) throw_no_such_event(catalog, expression);
         }
     }
     for (std::size_t i = 0; i < files.size(); ++i) {
