@@ -12,6 +12,7 @@ LAYERS = [
     "expr",
     "print filter input",
     "stream",
+    "spans",
     "report analysis export output",
     "api",
 ]

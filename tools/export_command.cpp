@@ -1,5 +1,6 @@
-#include "base/pending_file.hpp"
+#include "base/escape.hpp"
 #include "export/export.hpp"
+#include "output_files.hpp"
 #include "session.hpp"
 
 namespace traceevt::tool {
@@ -10,19 +11,19 @@ public:
     explicit ExportRun(Session& session) : session_(&session) {}
 
     void run() {
+        if (has_file() && !names_folder()) {
+            refuse_foreign_suffix(*output, format.empty() ? "dat data pb proto" : "",
+                                  "it writes .jsonl, .csv and .pftrace, and `traceevt cut` writes a trace.dat");
+        }
         if (format.empty()) format = format_by_ending();
         if (format == "perfetto" && !has_file() && session_->console.output_is_terminal()) {
             throw Error("Perfetto's format is binary: name a file with -o, or redirect the output");
         }
         const Capture& capture = session_->open({.live = !has_file() && format != "csv"});
-        std::error_code ignored;
-        if (has_file() && std::filesystem::is_regular_file(*output, ignored) &&
-            std::filesystem::equivalent(*output, session_->paths()[0], ignored)) {
-            throw Error(*output, std::nullopt, "the output would replace the input");
-        }
+        rules_ = rules_for_output(capture, force);
         const Plan plan = session_->plan();
         const RunOptions options = session_->run_options(plan.stored_size());
-        if (has_file()) session_->unwind_on_signals();
+        if (has_file()) session_->console.allow_progress();
         if (format == "csv") {
             write_csv(plan, options);
         } else {
@@ -40,6 +41,26 @@ public:
 private:
     [[nodiscard]] bool has_file() const { return output && *output != "-"; }
 
+    [[nodiscard]] bool names_folder() const {
+        std::error_code ignored;
+        return has_file() && (output->ends_with('/') || std::filesystem::is_directory(*output, ignored));
+    }
+
+    /// A row ends in a plain newline there, and one inside a cell must not look like that.
+    void print_rows_on_terminal(std::string_view rows) {
+        TextBuffer shown;
+        bool in_quotes = false;
+        for (const char c : rows) {
+            in_quotes = in_quotes != (c == '"');
+            if (in_quotes) {
+                append_on_one_line(shown, {&c, 1});
+            } else if (c != '\r') {
+                shown.push(c);
+            }
+        }
+        session_->print(shown.view());
+    }
+
     [[nodiscard]] std::string format_by_ending() const {
         const std::string name = lower_case(output.value_or(""));
         if (name.ends_with(".csv")) return "csv";
@@ -48,28 +69,25 @@ private:
 
     void write_output(const std::function<void(const Sink&)>& write) {
         if (has_file()) {
-            PendingFile file{*output, force || is_empty_file(*output)};
+            PendingFile file{*output, replacing_if_empty(rules_, *output)};
             write([&](std::string_view bytes) { file.append(bytes); });
             file.commit();
         } else if (format == "csv" && session_->console.output_is_terminal()) {
-            // The console would show each carriage return as an escape.
-            write([&](std::string_view rows) { session_->print(without_carriage_returns(std::string{rows})); });
+            write([&](std::string_view rows) { print_rows_on_terminal(rows); });
         } else {
             write(session_->sink());
         }
     }
 
     void write_csv(const Plan& plan, const RunOptions& options) {
-        std::error_code ignored;
-        const bool names_folder =
-            has_file() && (output->ends_with('/') || std::filesystem::is_directory(*output, ignored));
+        const bool names_folder = this->names_folder();
         const std::set<std::uint16_t> types = names_folder ? std::set<std::uint16_t>{} : csv_types(plan);
         CsvSummary summary;
         if (!names_folder && types.size() <= 1) {
             const auto type = types.empty() ? std::nullopt : std::optional{*types.begin()};
             write_output([&](const Sink& sink) { summary = export_csv_table(plan, type, sink, options); });
         } else if (has_file()) {
-            summary = export_csv_folder(plan, *output, force, options);
+            summary = export_csv_folder(plan, *output, rules_, options);
             if (!names_folder)
                 session_->notice(fmt::format("wrote {} tables, one for each event type, into the folder {}",
                                              summary.files, *output));
@@ -103,6 +121,11 @@ private:
             session_->notice(
                 "the clock counts ticks, which Perfetto will show as nanoseconds; --ts2secs converts them");
         }
+        if (std::ranges::any_of(plan.lanes, [](const Lane& lane) { return lane.cpu >= kPerfettoCpus; })) {
+            session_->notice(
+                "Perfetto takes CPUs up to 1,023: the events of higher ones are on CPU 0, with a field `cpu`, and make "
+                "no tracks");
+        }
         if (std::ranges::none_of(plan.lanes, [](const Lane& lane) { return lane.cpu.has_value(); }) &&
             !plan.lanes.empty()) {
             session_->notice(
@@ -111,6 +134,7 @@ private:
     }
 
     Session* session_;
+    FileRules rules_;
 };
 
 }  // namespace

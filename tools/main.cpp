@@ -25,10 +25,6 @@ int run_and_explain(const std::vector<std::string>& arguments) {
     } catch (const ReaderGone&) {
         session.console.clear_progress();
         return 0;
-    } catch (const Interrupted& interrupted) {
-        session.console.clear_progress();
-        std::ignore = std::signal(interrupted.signal, SIG_DFL);
-        std::ignore = std::raise(interrupted.signal);
     } catch (const std::bad_alloc&) {
         session.console.say("out of memory");
     } catch (const std::exception& error) {

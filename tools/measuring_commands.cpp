@@ -11,10 +11,10 @@ void run_latency(LatencyOptions& options, Session& session) {
     if (!options.between.empty() && options.between.size() != 2) throw Error("--between takes two events, once");
     if (options.between.empty() && !options.keys.empty())
         throw Error("--key says how the events of --between are paired; give both");
-    const Capture& capture = session.open();
+    session.open();
     options.report_arguments = session.reopening_arguments();
-    const Latencies result =
-        measure_latencies(capture, session.request(), options, session.run_options(session.plan().stored_size()));
+    const Plan plan = session.plan();
+    const Latencies result = measure_latencies(plan, options, session.run_options(plan.stored_size()));
     session.print_result(session.json ? json_text(result) : latencies_text(result, session.console.terminal()));
 }
 
@@ -44,7 +44,8 @@ Command latency_command(Session& session) {
         "traceevt latency trace.dat\n"
         "traceevt latency trace.dat --between irq_handler_entry irq_handler_exit --key irq\n"
         "traceevt latency trace.dat --between block_rq_issue block_rq_complete --key dev,sector",
-        {list_option("--between", "START END", "Pair these two events, in place of wake-up and switch-in",
+        {list_option("--between", "START END",
+                     "Pair these two events, in place of wake-up and switch-in. Each may have a condition, as in -F",
                      options->between),
          list_option("--key", "FIELD[=FIELD]", "What a pair has in common: fields, or CPU; by default common_pid",
                      options->keys),

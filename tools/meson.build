@@ -8,6 +8,7 @@ traceevt_tool = executable(
     'export_command.cpp',
     'main.cpp',
     'measuring_commands.cpp',
+    'output_files.cpp',
     'reference.cpp',
     'report_command.cpp',
     'session.cpp',

@@ -61,6 +61,8 @@ void run_report(ReportFlags& values, Session& session) {
     options.kernel_layout = values.layout == "kernel";
     if (options.kernel_layout && options.latency_format)
         throw Error("-l is a form of trace-cmd's layout; --layout kernel always has the flags");
+    options.for_terminal = session.console.output_is_terminal();
+    options.on_notice = [&session](const std::string& message) { session.notice(message); };
     bool listed = false;
     const std::vector<const Capture*>& captures = session.open_several({.live = true});
     for (const Capture* capture : captures) {

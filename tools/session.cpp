@@ -1,7 +1,5 @@
 #include "session.hpp"
 
-#include <csignal>
-
 #include "catalog/parts.hpp"
 #include "stream/survey.hpp"
 
@@ -9,8 +7,6 @@ namespace traceevt::tool {
 namespace {
 
 constexpr std::uint64_t kMostDamageShown = 100;
-
-std::atomic<int> caught_signal = 0;
 
 }  // namespace
 
@@ -49,22 +45,21 @@ const std::vector<const Capture*>& Session::open_several(Tolerance tolerance) {
         if (file.ticks_per_second != 0) own.ticks_per_second = file.ticks_per_second;
         captures_.push_back(&opened_.emplace_back(open_capture(file.path, own, tolerance)));
     }
-    if (const std::optional<TimeSpan> span = starts_at_zero ? time_span({captures_, {}}, true) : std::nullopt) {
-        for (Capture& capture : opened_) capture.corrections.asked_offset -= span->first;
-    }
+    std::vector<Capture*> opened;
+    for (Capture& capture : opened_) opened.push_back(&capture);
+    for (Capture* capture : opened) keep_times_above_zero(*capture);
+    if (starts_at_zero) align_times(opened);
     report_headers();
-    for (const std::string& name : filter.task_names) {
-        const auto has_task = [&](const Capture* capture) {
-            return capture->perf || !capture->catalog.parts().tasks->pids_named(name).empty();
-        };
-        if (!contains(name, ",") && std::ranges::none_of(captures_, has_task))
-            notice(fmt::format("no task in the saved names is called '{}'", name));
-    }
     return captures_;
 }
 
 Request Session::request() const {
-    Request request{.filter = filter, .cpus = cpus_, .instance = instance_};
+    Request request{.filter = filter,
+                    .pids = pids_,
+                    .task_names = task_names_,
+                    .cpus = cpus_,
+                    .instance = instance_,
+                    .threads = threads_ != 0 ? threads_ : available_cores()};
     for (std::size_t i = 0; i < files_.size(); ++i) {
         const FilterRequest& own = files_[i].filter;
         if (files_.size() == 1) {
@@ -74,8 +69,8 @@ Request Session::request() const {
             request.own_filters[i] = own;
         }
     }
-    if (!from_.empty()) request.from = resolve_time(captures_, from_);
-    if (!to_.empty()) request.to = resolve_time(captures_, to_);
+    if (!from_.empty()) request.from = time(from_);
+    if (!to_.empty()) request.to = time(to_);
     if (request.from > request.to) {
         const TimeUnit unit = captures_[0]->unit();
         throw Error(
@@ -84,17 +79,32 @@ Request Session::request() const {
     return request;
 }
 
+std::uint64_t Session::time(std::string_view text) const {
+    return resolve_time(captures_, text, instance_);
+}
+
+Plan Session::plan() {
+    Plan plan{captures_, request()};
+    for (const std::string& name : task_names_) {
+        bool may_exist = contains(name, ",");
+        for (std::size_t i = 0; i < captures_.size(); ++i)
+            may_exist = may_exist || captures_[i]->perf || captures_[i]->is_live() || plan.tasks[i]->has_found(name);
+        if (!may_exist) notice(fmt::format("no task is called '{}'", name));
+    }
+    return plan;
+}
+
 RunOptions Session::run_options(std::uint64_t total) {
     return {threads_ != 0 ? threads_ : available_cores(), [this](const Damage& damage) { report(damage); },
             [this, total](std::uint64_t bytes) {
-                if (caught_signal != 0) throw Interrupted{caught_signal};
                 if (!quiet_) console.show_progress(done_ += bytes, total);
             }};
 }
 
 std::string Session::reopening_arguments() const {
     const std::string path = paths()[0];
-    return (path.starts_with('-') ? "-i " : "") + shell_quoted(path) + reopening_options_;
+    return (path.starts_with('-') ? "-i " : "") + shell_quoted(path) + reopening_options_ +
+           (instance_ ? " --instance " + shell_quoted(*instance_) : "");
 }
 
 void Session::print_result(std::string_view text) {
@@ -115,16 +125,6 @@ void Session::report_headers() {
     for (std::size_t i = 0; reports_headers_ && i < captures_.size(); ++i) {
         const std::vector<Damage> entries = captures_[i]->damage->entries();
         while (files_[i].reported_damage < entries.size()) report(entries[files_[i].reported_damage++]);
-    }
-}
-
-void Session::unwind_on_signals() {
-    console.allow_progress();
-    // A pipe that is waiting would keep the signal waiting too.
-    if (std::ranges::any_of(captures_, &Capture::is_live)) return;
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        if (std::signal(number, [](int caught) { caught_signal = caught; }) == SIG_IGN)
-            std::ignore = std::signal(number, SIG_IGN);
     }
 }
 

@@ -10,12 +10,6 @@
 
 namespace traceevt::tool {
 
-/// A signal has asked us to stop.
-struct Interrupted : std::exception {
-    explicit Interrupted(int number) : signal(number) {}
-    int signal;
-};
-
 class Session {
 public:
     // Groups of options, for a Command to add.
@@ -38,7 +32,9 @@ public:
     void keep_quiet_about_headers() { reports_headers_ = false; }
     /// These need the input to be open.
     [[nodiscard]] Request request() const;
-    [[nodiscard]] Plan plan() const { return {captures_, request()}; }
+    [[nodiscard]] Plan plan();
+    /// A time as it is typed.
+    [[nodiscard]] std::uint64_t time(std::string_view text) const;
     /// `total` is the bytes that progress is counted against. Damage is reported, and makes the exit status 1.
     RunOptions run_options(std::uint64_t total);
     /// The arguments that make `report` open the same input in the same way, ready for a shell.
@@ -54,8 +50,6 @@ public:
     void notice(std::string_view message);
     void report(const Damage& damage);
     void set_findings() { status_ = 1; }
-    /// From now on SIGINT, SIGTERM and SIGHUP throw Interrupted at the next progress, so that files are cleaned up.
-    void unwind_on_signals();
     /// Says what damage was found late, and gives the exit status.
     int finish();
 
@@ -83,6 +77,8 @@ private:
     std::vector<File> files_;
     std::deque<Capture> opened_;
     std::vector<const Capture*> captures_;
+    std::vector<std::int32_t> pids_;
+    std::vector<std::string> task_names_;
     std::vector<std::uint32_t> cpus_;
     std::optional<std::string> instance_;
     std::string from_;

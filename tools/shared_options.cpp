@@ -88,13 +88,13 @@ std::vector<Option> Session::selection_options() {
         {"--pid", "LIST", "Only events of these tasks, or that wake or switch to them",
          [this](const std::string& list) {
              if (split(list, ',').empty()) throw Error("the list is empty");
-             for (const std::string_view pid : split(list, ',')) filter.pids.push_back(number_in(pid, 0, INT32_MAX));
+             for (const std::string_view pid : split(list, ',')) pids_.push_back(number_in(pid, 0, INT32_MAX));
          }},
         {"--comm", "LIST", "The same by name",
          [this](const std::string& list) {
              // A name can have a comma of its own.
-             if (contains(list, ",") || trimmed(list) != list || list.empty()) filter.task_names.push_back(list);
-             for (const std::string_view name : split(list, ',')) filter.task_names.emplace_back(name);
+             if (contains(list, ",") || trimmed(list) != list || list.empty()) task_names_.push_back(list);
+             for (const std::string_view name : split(list, ',')) task_names_.emplace_back(name);
          }},
         {"-I", "", "Drop events in hard interrupts", dropping(common::kHardIrq)},
         {"-S", "", "Drop events in soft interrupts", dropping(common::kSoftIrq)},

@@ -35,7 +35,7 @@ Command explain_command(Session& session) {
             if (at->empty()) throw Error("which record? Give its time with --at");
             const Capture& capture = session.open();
             const auto explanation =
-                explain_nearest(session.plan(), resolve_time({&capture}, *at), session.run_options(0).on_damage);
+                explain_nearest(session.plan(), session.time(*at), session.run_options(0).on_damage);
             if (!explanation)
                 throw Error(capture.name, std::nullopt, "there is no record to explain in this selection");
             session.print(session.json ? json_text(*explanation) : explanation_text(*explanation, capture));

@@ -21,6 +21,7 @@ std::string_view describe(Fault fault) noexcept {
         case Fault::LostCountOutside: return "the count of lost events lies outside the sub-buffer";
         case Fault::BadLength: return "a record has an impossible length";
         case Fault::RecordPastEnd: return "a record runs past the sub-buffer's used bytes";
+        case Fault::PaddingPastEnd: return "padding runs past the end of the sub-buffer";
     }
     return {};
 }

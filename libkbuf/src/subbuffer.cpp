@@ -13,6 +13,7 @@ SubBuffer::SubBuffer(Bytes bytes, const Layout& layout) noexcept : start_(bytes.
     layout_.long_size = layout.long_size == 4 ? 4 : 8;
     const std::size_t header = layout_.header_size();
     const std::size_t whole = layout.size != 0 ? layout.size : bytes.size();
+    layout_.size = whole < UINT32_MAX ? static_cast<std::uint32_t>(whole) : UINT32_MAX;
     const std::size_t present = whole < bytes.size() ? whole : bytes.size();
     if (present < header) {
         fault_ = Fault::ShortHeader;

@@ -51,5 +51,5 @@ pkgconfig.generate(
   subdirs: ['traceevt-compat', 'traceevt-compat/traceevent'],
   libraries: ['-L${libdir}', '-ltraceevt-compat'],
   # As flags, so that users of the shared library need none of these packages' own files.
-  libraries_private: ['-lboost_iostreams', '-lzstd', '-lfmt', '-pthread', '-lstdc++', '-lm'],
+  libraries_private: ['-lboost_iostreams', '-lzstd', '-lfmt', '-lre2', '-pthread', '-lstdc++', '-lm'],
 )

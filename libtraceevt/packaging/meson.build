@@ -24,7 +24,7 @@ pkgconfig.generate(
   description: 'Reads Linux kernel traces: trace.dat, perf.data and tracefs (C++20)',
   requires: 'kbuf',
   libraries: ['-L${libdir}', '-ltraceevt'],
-  libraries_private: ['-lboost_iostreams', '-lzstd', '-lfmt', '-pthread'],
+  libraries_private: ['-lboost_iostreams', '-lzstd', '-lfmt', '-lre2', '-pthread'],
 )
 
 cmake_folder = get_option('libdir') / 'cmake' / 'traceevt'

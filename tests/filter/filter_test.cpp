@@ -1,5 +1,6 @@
 #include "filter/filter.hpp"
 
+#include "filter/pattern.hpp"
 #include "support/checks.hpp"
 
 namespace traceevt::testing {
@@ -13,7 +14,7 @@ bool is_kept(const FilterRequest& request, Abi abi = kLittle64) {
     const Filter::Rule rule = filters[0].rule(kSampleId);
     const std::string record = sample_record(abi);
     Context context{.payload = as_bytes(record), .order = abi.order, .cpu = 1};
-    return rule.test == nullptr ? rule.keep : Filter::passes(*rule.test, context);
+    return rule.keep.passes(context) && !rule.drop.passes(context);
 }
 
 void expect_conditions(bool kept, std::initializer_list<std::string> conditions) {
@@ -57,11 +58,34 @@ TEST(Filters, NameEvents) {
     EXPECT_FALSE(is_kept({.keep = {"sample"}, .drop = {"sample: n < 0"}}));
 }
 
-TEST(Filters, SelectTasks) {
-    EXPECT_TRUE(is_kept({.pids = {50, 42}}));
-    EXPECT_FALSE(is_kept({.pids = {41}}));
-    EXPECT_TRUE(is_kept({.task_names = {"my task"}}));
-    EXPECT_FALSE(is_kept({.task_names = {"my"}}));
+TEST(Patterns, AreBasicPosixExpressions) {
+    const std::tuple<std::string, std::string, bool> cases[] = {
+        {"a\\|b", "B", true},
+        {"a|b", "a", false},
+        {"a|b", "a|b", true},
+        {"^*a", "*a", true},
+        {"a^b$c", "a^b$c", true},
+        {"^a$", "ab", false},
+        {"\\(ab\\)\\{2\\}", "abab", true},
+        {"a\\{,1\\}b", "b", true},
+        {"(a)+", "(a)+", true},
+        {"^a\\+$", "aaa", true},
+        {"[]\\]", "\\", true},
+        {"[^]a]", "]a", false},
+        {"[[:digit:]-]", "-", true},
+        {"a.b", "a\nb", true},
+        {"\\<b\\>", "a b", true},
+        {"a\\.b", "axb", false},
+        {"\xff.", "\xff\xfe", true},
+    };
+    for (const auto& [pattern, text, matches] : cases) EXPECT_EQ(regex_matcher(pattern)(text), matches) << pattern;
+    EXPECT_FALSE(regex_matcher("a\\|b", Anchoring::Whole)("ab"));
+}
+
+TEST(Patterns, ThatCouldTakeLongAreRefused) {
+    EXPECT_TRUE(refuses([] { regex_matcher("\\(a*\\)*\\1b"); }, "back-reference"));
+    EXPECT_TRUE(refuses([] { regex_matcher("\\(\\(a\\{1,100\\}\\)\\{1,100\\}\\)\\{1,100\\}b"); }, "limit"));
+    EXPECT_TRUE(refuses([] { regex_matcher(repeated("a\\{1,999\\}", 20)); }, "limit"));
 }
 
 TEST(Filters, ExplainWhatIsWrong) {

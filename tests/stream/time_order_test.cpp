@@ -32,12 +32,8 @@ TEST(ClockCorrections, ShiftAGuestsTime) {
 
 TEST(ClockCorrections, ApplyInOrderAndExplainThemselves) {
     using enum TimeStep::Kind;
-    const Corrections corrections{.guest_samples = {{{0, 10}}},
-                                  .multiplier = 4,
-                                  .shift = 1,
-                                  .date = 1000,
-                                  .offset = 0 - 20ULL,
-                                  .asked_offset = 5};
+    const Corrections corrections{
+        .guest_samples = {{{0, 10}}}, .multiplier = 4, .shift = 1, .date = 1000, .offset = -20, .asked_offset = 5};
     std::vector<TimeStep> steps;
     EXPECT_EQ(corrections.apply(100, 0, &steps), 1205U);
     std::vector<std::pair<TimeStep::Kind, std::int64_t>> changes;

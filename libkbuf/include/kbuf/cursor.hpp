@@ -58,7 +58,12 @@ private:
     static constexpr std::uint32_t kTimeExtendType = 30;
 
     Cursor(const std::byte* start, std::uint32_t size, const Layout& layout, std::uint64_t base, Fault fault) noexcept
-        : start_(start), order_(layout.order), old_format_(layout.old_format), fault_(fault) {
+        : start_(start),
+          page_size_(layout.size),
+          order_(layout.order),
+          old_format_(layout.old_format),
+          counts_events_(layout.counts_events),
+          fault_(fault) {
         record_.offset_ = static_cast<std::uint32_t>(layout.header_size());
         record_.timestamp_ = base;
         end_ = record_.offset_ + size;
@@ -104,8 +109,9 @@ private:
         const std::uint64_t length = std::uint64_t{second_word()} + kWord;
         // Filler is cut off by the commit word when the kernel hands out a whole page.
         if (length < left && (length == kWord || length % kWord != 0)) return stop(Fault::BadLength);
+        if (length > page_size_ - record_.offset_) return stop(Fault::PaddingPastEnd);
         // The next delta is measured from a discarded event. The kernel writes 1 in place of 0, which marks the end.
-        if (record_.delta_ != 1) record_.timestamp_ += record_.delta_;
+        if (record_.delta_ != 1 || (counts_events_ && length < left)) record_.timestamp_ += record_.delta_;
         return other(Kind::Padding, length < left ? static_cast<std::uint32_t>(length) : left);
     }
 
@@ -144,8 +150,10 @@ private:
     Record record_;
     const std::byte* start_ = nullptr;
     std::uint32_t end_ = 0;
+    std::uint32_t page_size_ = 0;
     ByteOrder order_ = ByteOrder::Little;
     bool old_format_ = false;
+    bool counts_events_ = false;
     Fault fault_ = Fault::None;
 };
 

@@ -45,6 +45,8 @@ struct Layout {
     bool old_format = false;
     /// The size of a whole sub-buffer. 0 means as many bytes as are handed in.
     std::uint32_t size = 0;
+    /// The `counter` clock, which goes up by 1 for each event. A discarded event's delta of 1 is then a real one.
+    bool counts_events = false;
 
     [[nodiscard]] constexpr std::size_t header_size() const noexcept {
         return data_offset > 8U + long_size ? data_offset : 8U + long_size;

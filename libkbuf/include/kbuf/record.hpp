@@ -21,6 +21,7 @@ enum class Fault : std::uint8_t {
     LostCountOutside,  ///< The count of lost events would lie past the end. All records are delivered.
     BadLength,         ///< A record's length word is impossible. The records before it are delivered.
     RecordPastEnd,     ///< A record ends after the used bytes. The records before it are delivered.
+    PaddingPastEnd,    ///< Padding ends after the sub-buffer itself. The records before it are delivered.
 };
 
 /// `data`, `padding`, `time_extend` or `time_stamp`.

@@ -14,8 +14,9 @@ unsigned long c_field_flags(const Field& field) {
     const auto if_set = [](bool condition, unsigned long flag) { return condition ? flag : 0UL; };
     const auto names = [&](std::string_view word) { return contains(field.type, word); };
     const bool array = names("[");
+    const bool pointer = field.type.find('*') < field.type.find('[');
     const bool dynamic = field.storage != Field::Storage::Inline && field.storage != Field::Storage::Tail;
-    return if_set(array, TEP_FIELD_IS_ARRAY) | if_set(names("*"), TEP_FIELD_IS_POINTER) |
+    return if_set(array, TEP_FIELD_IS_ARRAY) | if_set(pointer, TEP_FIELD_IS_POINTER) |
            if_set(field.declared_signed, TEP_FIELD_IS_SIGNED) | if_set(dynamic, TEP_FIELD_IS_DYNAMIC) |
            if_set(array && (names("char") || names("u8") || names("s8")), TEP_FIELD_IS_STRING) |
            if_set(names("long"), TEP_FIELD_IS_LONG) |

@@ -14,12 +14,16 @@ namespace {
 /// One `%` of the caller's layout. It differs from printf's in what it means for a time.
 struct Placeholder {
     std::string_view text;
+    /// The text up to its length and type.
+    std::string_view flags;
     bool left = false;
     bool zero = false;
     /// Whether it has no flags but these two.
     bool plain = true;
     std::uint64_t width = 0;
     std::optional<std::uint64_t> precision;
+    /// How many `l` stand before the type; `z` and `j` count as one and two.
+    unsigned longs = 0;
     char type = '\0';
 };
 
@@ -39,6 +43,11 @@ Placeholder take_placeholder(const char*& at) {
     }
     place.width = take_layout_number(at);
     if (*at == '.') place.precision = take_layout_number(++at);
+    const char* flags_end = at;
+    for (; *at == 'l' || *at == 'h' || *at == 'z' || *at == 'j' || *at == 'L'; ++at) {
+        if (*at != 'h') place.longs += *at == 'l' || *at == 'z' ? 1 : 2;
+    }
+    place.flags = {start, flags_end};
     place.type = *at;
     if (*at != '\0') ++at;
     place.text = {start, at};
@@ -65,14 +74,20 @@ void write_unsigned(trace_seq& out, std::uint64_t value, const Placeholder& plac
     write_aligned(out, {digits.data(), write_decimal(digits.data(), value)}, place, place.zero ? '0' : ' ');
 }
 
-void write_layout_number(trace_seq& out, int value, const Placeholder& place) {
+void write_layout_number(trace_seq& out, long long value, const Placeholder& place) {
     if (value >= 0 && place.type == 'd' && place.plain && !place.precision) {
-        return write_unsigned(out, static_cast<unsigned>(value), place);
+        return write_unsigned(out, static_cast<std::uint64_t>(value), place);
     }
     std::array<char, 32> format{};
-    if (place.text.size() >= format.size()) return;
-    place.text.copy(format.data(), place.text.size());
-    trace_seq_printf(&out, format.data(), value);
+    if (place.flags.size() + 3 >= format.size()) return;
+    char* end = format.data() + place.flags.copy(format.data(), place.flags.size());
+    if (place.longs == 0) {
+        *end = place.type;
+        trace_seq_printf(&out, format.data(), static_cast<int>(value));
+    } else {
+        *write_text(end, "ll") = place.type;
+        trace_seq_printf(&out, format.data(), value);
+    }
 }
 
 /// The width is the number of decimals, and the precision a divisor.
@@ -142,6 +157,7 @@ void tep_print_event(tep_handle* tep, trace_seq* s, tep_record* record, const ch
             case 'o':
             case 'u':
             case 'x':
+            // The TEP_PRINT_ names are `int`, whatever length the layout gives the number that they stand for.
             case 'X': write_number_item(*s, *record, tep, va_arg(args, int), place); break;
             case '%': trace_seq_putc(s, '%'); break;
             default: append(*s, place.text);

@@ -25,8 +25,8 @@ struct Record {
         FirstInPage = 4,
         /// Not to be shown, but still to be seen by whatever looks ahead.
         Hidden = 8,
-        /// A stack at the start of a block, which is kept only if the last record of the block before was.
-        Tentative = 16,
+        /// Hidden because it is of a task or CPU that is not selected.
+        Foreign = 16,
         /// The pipeline's serial step has work to do on it.
         Pending = 32,
         Folded = 64,
@@ -46,6 +46,7 @@ struct Record {
     [[nodiscard]] Bytes payload() const noexcept { return {data, size}; }
     [[nodiscard]] bool has(unsigned mark) const noexcept { return (marks & mark) != 0; }
     void set(Mark mark) noexcept { marks = marks | mark; }
+    void hide_as_foreign() noexcept { marks = marks | Hidden | Foreign; }
 };
 
 class EventSource;
@@ -70,7 +71,10 @@ public:
 
     /// Null for a gap, or if the trace has no format for the record's id.
     [[nodiscard]] const EventType* type() const noexcept;
-    [[nodiscard]] bool is(const EventType& type) const noexcept { return record_->type == type.id() && !is_loss(); }
+    /// False for a type of another Trace, even if it has the same id.
+    [[nodiscard]] bool is(const EventType& type) const noexcept {
+        return record_->type == type.id() && type.id() < types_.size() && types_[type.id()] == &type && !is_loss();
+    }
     [[nodiscard]] Bytes payload() const noexcept { return record_->payload(); }
     /// The field's value. Throws Error if the event is of another type, or too short to hold it.
     template <class T>
@@ -96,6 +100,8 @@ private:
 
     const detail::Record* record_ = nullptr;
     const detail::EventSource* source_ = nullptr;
+    /// By id.
+    std::span<const EventType* const> types_;
 };
 
 }  // namespace traceevt

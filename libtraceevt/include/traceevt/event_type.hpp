@@ -37,7 +37,7 @@ public:
     /// Throws Error, with the nearest name, if there is no such field.
     [[nodiscard]] const Field& field(std::string_view name) const;
     /// A handle for `event[handle]`. T is an integer type, `std::string_view`, `Bytes`, or `std::vector` of an
-    /// integer type. Throws Error if T cannot hold every value of the field.
+    /// integer type or of `std::string_view`. Throws Error if T cannot hold every value of the field.
     template <class T>
     [[nodiscard]] TypedField<T> field(std::string_view name) const {
         return TypedField<T>{*this, field(name)};
@@ -76,7 +76,7 @@ private:
 namespace detail {
 
 TRACEEVT_API void require_fit(const EventType& type, const Field& field, bool array, std::size_t size, bool is_signed);
-TRACEEVT_API void require_string(const EventType& type, const Field& field);
+TRACEEVT_API void require_string(const EventType& type, const Field& field, bool array);
 [[noreturn]] TRACEEVT_API void throw_not_in_record(const EventType& type, const Field& field);
 
 }  // namespace detail
@@ -91,7 +91,9 @@ public:
             detail::require_fit(type, field, false, sizeof(T), std::is_signed_v<T>);
             exact_ = field.value_size == sizeof(T);
         } else if constexpr (std::same_as<T, std::string_view>) {
-            detail::require_string(type, field);
+            detail::require_string(type, field, false);
+        } else if constexpr (std::same_as<T, std::vector<std::string_view>>) {
+            detail::require_string(type, field, true);
         } else if constexpr (!std::same_as<T, Bytes>) {
             using Element = typename T::value_type;
             detail::require_fit(type, field, true, sizeof(Element), std::is_signed_v<Element>);
@@ -110,6 +112,10 @@ public:
             return static_cast<T>(present(field_->number(payload)));
         } else if constexpr (std::same_as<T, std::string_view>) {
             return present(field_->text(payload));
+        } else if constexpr (std::same_as<T, std::vector<std::string_view>>) {
+            T strings(field_->string_count());
+            for (std::size_t i = 0; i < strings.size(); ++i) strings[i] = present(field_->string(i).text(payload));
+            return strings;
         } else if constexpr (std::same_as<T, Bytes>) {
             return present(field_->bytes(payload));
         } else {

@@ -52,6 +52,11 @@ struct Explanation {
     /// The last step's `time` is `timestamp`.
     std::vector<TimeStep> steps;
     std::uint64_t timestamp = 0;
+    /// How much later that is than the time which was asked for. It is negative if the record is earlier.
+    std::int64_t distance = 0;
+    /// What the kernel's own `trace` file would print, if that is another time. It leaves out the deltas of discarded
+    /// events, and knows no corrections.
+    std::optional<std::uint64_t> kernel_timestamp;
 };
 
 }  // namespace traceevt

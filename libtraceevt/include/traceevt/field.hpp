@@ -28,6 +28,7 @@ struct TRACEEVT_API Field {
         String,   ///< An array of `char`.
         Array,    ///< An array of integers or pointers wider than a byte.
         Bytes,    ///< Any other array of bytes, or a whole struct.
+        Strings,  ///< A probe's array of strings. See `string()`.
     };
     /// Where the value is.
     enum class Storage : std::uint8_t {
@@ -61,7 +62,12 @@ struct TRACEEVT_API Field {
         return order == ByteOrder::Big ? offset + size - value_size : offset;
     }
 
-    /// The value's bytes, wherever they are stored.
+    /// How many strings a field of the kind `Strings` has. 0 for any other.
+    [[nodiscard]] std::size_t string_count() const noexcept { return kind == Kind::Strings ? size / 4 : 0; }
+    /// One of those strings, as a field of its own.
+    [[nodiscard]] Field string(std::size_t index) const;
+
+    /// The value's bytes, wherever they are stored. Of `Strings`, those of the first.
     [[nodiscard]] std::optional<Bytes> bytes(Bytes payload) const noexcept;
     /// The bytes up to the first NUL. They need not be valid UTF-8.
     [[nodiscard]] std::optional<std::string_view> text(Bytes payload) const noexcept;

@@ -13,10 +13,9 @@ namespace {
 
 /// What the events of one pass share. The GIL guards it.
 struct PassTools {
-    explicit PassTools(const Trace& trace) : decoder(trace), printer(trace.catalog()) {}
+    explicit PassTools(const Trace& trace) : decoder(trace) {}
 
     Decoder decoder;
-    Printer printer;
 };
 
 /// A sink for TypeDecoder.
@@ -88,7 +87,10 @@ struct KeptEvent {
         return sink.result();
     }
 
-    [[nodiscard]] std::string_view text() const { return is_loss ? "" : tools->printer.text(as_bytes(payload), ts); }
+    [[nodiscard]] std::string_view text() const {
+        if (type == nullptr) return is_loss ? "" : "?";
+        return tools->decoder.of(*type, instance).text(as_bytes(payload), ts);
+    }
 
     [[nodiscard]] std::string summary() const {
         const std::string_view name = type != nullptr ? std::string_view{type->name()}

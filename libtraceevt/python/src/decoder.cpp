@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
-#include "input/boot.hpp"
+#include "print/stand_ins.hpp"
+#include "stream/environments.hpp"
 
 namespace traceevt::python {
 
-TypeDecoder::TypeDecoder(Environment& environment, const EventType& type) : columns_(environment, type) {
+TypeDecoder::TypeDecoder(Environment& environment, const EventType& type)
+    : environment_(&environment), columns_(environment, type) {
     for (std::size_t index = 0; index < columns_.list().size(); ++index) {
         const Column& source = columns_.list()[index];
         cells_.push_back({source.name, index});
@@ -16,9 +18,17 @@ TypeDecoder::TypeDecoder(Environment& environment, const EventType& type) : colu
     }
 }
 
+std::string_view TypeDecoder::text(Bytes payload, std::uint64_t time) {
+    if (!program_) program_.emplace(compile_event(*environment_, columns_.type(), Style::Kernel));
+    Context context{payload, environment_->abi().order, time};
+    target_.clear();
+    program_->write(context, target_);
+    target_.drop_final_newline(0);
+    return target_.view();
+}
+
 Decoder::InstanceDecoder::InstanceDecoder(const Capture& capture, const Instance& instance)
-    : boot(earlier_boot_of(capture, instance)),
-      environment(capture.catalog, Dialect::Kernel, capture.unit(instance), boot ? &*boot : nullptr) {}
+    : environment(environment_of(capture, instance, Dialect::Kernel)) {}
 
 Decoder::Decoder(Trace trace) : trace_(std::move(trace)) {}
 

@@ -30,6 +30,9 @@ public:
     [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
     [[nodiscard]] const Column& column(const Cell& cell) const { return columns_.list()[cell.column]; }
 
+    /// The kernel's text. It is valid until the next call.
+    std::string_view text(Bytes payload, std::uint64_t time);
+
     /// Calls one of the sink's `null`, `number`, `text` and `bytes`; or, for a list, one of those of
     /// its `items()` for each element and then `end_list`.
     template <class Sink>
@@ -42,6 +45,11 @@ public:
         if (source.kind == Column::Kind::Text || source.kind == Column::Kind::Message) {
             const std::optional<std::string_view> text = columns_.text(source, payload);
             return text ? sink.text(*text) : sink.null();
+        }
+        if (source.kind == Column::Kind::Texts) {
+            for (const std::optional<std::string_view>& text : columns_.texts(source, payload))
+                text ? sink.items().text(*text) : sink.items().null();
+            return sink.end_list();
         }
         const std::optional<Bytes> items = columns_.items(source, payload);
         if (!items) return sink.null();
@@ -65,6 +73,8 @@ private:
         target_.size() == 0 ? sink.null() : sink.text(target_.view());
     }
 
+    Environment* environment_;
+    std::optional<Program> program_;
     Columns columns_;
     std::vector<Cell> cells_;
     TextBuffer target_;
@@ -86,7 +96,6 @@ private:
     struct InstanceDecoder {
         InstanceDecoder(const Capture& capture, const Instance& instance);
 
-        std::optional<EarlierBoot> boot;
         Environment environment;
         std::map<std::uint16_t, TypeDecoder> types;
     };

@@ -20,14 +20,14 @@ ArrayType array_type(const Column& column, bool is_target) {
     // Always 64 bits, so that the tables of different machines fit together.
     if (column.kind == Address || column.kind == Addresses) type = kIntegerArray<std::uint64_t>;
     if (is_target) type = kTextArray;
-    type.is_list = column.kind == Numbers || column.kind == Addresses;
+    type.is_list = column.kind == Numbers || column.kind == Addresses || column.kind == Texts;
     return type;
 }
 
 }  // namespace
 
 TableReader::TableReader(TableRequest request) : request_(std::move(request)), decoder_(request_.trace) {
-    heading_.ts = offer("ts", kIntegerArray<std::uint64_t>);
+    heading_.ts = offer("ts", kIntegerArray<std::int64_t>);
     heading_.cpu = offer("cpu", kIntegerArray<std::uint32_t>);
     heading_.pid = offer("pid", kIntegerArray<std::int32_t>);
     heading_.comm = offer("comm", kTextArray);

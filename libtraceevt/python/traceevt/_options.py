@@ -1,6 +1,9 @@
 """The keyword arguments that open a trace and select from it, and their native forms."""
 
+import decimal
 import difflib
+import math
+import numbers
 import operator
 import os
 import warnings
@@ -41,8 +44,8 @@ class Selection(TypedDict, total=False):
     comm: str | Iterable[str] | None
     cpu: int | Iterable[int] | None
     instance: str | None
-    start: int | str | None
-    end: int | str | None
+    start: int | float | str | None
+    end: int | float | str | None
     on_damage: Literal["raise", "warn"] | Callable[[_native.Damage], object] | None
     threads: int | None
 
@@ -101,12 +104,23 @@ def settled_selection(selection: Selection) -> dict[str, Any]:
     return settled
 
 
+def _time(trace: _native.Trace, key: str, value: Any) -> int:
+    if isinstance(value, str):
+        return trace.parse_time(value)
+    if isinstance(value, numbers.Integral) or not isinstance(value, numbers.Real):
+        return operator.index(value)
+    if not 0 <= value < math.inf:
+        raise ValueError(f"{key} cannot be {value!r} seconds; '-2s' is a time before the end")
+    # The digits that were typed, and not those of the nearest binary fraction.
+    return trace.parse_time(f"{decimal.Decimal(str(float(value))):.9f}s")
+
+
 def native_selection(trace: _native.Trace, settled: Mapping[str, Any]) -> _native.Selection:
     native = _native.Selection()
     native.threads = 0
     for key, value in settled.items():
         if key in ("start", "end"):
-            value = trace.parse_time(value) if isinstance(value, str) else operator.index(value)
+            value = _time(trace, key, value)
         elif key == "on_damage" and not callable(value):
             if value not in ("raise", "warn"):
                 raise ValueError(f"on_damage is 'raise', 'warn' or a function, not {value!r}")

@@ -15,8 +15,15 @@ std::string function_name(std::uint64_t function, const Environment& environment
 
 }  // namespace
 
-CallTimes::CallTimes(const Plan& plan, bool keeps_stacks)
-    : plan_(&plan), graph_(plan.captures[0]->catalog), keeps_stacks_(keeps_stacks), recent_(plan.lanes.size()) {}
+CallTimes::CallTimes(const Plan& plan, const Plan& selection, bool keeps_stacks)
+    : plan_(&plan),
+      picker_(selection, 0),
+      graph_(plan.captures[0]->catalog),
+      keeps_stacks_(keeps_stacks),
+      recent_(plan.lanes.size()),
+      times_(plan.boots.size()) {
+    for (std::uint32_t boot = 0; boot < plan.boots.size(); ++boot) nodes_.push_back({.boot = boot});
+}
 
 CallTimes::Stack& CallTimes::stack_of(const Record& record) {
     const Lane& lane = plan_->lanes[record.lane];
@@ -32,7 +39,7 @@ CallTimes::Stack& CallTimes::stack_of(const Record& record) {
 std::uint32_t CallTimes::child(std::uint32_t parent, std::uint64_t function) {
     if (!keeps_stacks_) return 0;
     const auto [entry, added] = children_.try_emplace({parent, function}, nodes_.size());
-    if (added) nodes_.push_back({parent, function});
+    if (added) nodes_.push_back({parent, function, 0, nodes_[parent].boot});
     return entry->second;
 }
 
@@ -42,23 +49,30 @@ void CallTimes::see_graph(const Record& record) {
     if (kind == nullptr) return;
     const std::size_t depth = graph_.depth(*kind, record.data);
     const std::uint64_t function = graph_.read(kind->function, record.data);
+    const Lane& lane = plan_->lanes[record.lane];
     Stack& stack = stack_of(record);
     if (!stack.empty() && stack.back().generation != generation_) stack.clear();
     const Frame own = depth < stack.size() ? stack[depth] : Frame{};
-    const auto inside = [&](std::uint64_t callee) { return child(stack.empty() ? 0 : stack.back().node, callee); };
+    const auto inside = [&](std::uint64_t callee) {
+        return child(stack.empty() ? lane.boot : stack.back().node, callee);
+    };
     if (stack.size() < depth) {
         // Callers that were entered before the trace began show as one unknown frame.
         stack.resize(depth, {.generation = generation_,
                              .node = !stack.empty() && stack.back().function == 0 ? stack.back().node : inside(0)});
     }
     stack.resize(depth);
-    if (entry != nullptr) return stack.push_back({function, 0, generation_, inside(function)});
+    FilterMatch match = picker_.match(record, lane);
+    if (entry != nullptr) return stack.push_back({function, 0, generation_, inside(function), match});
 
     const std::uint64_t duration = graph_.duration(record.data);
-    FunctionTime& time = times_[function];
+    if (!stack.empty()) stack.back().callees += duration;
+    if (own.function == function) match.add(own.match);
+    const Candidate task = candidate_of(record, lane);
+    if (!picker_.picks(match, task.pid, task.task, lane.cpu)) return;
+    FunctionTime& time = times_[lane.boot][function];
     ++time.calls;
     if (std::ranges::find(stack, function, &Frame::function) == stack.end()) time.total += duration;
-    if (!stack.empty()) stack.back().callees += duration;
     if (own.function != function) return;
     time.self += duration - std::min(duration, own.callees);
     nodes_[own.node].weight += duration - std::min(duration, own.callees);
@@ -72,24 +86,25 @@ void CallTimes::see_call_chain(const Record& record) {
     nodes_[node].weight += sample.period;
 }
 
-std::vector<FunctionTime> CallTimes::functions(const Environment& environment) const {
+std::vector<FunctionTime> CallTimes::functions(Environments& environments) const {
     std::vector<FunctionTime> functions;
-    functions.reserve(times_.size());
-    for (const auto& [address, time] : times_)
-        functions.push_back({function_name(address, environment), time.calls, time.total, time.self});
+    for (std::size_t boot = 0; boot < times_.size(); ++boot) {
+        for (const auto& [address, time] : times_[boot])
+            functions.push_back({function_name(address, environments.of(boot)), time.calls, time.total, time.self});
+    }
     std::ranges::sort(functions, [](const auto& a, const auto& b) {
         return std::tie(b.self, a.name, b.total) < std::tie(a.self, b.name, a.total);
     });
     return functions;
 }
 
-std::string CallTimes::folded(const Environment& environment) const {
+std::string CallTimes::folded(Environments& environments) const {
     std::vector<std::string> paths(nodes_.size());
     std::map<std::string_view, std::uint64_t> weights;
-    for (std::size_t i = 1; i < nodes_.size(); ++i) {
+    for (std::size_t i = plan_->boots.size(); i < nodes_.size(); ++i) {
         const StackNode& node = nodes_[i];
-        paths[i] =
-            (node.parent == 0 ? "" : paths[node.parent] + ';') + printable(function_name(node.function, environment));
+        paths[i] = (is_root(node.parent) ? "" : paths[node.parent] + ';') +
+                   printable(function_name(node.function, environments.of(node.boot)));
         if (node.weight != 0) weights[paths[i]] += node.weight;
     }
     std::string text;

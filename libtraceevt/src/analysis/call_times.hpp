@@ -2,7 +2,8 @@
 
 #include <unordered_map>
 
-#include "print/environment.hpp"
+#include "spans/span_picker.hpp"
+#include "stream/environments.hpp"
 #include "stream/graph_fields.hpp"
 
 namespace traceevt {
@@ -19,7 +20,8 @@ struct FunctionTime {
 /// Time by function and by stack, from function graph records; and weight by stack, from perf's call chains.
 class CallTimes {
 public:
-    CallTimes(const Plan& plan, bool keeps_stacks);
+    /// It is given all graph records of `plan`. `selection` picks among the calls.
+    CallTimes(const Plan& plan, const Plan& selection, bool keeps_stacks);
 
     [[nodiscard]] bool is_graph(std::uint16_t type) const { return graph_.is_graph(type); }
     void see_graph(const Record& record);
@@ -28,9 +30,9 @@ public:
     void see_loss() { ++generation_; }
 
     /// By self time, longest first.
-    [[nodiscard]] std::vector<FunctionTime> functions(const Environment& environment) const;
+    [[nodiscard]] std::vector<FunctionTime> functions(Environments& environments) const;
     /// One line for each stack, `outer;inner weight`, as flame graph tools read them.
-    [[nodiscard]] std::string folded(const Environment& environment) const;
+    [[nodiscard]] std::string folded(Environments& environments) const;
 
 private:
     struct Frame {
@@ -39,11 +41,13 @@ private:
         std::uint64_t callees = 0;
         std::uint64_t generation = 0;
         std::uint32_t node = 0;
+        FilterMatch match;
     };
     struct StackNode {
         std::uint32_t parent = 0;
         std::uint64_t function = 0;
         std::uint64_t weight = 0;
+        std::uint32_t boot = 0;
     };
     struct PairHash {
         std::size_t operator()(const std::pair<std::uint32_t, std::uint64_t>& key) const {
@@ -54,16 +58,20 @@ private:
 
     Stack& stack_of(const Record& record);
     std::uint32_t child(std::uint32_t parent, std::uint64_t function);
+    /// Each boot has a root of its own among the nodes, at its index.
+    [[nodiscard]] bool is_root(std::size_t node) const { return node < plan_->boots.size(); }
 
     const Plan* plan_;
+    SpanPicker picker_;
     GraphFields graph_;
     bool keeps_stacks_;
     std::uint64_t generation_ = 0;
     std::unordered_map<std::uint64_t, Stack> stacks_;
     /// The stack that each lane used last, and its key.
     std::vector<std::pair<std::uint64_t, Stack*>> recent_;
-    std::unordered_map<std::uint64_t, FunctionTime> times_;
-    std::vector<StackNode> nodes_{1};
+    /// By boot and address.
+    std::vector<std::unordered_map<std::uint64_t, FunctionTime>> times_;
+    std::vector<StackNode> nodes_;
     std::unordered_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t, PairHash> children_;
 };
 

@@ -61,7 +61,7 @@ public:
 private:
     [[nodiscard]] Finding finding(std::optional<std::uint64_t> offset, std::uint64_t time, std::string message,
                                   std::optional<std::uint64_t> count = std::nullopt) const {
-        return {{}, std::move(message), lane_->instance->name, lane_->cpu, offset, time, count};
+        return {{}, std::move(message), lane_->instance->name, lane_->cpu, offset, time, count, {}, lane_->unit()};
     }
 
     void add_loss(std::optional<std::uint64_t> count, std::optional<std::uint64_t> offset, std::uint64_t time) {
@@ -128,7 +128,7 @@ void read_all_tables(const Capture& capture) {
 
 Audit audit(const Plan& plan, const RunOptions& run) {
     const Capture& capture = *plan.captures[0];
-    Audit result{.unit = capture.unit()};
+    Audit result{.unit = plan.unit()};
     std::vector<LaneAudit> lanes{plan.lanes.begin(), plan.lanes.end()};
     RunOptions own = run;
     own.on_damage = [&](const Damage& damage) {
@@ -171,7 +171,7 @@ std::string audit_text(const Audit& audit, const Terminal& terminal) {
         add(finding.instance);
         add(finding.cpu ? fmt::format("CPU {}", *finding.cpu) : "");
         add(finding.offset ? fmt::format("offset {:#x}", *finding.offset) : "");
-        add(finding.time ? "time " + time_text(*finding.time, audit.unit) : "");
+        add(finding.time ? "time " + time_text(*finding.time, finding.unit) : "");
         text += terminal.red(std::string{finding.kind}) + ": " +
                 printable((place.empty() ? "" : place + ": ") + finding.message) + '\n';
     }

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/escape.hpp"
 #include "base/table.hpp"
 #include "print/stand_ins.hpp"
+#include "stream/environments.hpp"
 #include "stream/sample.hpp"
 
 namespace traceevt {
@@ -37,6 +39,37 @@ std::vector<TimeStep> steps_in(const kbuf::SubBuffer& page, const std::byte* pay
     return steps;
 }
 
+/// The sum as the kernel's readers take it.
+std::uint64_t kernel_time(const std::vector<TimeStep>& steps) {
+    std::uint64_t left_out = 0;
+    for (const TimeStep& step : steps) {
+        if (step.kind == TimeStep::Kind::Discarded) left_out += static_cast<std::uint64_t>(step.change);
+        if (step.kind == TimeStep::Kind::TimeStamp) left_out = 0;
+    }
+    return steps.back().time - left_out;
+}
+
+std::string remarks_on(const Explanation& explanation, TimeUnit unit, TimeUnit kernel_unit) {
+    std::string text;
+    if (explanation.kernel_timestamp) {
+        const auto last_raw = std::ranges::find(explanation.steps, TimeStep::Kind::OwnDelta, &TimeStep::kind);
+        const bool by_discards = last_raw->time != *explanation.kernel_timestamp;
+        const bool by_corrections = last_raw->time != explanation.timestamp;
+        text += fmt::format("The kernel's own `trace` file would print {}: it {}{}{}.\n",
+                            time_text(*explanation.kernel_timestamp, kernel_unit),
+                            by_discards ? "leaves out the deltas of discarded events" : "",
+                            by_discards && by_corrections ? " and " : "", by_corrections ? "knows no corrections" : "");
+    }
+    // A time that is copied from a report is rounded to microseconds.
+    const std::int64_t near = unit == TimeUnit::Ticks ? 0 : kMicrosecond;
+    if (explanation.distance > near || explanation.distance < -near) {
+        text += fmt::format("No record is at the time asked for. This is the nearest, {} {} it.\n",
+                            duration_text(std::abs(explanation.distance), unit),
+                            explanation.distance > 0 ? "after" : "before");
+    }
+    return text;
+}
+
 Explanation explanation_of(const Record& record, const Load& load, const Lane& lane) {
     Explanation result{lane.instance->name,
                        lane.cpu,
@@ -53,9 +86,17 @@ Explanation explanation_of(const Record& record, const Load& load, const Lane& l
         if (lane.stretch->is_compressed()) result.offset_in_chunk = offset;
         result.file_offset = lane.stretch->file_offset(load.address, offset);
         result.steps = steps_in({page, lane.instance->layout}, record.data);
+        result.kernel_timestamp = kernel_time(result.steps);
     }
     result.timestamp = lane.capture->corrections.apply(result.steps.back().time, lane.cpu, &result.steps);
+    if (result.kernel_timestamp == result.timestamp) result.kernel_timestamp.reset();
     return result;
+}
+
+/// Of a stack, its heading.
+std::string_view first_line(std::string_view body, const EventType* type) {
+    return type != nullptr && is_stack(*type) ? body.substr(0, body.find('\n'))
+                                              : body.substr(0, body.find_last_not_of('\n') + 1);
 }
 
 std::string words_for(const TimeStep& step, const Corrections& corrections) {
@@ -94,8 +135,9 @@ std::optional<Explanation> explain_nearest(const Plan& plan, std::uint64_t time,
     std::optional<Explanation> best;
     const auto distance = [&](std::uint64_t other) { return std::max(other, time) - std::min(other, time); };
     Loader loader{plan};
-    const auto scan = [&](Feed& feed) {
+    const auto scan = [&](Feed& feed, bool is_in_order) {
         bool saw_earlier = false;
+        int late_blocks = 0;
         feed.for_each(loader, [&](const Load& load, std::span<Record> records) {
             std::ranges::for_each(load.damage, on_damage);
             const Record* nearest = nullptr;
@@ -107,17 +149,21 @@ std::optional<Explanation> explain_nearest(const Plan& plan, std::uint64_t time,
             if (nearest != nullptr && (!best || distance(nearest->time) < distance(best->timestamp))) {
                 best = explanation_of(*nearest, load, plan.lanes[nearest->lane]);
             }
-            return nearest == nullptr || records.back().time < time;
+            // One block can be late by a wrong time.
+            if (nearest != nullptr) late_blocks = records.back().time < time ? 0 : late_blocks + 1;
+            return !is_in_order || late_blocks < 2;
         });
         return saw_earlier;
     };
     const std::vector<std::unique_ptr<Feed>> feeds = make_feeds(plan);
     for (std::size_t i = 0; i < feeds.size(); ++i) {
-        feeds[i]->seek(std::clamp(time, plan.from, std::max(plan.from, plan.to)), loader);
+        const bool is_in_order = feeds[i]->seek(std::clamp(time, plan.from, std::max(plan.from, plan.to)), loader);
         // A filter can leave nothing near the time, and the nearest record may then lie far before it.
-        if (!scan(*feeds[i]) && !plan.filters[0].keeps_all() && !plan.lanes[i].has_samples())
-            scan(*make_page_feed(plan, i));
+        if (!scan(*feeds[i], is_in_order) && is_in_order && !plan.keeps_all()) scan(*make_page_feed(plan, i), true);
     }
+    if (best)
+        best->distance =
+            static_cast<std::int64_t>(std::clamp<Int128>(Int128{best->timestamp} - time, -INT64_MAX, INT64_MAX));
     return best;
 }
 
@@ -126,21 +172,23 @@ std::string explanation_text(const Explanation& explanation, const Capture& capt
     const TimeUnit unit = capture.unit(instance);
     TextBuffer body;
     if (explanation.type != nullptr) {
-        Environment environment{capture.catalog, Dialect::TraceCmd, unit};
+        Environment environment = environment_of(capture, instance, Dialect::TraceCmd);
         Context context{explanation.payload, instance.layout.order, explanation.timestamp};
         compile_event(environment, *explanation.type, Style::TraceCmd).write(context, body);
     }
-    std::string text = fmt::format(
-        "{}CPU {}, {}: {}\n", instance.name.empty() ? "" : instance.name + ": ", cpu_text(explanation.cpu),
-        explanation.type == nullptr ? "?" : explanation.type->name(), body.view().substr(0, body.view().find('\n')));
+    std::string text =
+        fmt::format("{}CPU {}, {}: {}\n", instance.name.empty() ? "" : instance.name + ": ", cpu_text(explanation.cpu),
+                    explanation.type == nullptr ? "?" : explanation.type->name(),
+                    printable(first_line(body.view(), explanation.type)));
     const std::string place =
         explanation.offset_in_chunk ? fmt::format("+{:#x} in the chunk at ", *explanation.offset_in_chunk) : "";
-    text += fmt::format("Its {} is at {}offset {:#x} of the file.\n\n", capture.perf ? "sample" : "sub-buffer", place,
+    text += fmt::format("Its {} is at {}offset {:#x} of the file.\n", capture.perf ? "sample" : "sub-buffer", place,
                         explanation.file_offset);
 
     Table table{{"offset", "step<", "change", "time"}};
     TimeUnit step_unit =
         counts_nanoseconds(instance.clock) && !capture.corrections.gives_nanoseconds() ? unit : TimeUnit::Ticks;
+    text += remarks_on(explanation, unit, step_unit) + '\n';
     for (const TimeStep& step : explanation.steps) {
         if (step.kind == TimeStep::Kind::ToNanoseconds) step_unit = unit;
         table.add({step.offset == 0 ? "" : fmt::format("{:#06x}", step.offset), words_for(step, capture.corrections),

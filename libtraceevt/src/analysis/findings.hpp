@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/time_text.hpp"
+
 namespace traceevt {
 
 struct Finding {
@@ -20,6 +22,8 @@ struct Finding {
     std::optional<std::uint64_t> count;
     /// A counter's name.
     std::string event;
+    /// That of `time`.
+    TimeUnit unit = TimeUnit::Nanoseconds;
 };
 
 /// Counts all findings, and lists the first of each kind.

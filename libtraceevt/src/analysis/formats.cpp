@@ -12,7 +12,7 @@ std::vector<FormatEntry> list_formats(const Catalog& catalog, const Filter& filt
     std::vector<FormatEntry> entries;
     Environment environment{catalog, Dialect::Kernel};
     for (const EventType* type : recorded_types(catalog)) {
-        if (filter.rule(type->id()).keep)
+        if (filter.rule(type->id()).can_keep())
             entries.push_back({type, check ? gaps_of(environment, *type, Style::Kernel) : std::vector<std::string>{}});
     }
     std::ranges::stable_sort(

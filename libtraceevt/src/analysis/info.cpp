@@ -16,8 +16,8 @@ std::string corrections_text(const Corrections& corrections) {
     };
     add(!corrections.guest_samples.empty(), "guest to host");
     add(corrections.multiplier != 0, fmt::format("tsc2nsec (* {} >> {})", corrections.multiplier, corrections.shift));
-    add(corrections.date != 0, fmt::format("date ({:+} ns)", static_cast<std::int64_t>(corrections.date)));
-    add(corrections.offset != 0, fmt::format("offset ({:+})", static_cast<std::int64_t>(corrections.offset)));
+    add(corrections.date != 0, fmt::format("date ({:+} ns)", corrections.date));
+    add(corrections.offset != 0, fmt::format("offset ({:+})", corrections.offset));
     return text;
 }
 
@@ -27,8 +27,11 @@ std::string instance_text(const Info& info, std::uint32_t group, const Terminal&
     std::string text = "\n";
     if (has_pages) {
         const std::string name = instance.name.empty() ? "Top instance" : "Instance " + printable(instance.name);
-        text += instance.text ? name + ": a latency tracer's text, which `report` prints\n"
-                              : fmt::format("{}: sub-buffers of {} bytes\n", name, grouped(instance.layout.size));
+        const std::string own_clock =
+            instance.clock == info.capture().instances[0].clock ? "" : ", clock " + printable(instance.clock);
+        text += instance.text
+                    ? name + ": a latency tracer's text, which `report` prints\n"
+                    : fmt::format("{}: sub-buffers of {} bytes{}\n", name, grouped(instance.layout.size), own_clock);
     }
     Table table{{"CPU", "first", "last", "events", "lost", has_pages ? "sub-buffers" : ""}};
     for (std::size_t i = 0; i < info.lanes.size(); ++i) {
@@ -102,7 +105,7 @@ std::string info_text(const Info& info, const Terminal& terminal) {
         line(i == 0 ? "Opened:" : "", capture.perf->events[i].name);
     line("Events:",
          grouped(total.events) +
-             (total.span ? " in " + short_duration(total.span->last - total.span->first, capture.unit()) : ""));
+             (total.span ? " in " + short_duration(total.span->last - total.span->first, info.plan->unit()) : ""));
     line("Lost:", total.lost_text());
     if (info.hardware_trace != 0)
         line("Skipped:", grouped(info.hardware_trace) + " bytes of hardware trace (AUX data), which is not decoded");

@@ -64,7 +64,8 @@ JsonObject& add_totals(JsonObject& object, const LaneTotals& totals) {
         "uncounted_gaps", totals.uncounted_gaps);
 }
 
-JsonObject& add_task(JsonObject& object, const Latencies::Task& task) {
+template <class Task>
+JsonObject& add_task(JsonObject& object, const Task& task) {
     return object("pid", task.pid)("comm", task.name);
 }
 
@@ -104,7 +105,8 @@ std::string json_text(const Info& info) {
     document.list("instances", info.plan->groups, [&](JsonObject& entry, const Plan::Group& group) {
         entry("name", group.instance->name);
         if (!capture.perf)
-            entry("subbuffer_size", group.instance->layout.size)("is_text", group.instance->text.has_value());
+            entry("clock", unless_empty(group.instance->clock))("unit", unit_name(capture.unit(*group.instance)))(
+                "subbuffer_size", group.instance->layout.size)("is_text", group.instance->text.has_value());
         entry.list("cpus", *own_lanes++, [&](JsonObject& cpu, std::size_t lane) {
             add_totals(cpu("cpu", info.plan->lanes[lane].cpu), info.lanes[lane])("subbuffers", info.lanes[lane].pages);
         });
@@ -132,6 +134,7 @@ std::string json_text(const Explanation& explanation) {
     document("ts", explanation.timestamp)("cpu", explanation.cpu)("instance", explanation.instance);
     document("event", explanation.type == nullptr ? std::nullopt : std::optional{explanation.type->name()});
     document("file_offset", explanation.file_offset)("offset_in_chunk", explanation.offset_in_chunk);
+    document("distance", explanation.distance)("kernel_ts", explanation.kernel_timestamp);
     document.list("steps", explanation.steps, [](JsonObject& entry, const TimeStep& step) {
         entry("kind", name(step.kind))("change", step.change)("ts", step.time);
         if (step.offset != 0) entry("offset", step.offset)("count", step.count);
@@ -179,8 +182,11 @@ std::string json_text(const Latencies& latencies) {
         add_task(entry("latency_ns", worst.end - worst.start)("start_ts", worst.start)("end_ts", worst.end)("cpu",
                                                                                                             worst.cpu),
                  worst.task);
-        entry.list("ran_instead", worst.instead,
-                   [](JsonObject& other, const Latencies::Task& task) { add_task(other, task)("ns", task.total); });
+        const Latencies::Parts parts = worst.parts.value_or(Latencies::Parts{});
+        if (worst.parts) entry("waker_ns", parts.waker)("unknown_ns", parts.unknown);
+        entry.list("ran_instead", parts.instead, [](JsonObject& other, const Latencies::Turn& turn) {
+            add_task(other, turn)("cpu", turn.cpu)("ns", turn.length);
+        });
         entry("command", worst.command);
     });
     return document.text();

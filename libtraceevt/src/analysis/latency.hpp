@@ -8,7 +8,7 @@
 namespace traceevt {
 
 struct LatencyOptions {
-    /// Two event names, or none for wake-ups.
+    /// Two events, each with or without a condition, or none for wake-ups.
     std::vector<std::string> between;
     /// Each is `FIELD` or `FIELD=FIELD`. None means the same task.
     std::vector<std::string> keys;
@@ -28,13 +28,27 @@ struct Latencies {
 
         [[nodiscard]] std::uint64_t mean() const { return (total + count / 2) / count; }
     };
+    /// A task that had a CPU while another waited on its run queue.
+    struct Turn {
+        std::uint32_t cpu = 0;
+        std::int32_t pid = 0;
+        std::optional<std::string> name;
+        std::uint64_t length = 0;
+    };
+    /// They add up to the whole of a wake-up.
+    struct Parts {
+        /// Until the task is on a run queue.
+        std::uint64_t waker = 0;
+        /// Longest first.
+        std::vector<Turn> instead;
+        std::uint64_t unknown = 0;
+    };
     struct Case {
         std::uint64_t start = 0;
         std::uint64_t end = 0;
         std::optional<std::uint32_t> cpu;
         Task task;
-        /// What had the CPU meanwhile, longest first. `total` is for how long.
-        std::vector<Task> instead;
+        std::optional<Parts> parts;
         std::string command;
     };
 
@@ -53,9 +67,8 @@ struct Latencies {
     std::vector<Case> worst;
 };
 
-/// The request's CPUs are those on which a pair ends. Throws Error, with what to record, if the events are not there.
-Latencies measure_latencies(const Capture& capture, const Request& request, const LatencyOptions& options,
-                            const RunOptions& run);
+/// The plan's selection picks among the pairs. Throws Error, with what to record, if the events are not there.
+Latencies measure_latencies(const Plan& plan, const LatencyOptions& options, const RunOptions& run);
 std::string latencies_text(const Latencies& latencies, const Terminal& terminal);
 
 }  // namespace traceevt

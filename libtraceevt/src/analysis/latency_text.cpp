@@ -7,7 +7,8 @@
 namespace traceevt {
 namespace {
 
-std::string task_text(const Latencies::Task& task) {
+template <class Task>
+std::string task_text(const Task& task) {
     return fmt::format("{}-{}", printable(task.name.value_or(std::string{kUnnamedTask})), task.pid);
 }
 
@@ -31,16 +32,35 @@ std::string histogram_text(const Latencies& latencies, const Terminal& terminal)
     return table.text(terminal);
 }
 
-std::string cases_text(const Latencies& latencies, const Terminal& terminal) {
+std::string parts_text(const Latencies::Parts& parts, TimeUnit unit) {
     constexpr std::size_t kShownInstead = 3;
+    std::string text;
+    const auto add = [&](std::string_view label, const std::string& what) {
+        text += fmt::format("{:12}{:14}{}\n", "", label, what);
+    };
+    if (parts.waker != 0) add("waker's side:", short_duration(parts.waker, unit));
+    std::uint64_t rest = 0;
+    for (std::size_t i = 0; i < parts.instead.size(); ++i) {
+        const Latencies::Turn& turn = parts.instead[i];
+        if (i >= kShownInstead) {
+            rest += turn.length;
+            continue;
+        }
+        add(i == 0 ? "ran instead:" : "",
+            fmt::format("{} for {} on CPU {}", task_text(turn), short_duration(turn.length, unit), turn.cpu));
+    }
+    if (rest != 0)
+        add("", fmt::format("{} more for {}", parts.instead.size() - kShownInstead, short_duration(rest, unit)));
+    if (parts.unknown != 0) add("not known:", short_duration(parts.unknown, unit));
+    return text;
+}
+
+std::string cases_text(const Latencies& latencies, const Terminal& terminal) {
     std::string text = terminal.bold("Worst cases") + '\n';
     for (const Latencies::Case& worst : latencies.worst) {
         text += fmt::format("{:>10}  {} on CPU {} at {}\n", short_duration(worst.end - worst.start, latencies.unit),
                             task_text(worst.task), cpu_text(worst.cpu), time_text(worst.end, latencies.unit));
-        for (std::size_t i = 0; i < std::min(kShownInstead, worst.instead.size()); ++i) {
-            text += fmt::format("{:12}{:13}{} for {}\n", "", i == 0 ? "ran instead:" : "", task_text(worst.instead[i]),
-                                short_duration(worst.instead[i].total, latencies.unit));
-        }
+        if (worst.parts) text += parts_text(*worst.parts, latencies.unit);
         text += fmt::format("  {}\n", printable(worst.command));
     }
     return text;

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "input/boot.hpp"
-#include "stream/task_book.hpp"
+#include "stream/task_naming.hpp"
 
 namespace traceevt {
 namespace {
@@ -17,20 +16,22 @@ std::optional<TimeSpan> strip_span(const Plan& plan) {
 
 class EventCounter {
 public:
-    EventCounter(const Plan& plan, const StatsOptions& options)
-        : capture_(plan.captures[0]),
+    /// `plan` is `selection` with task names.
+    EventCounter(const Plan& plan, const Plan& selection, const StatsOptions& options, const TaskBook& book)
+        : selection_(&selection),
+          capture_(plan.captures[0]),
           options_(&options),
-          boot_(earlier_boot_of(*capture_, *plan.groups[0].instance)),
-          environment_(capture_->catalog, Dialect::Kernel, capture_->unit(), boot_ ? &*boot_ : nullptr),
-          book_(capture_->catalog),
-          calls_(plan, options.folded),
+          environments_(plan, Dialect::Kernel),
+          book_(&book),
+          calls_(plan, selection, options.folded),
+          sees_all_calls_(selection.keeps_all() && selection.cpus.empty()),
           recent_tasks_(plan.lanes.size()),
           last_times_(plan.lanes.size()),
-          stats_{.unit = capture_->unit(), .span = strip_span(plan), .by = options.by},
+          stats_{.unit = plan.unit(), .span = strip_span(plan), .by = options.by},
           span_(stats_.span.value_or(TimeSpan{})),
           slices_per_unit_(static_cast<double>(options.slices) / (static_cast<double>(span_.last - span_.first) + 1)) {
-        if (!options.by.empty()) values_.emplace(plan, environment_, options.by);
-        for (const Lane& lane : plan.lanes) {
+        if (!options.by.empty()) values_.emplace(plan, environments_, options.by);
+        for (const Lane& lane : selection.lanes) {
             stats_.cpus.push_back({.lane = &lane,
                                    .activity = std::vector<std::uint64_t>(options.slices),
                                    .lost = std::vector<bool>(options.slices)});
@@ -51,7 +52,7 @@ public:
         }
     }
 
-    Stats finish() {
+    Stats finish(const RunOptions& run) {
         for (std::size_t id = 0; id < types_.size(); ++id) {
             if (types_[id].count == 0) continue;
             const EventType* type = capture_->catalog.find(static_cast<std::uint16_t>(id));
@@ -67,8 +68,11 @@ public:
         std::erase_if(stats_.cpus, [](const Stats::Cpu& cpu) {
             return cpu.lane->has_samples() && cpu.totals.events + cpu.totals.gaps == 0;
         });
-        stats_.functions = calls_.functions(environment_);
-        stats_.folded = calls_.folded(environment_);
+        if (has_calls_ && !sees_all_calls_) {
+            time_calls_apart(run);
+        } else {
+            take_times(calls_);
+        }
         return std::move(stats_);
     }
 
@@ -77,6 +81,28 @@ private:
         Tally tally;
         std::array<char, 16> name{};
     };
+
+    void take_times(const CallTimes& calls) {
+        stats_.functions = calls.functions(environments_);
+        stats_.folded = calls.folded(environments_);
+    }
+
+    /// A call's self time depends on callees that the selection may drop, and that may have run on another CPU.
+    void time_calls_apart(const RunOptions& run) {
+        const Plan plan = selection_->only(GraphFields{capture_->catalog}.types());
+        CallTimes calls{plan, *selection_, options_->folded};
+        const auto see = [&](const Batch& batch, const Merger& /*merger*/) {
+            for (const Record& record : batch.records) {
+                if (record.has(Record::Loss)) {
+                    calls.see_loss();
+                } else {
+                    calls.see_graph(record);
+                }
+            }
+        };
+        run_pipeline(plan, {.annotate = see}, {.threads = run.threads, .on_progress = run.on_progress});
+        take_times(calls);
+    }
 
     void list_tasks() {
         std::vector<std::pair<std::uint64_t, std::int32_t>> order;
@@ -88,7 +114,7 @@ private:
             const Task& task = tasks_[pid];
             const std::string_view own = until_nul({task.name.data(), task.name.size()});
             stats_.tasks.push_back(
-                {std::string{own.empty() ? book_.name(pid, UINT64_MAX).value_or("") : own}, task.tally, {}, pid});
+                {std::string{own.empty() ? book_->name(pid, UINT64_MAX).value_or("") : own}, task.tally, {}, pid});
         }
         stats_.task_count = order.size();
     }
@@ -113,17 +139,21 @@ private:
             task->name = SampleHeader::of(record).task;
             if (options_->folded) calls_.see_call_chain(record);
         }
-        if (book_.is_teacher(record.type) && book_.has_news(record)) book_.learn(record, 0);
-        if (calls_.is_graph(record.type)) calls_.see_graph(record);
+        if (calls_.is_graph(record.type)) {
+            has_calls_ = true;
+            if (sees_all_calls_) calls_.see_graph(record);
+        }
         if (values_) values_->see(record, tally);
     }
 
+    const Plan* selection_;
     const Capture* capture_;
     const StatsOptions* options_;
-    std::optional<EarlierBoot> boot_;
-    Environment environment_;
-    TaskBook book_;
+    Environments environments_;
+    const TaskBook* book_;
     CallTimes calls_;
+    bool sees_all_calls_;
+    bool has_calls_ = false;
     std::optional<ValueCounts> values_;
     std::vector<Tally> types_;
     std::unordered_map<std::int32_t, Task> tasks_;
@@ -142,9 +172,13 @@ std::optional<double> Stats::rate(std::uint64_t weight) const {
 }
 
 Stats gather_stats(const Plan& plan, const StatsOptions& options, const RunOptions& run) {
-    EventCounter counter{plan, options};
-    run_pipeline(plan, {.annotate = [&](const Batch& batch, const Merger& /*merger*/) { counter.see(batch); }}, run);
-    Stats stats = counter.finish();
+    const Plan named = plan.with({.task_names = true});
+    TaskNaming names{named};
+    EventCounter counter{named, plan, options, names.book()};
+    run_pipeline(
+        named, {.names = &names, .annotate = [&](const Batch& batch, const Merger& /*merger*/) { counter.see(batch); }},
+        run);
+    Stats stats = counter.finish(run);
     if (options.folded && stats.folded.empty()) {
         throw Error(plan.captures[0]->name, std::nullopt,
                     "stacks need function graph records or call chains. Record them with\n  trace-cmd record -p "

@@ -69,8 +69,9 @@ public:
         Table table{{"function<", "calls", "total", "self"}};
         for (const FunctionTime& function :
              std::span{stats_->functions}.first(std::min(top_, stats_->functions.size()))) {
-            table.add({function.name, grouped(function.calls), short_duration(function.total, stats_->unit),
-                       short_duration(function.self, stats_->unit)});
+            // The tracer times calls in nanoseconds, whatever the instance's clock is.
+            table.add({function.name, grouped(function.calls), short_duration(function.total, TimeUnit::Nanoseconds),
+                       short_duration(function.self, TimeUnit::Nanoseconds)});
         }
         return '\n' + table.text(terminal_) + more(stats_->functions.size());
     }

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "print/columns.hpp"
-#include "stream/plan.hpp"
+#include "stream/environments.hpp"
 
 namespace traceevt {
 
@@ -22,7 +22,7 @@ struct Tally {
 class ValueCounts {
 public:
     /// Throws Error if no type that the Plan keeps has the field.
-    ValueCounts(const Plan& plan, Environment& environment, std::string field);
+    ValueCounts(const Plan& plan, Environments& environments, std::string field);
 
     void see(const Record& record, Tally tally);
     /// By the value as text. An address shows as its symbol.
@@ -36,13 +36,15 @@ private:
         std::unordered_map<std::uint64_t, Tally> numbers;
     };
 
-    OfType& of_type(std::uint16_t id);
+    OfType& of_type(std::uint32_t boot, std::uint16_t id);
     template <class Map, class Key>
     void count(Map& map, const Key& key, Tally tally);
 
-    Environment* environment_;
+    const Plan* plan_;
+    Environments* environments_;
     std::string field_;
-    std::vector<std::unique_ptr<OfType>> types_;
+    /// By boot and id.
+    std::vector<std::vector<std::unique_ptr<OfType>>> types_;
     std::unordered_map<std::string, Tally> texts_;
     std::size_t distinct_ = 0;
     TextBuffer text_;

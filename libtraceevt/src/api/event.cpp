@@ -1,4 +1,5 @@
 #include "api/event_source.hpp"
+#include "catalog/parts.hpp"
 
 namespace traceevt {
 
@@ -41,6 +42,7 @@ Position Event::position() const noexcept {
 
 Events::Events(std::unique_ptr<detail::EventSource> source) : source_(std::move(source)) {
     event_.source_ = source_.get();
+    event_.types_ = source_->catalog().parts().by_id;
 }
 
 Events::Events(Events&& other) noexcept = default;

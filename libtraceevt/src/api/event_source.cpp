@@ -5,30 +5,27 @@
 namespace traceevt {
 
 Request request_of(const Selection& selection) {
-    return {.filter = {selection.filters, selection.excluded, selection.types, selection.pids, selection.task_names},
+    return {.filter = {selection.filters, selection.excluded, selection.types},
+            .pids = selection.pids,
+            .task_names = selection.task_names,
             .cpus = selection.cpus,
             .instance = selection.instance,
             .from = selection.from,
-            .to = selection.to};
+            .to = selection.to,
+            .threads = selection.threads == 0 ? available_cores() : std::min(selection.threads, limits::kThreads)};
 }
 
 namespace detail {
 
 EventSource::EventSource(std::shared_ptr<const Capture> capture, const Selection& selection)
     : capture_(std::move(capture)),
-      plan_(*capture_, request_of(selection)),
-      tasks_(capture_->catalog),
+      plan_(Plan{*capture_, request_of(selection)}.with({.task_names = true})),
+      tasks_(plan_),
       with_losses_(selection.losses),
       on_damage_(selection.on_damage),
       worker_(make_worker()) {
-    const auto learn = [this](const Batch& batch, const Merger& /*merger*/) {
-        for (std::size_t i = 0; i < batch.records.size(); ++i) {
-            if (batch.records[i].has(Record::Pending)) tasks_.learn(batch.records[i], batch.first + i);
-        }
-    };
-    const unsigned threads = selection.threads == 0 ? available_cores() : std::min(selection.threads, limits::kThreads);
-    stream_ =
-        std::make_unique<Stream>(plan_, StreamOptions{.threads = threads, .with_origins = true, .annotate = learn});
+    stream_ = std::make_unique<Stream>(plan_,
+                                       StreamOptions{.threads = plan_.threads, .with_origins = true, .names = &tasks_});
     const auto help = [this] {
         try {
             Stream::Worker worker = make_worker();
@@ -46,7 +43,7 @@ EventSource::EventSource(std::shared_ptr<const Capture> capture, const Selection
 }
 
 EventSource::EventSource(std::shared_ptr<const Capture> capture, Position position)
-    : capture_(std::move(capture)), plan_(*capture_), tasks_(capture_->catalog), worker_(make_worker()) {
+    : capture_(std::move(capture)), plan_(*capture_), tasks_(plan_), worker_(make_worker()) {
     if (position.stream < plan_.lanes.size()) {
         const std::unique_ptr<Feed> feed =
             capture_->perf ? make_sample_feed(plan_, 0) : make_page_feed(plan_, position.stream);
@@ -72,7 +69,6 @@ Stream::Worker EventSource::make_worker() {
                     load.count -= std::ranges::remove_if(load.records(), [](const Record& record) {
                                       return record.has(Record::Loss);
                                   }).size();
-                tasks_.mark_news(load.records());
             }};
 }
 
@@ -104,7 +100,7 @@ std::span<const Record> EventSource::next_records() {
 
 std::optional<std::string_view> EventSource::task_name(const Record& record) const {
     return record.has(Record::Loss) ? std::nullopt
-                                    : tasks_.name(record, lane_of(record), batch_->first + index_of(record));
+                                    : tasks_.book().name(record, lane_of(record), batch_->first + index_of(record));
 }
 
 Position EventSource::position_of(const Record& record) const {

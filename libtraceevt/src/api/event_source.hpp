@@ -5,7 +5,7 @@
 #include <traceevt/trace.hpp>
 
 #include "stream/stream.hpp"
-#include "stream/task_book.hpp"
+#include "stream/task_naming.hpp"
 
 namespace traceevt {
 
@@ -22,6 +22,7 @@ public:
     /// Empty at the end. The records before are no longer valid.
     std::span<const Record> next_records();
 
+    [[nodiscard]] const Catalog& catalog() const { return capture_->catalog; }
     [[nodiscard]] const Lane& lane_of(const Record& record) const { return plan_.lanes[record.lane]; }
     [[nodiscard]] std::optional<std::string_view> task_name(const Record& record) const;
     [[nodiscard]] Position position_of(const Record& record) const;
@@ -35,7 +36,7 @@ private:
 
     std::shared_ptr<const Capture> capture_;
     Plan plan_;
-    TaskBook tasks_;
+    TaskNaming tasks_;
     bool with_losses_ = false;
     DamageHandler on_damage_;
     std::optional<Damage> first_damage_;

@@ -1,35 +1,31 @@
 #include <unordered_map>
 
 #include "api/event_source.hpp"
-#include "input/boot.hpp"
 #include "print/stand_ins.hpp"
+#include "stream/environments.hpp"
 
 namespace traceevt {
 
 struct Printer::State {
     /// Programs for one clock and one boot. An instance can have its own of either.
     struct Compiled {
-        Compiled(const State& state, TimeUnit unit, std::optional<EarlierBoot> earlier)
-            : boot(std::move(earlier)),
-              environment(*state.catalog, state.style == Style::Kernel ? Dialect::Kernel : Dialect::TraceCmd, unit,
-                          boot ? &*boot : nullptr) {
+        Compiled(const State& state, Environment made) : environment(std::move(made)) {
             environment.resolver = state.resolver;
             environment.helpers = state.helpers;
         }
 
-        std::optional<EarlierBoot> boot;
         Environment environment;
         std::vector<std::unique_ptr<Program>> programs;
     };
 
     Compiled& compiled_for(const Lane* lane) {
-        const bool stands_apart =
-            lane != nullptr && (lane->unit() == TimeUnit::Ticks || !lane->instance->last_boot_info.empty());
-        std::unique_ptr<Compiled>& found = compiled[stands_apart ? lane->instance : nullptr];
+        if (lane != nullptr && &lane->capture->catalog != catalog) throw Error("this event is of another trace");
+        std::unique_ptr<Compiled>& found = compiled[lane == nullptr ? nullptr : lane->instance];
         if (found) return *found;
-        found = stands_apart
-                    ? std::make_unique<Compiled>(*this, lane->unit(), earlier_boot_of(*lane->capture, *lane->instance))
-                    : std::make_unique<Compiled>(*this, TimeUnit::Nanoseconds, std::nullopt);
+        const Dialect dialect = style == Style::Kernel ? Dialect::Kernel : Dialect::TraceCmd;
+        found = std::make_unique<Compiled>(*this, lane == nullptr
+                                                      ? Environment{*catalog, dialect}
+                                                      : environment_of(*lane->capture, *lane->instance, dialect));
         return *found;
     }
 
@@ -43,7 +39,7 @@ struct Printer::State {
         if (own_text) {
             text.append(*own_text);
         } else {
-            auto& [boot, environment, programs] = compiled_for(lane);
+            auto& [environment, programs] = compiled_for(lane);
             if (type->id() >= programs.size()) programs.resize(type->id() + 1U);
             std::unique_ptr<Program>& program = programs[type->id()];
             if (!program) program = std::make_unique<Program>(compile_event(environment, *type, style));

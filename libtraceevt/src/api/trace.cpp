@@ -5,14 +5,21 @@
 #include "stream/survey.hpp"
 
 namespace traceevt {
+namespace {
+
+std::shared_ptr<const Capture> with_times_checked(Capture capture) {
+    keep_times_above_zero(capture);
+    return std::make_shared<const Capture>(std::move(capture));
+}
+
+}  // namespace
 
 Trace Trace::open(const std::filesystem::path& path, const OpenOptions& options) {
-    return Trace{std::make_shared<const Capture>(open_capture(path, options))};
+    return Trace{with_times_checked(open_capture(path, options))};
 }
 
 Trace Trace::from_bytes(Bytes bytes, const OpenOptions& options) {
-    return Trace{
-        std::make_shared<const Capture>(open_capture(memory_source(std::string{as_text(bytes)}, "bytes"), options))};
+    return Trace{with_times_checked(open_capture(memory_source(std::string{as_text(bytes)}, "bytes"), options))};
 }
 
 const Catalog& Trace::catalog() const noexcept {

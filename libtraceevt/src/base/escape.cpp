@@ -77,6 +77,12 @@ void append_for_terminal(TextBuffer& out, std::string_view text) {
     out.commit(write_escaped(out.room(4 * text.size()), text, false, plain, write_hex_escape));
 }
 
+void append_on_one_line(TextBuffer& out, std::string_view text) {
+    char* at = out.room(4 * text.size());
+    for (const char c : text) at = c == '\n' ? write_hex_escape(at, std::byte{'\n'}) : write_text(at, {&c, 1});
+    out.commit(at);
+}
+
 void append_valid_utf8(TextBuffer& out, std::string_view text) {
     const auto plain = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
     const auto replace = [](char* at, std::byte /*byte*/) { return write_text(at, kReplacement); };

@@ -9,6 +9,9 @@ namespace traceevt {
 void append_json_string(TextBuffer& out, std::string_view text);
 /// Control characters other than newline and tab, and bytes that are not UTF-8, become `\xNN`.
 void append_for_terminal(TextBuffer& out, std::string_view text);
+/// A newline becomes `\x0a`, and all else stays.
+void append_on_one_line(TextBuffer& out, std::string_view text);
+
 /// A byte that is not UTF-8 becomes U+FFFD.
 void append_valid_utf8(TextBuffer& out, std::string_view text);
 /// One line for a message or a table cell: like `append_for_terminal`, with newline and tab escaped too.

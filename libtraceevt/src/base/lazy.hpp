@@ -35,6 +35,7 @@ public:
         if (ready_.load(std::memory_order_acquire) || asked_.exchange(true)) return;
         **this;
     }
+    [[nodiscard]] bool is_made() const { return ready_.load(std::memory_order_acquire); }
     const T* operator->() const { return &**this; }
 
 private:

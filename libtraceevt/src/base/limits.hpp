@@ -11,6 +11,8 @@ inline constexpr std::size_t kMiB = 1024 * kKiB;
 
 inline constexpr std::size_t kSubBufferSize = 16 * kMiB;
 inline constexpr std::size_t kChunkSize = 32 * kMiB;
+/// An instance with no more sub-buffers than this is read whole for a window. Compressed bytes count eight times.
+inline constexpr std::size_t kUnsearched = 4 * kMiB;
 /// One metadata section or text file: all formats, kallsyms, BTF.
 inline constexpr std::size_t kSectionSize = 256 * kMiB;
 inline constexpr std::size_t kFormatSize = kMiB;
@@ -30,6 +32,10 @@ inline constexpr unsigned kExpressionDepth = 1024;
 inline constexpr std::uint32_t kExpressionNodes = 1U << 18;
 inline constexpr std::size_t kVariables = 256;
 inline constexpr std::size_t kPatternSize = kKiB;
+/// A regular expression once its repeats are written out. Each byte of text can cost that many steps.
+inline constexpr int kPatternSteps = 4096;
+/// The fields that are shown for an argument which cannot be evaluated.
+inline constexpr std::size_t kRawValues = 64;
 /// A printf width or precision.
 inline constexpr int kPrintWidth = 8192;
 /// The text of one event.
@@ -41,7 +47,10 @@ inline constexpr std::size_t kPerfIds = 1U << 22;
 inline constexpr std::size_t kCounterIntervals = 1U << 19;
 /// Starts that wait for their ends in `latency`, and values that `stats` counts apart.
 inline constexpr std::size_t kDistinctKeys = 1U << 20;
-/// The samples that are held back to be put in order. Past this the older half goes out.
+/// For the parts of a wait: the switches of all CPUs since it began, and its run queues. The rest is not known.
+inline constexpr std::size_t kSwitchesKept = 1U << 19;
+inline constexpr std::size_t kStays = 1024;
+/// The samples that are held in memory to be put in order. More wait in a temporary file.
 inline constexpr std::size_t kUnorderedSamples = 192 * kMiB;
 inline constexpr unsigned kThreads = 256;
 

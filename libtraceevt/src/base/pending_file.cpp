@@ -37,12 +37,38 @@ int rename_to_new_name(const char* from, const char* to) {
     return 0;
 }
 
+/// Gives a new file the owner and group of the one that it replaces, as far as we may, and returns the mode for it.
+mode_t take_over_from(const struct stat& old, int number) {
+    const bool has_group =
+        fchown(number, old.st_uid, old.st_gid) == 0 || fchown(number, static_cast<uid_t>(-1), old.st_gid) == 0;
+    return old.st_mode & (has_group ? 0777U : 0707U);
+}
+
+/// The umask can be read only by changing it, which other threads would feel. A file that is made shows it too.
+mode_t usual_mode(const std::filesystem::path& unused_name) {
+    const int number = open(unused_name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    struct stat made{};
+    if (number < 0) return 0;
+    fstat(number, &made);
+    close(number);
+    unlink(unused_name.c_str());
+    return made.st_mode & 0777U;
+}
+
+mode_t mode_for(const Readers& readers, mode_t usual, int number) {
+    struct stat made{};
+    if (readers.everyone) return usual;
+    return usual & (fstat(number, &made) == 0 && readers.group == made.st_gid ? 0740U : 0700U);
+}
+
 }  // namespace
 
-PendingFile::PendingFile(const std::filesystem::path& path, bool overwrite)
-    : name_(path.string()), target_(path), overwrite_(overwrite) {
+PendingFile::PendingFile(const std::filesystem::path& path, const FileRules& rules)
+    : name_(path.string()), target_(path), overwrite_(rules.overwrite) {
     struct stat existing{};
-    if (stat(path.c_str(), &existing) == 0) {
+    const bool exists = stat(path.c_str(), &existing) == 0;
+    if (exists) {
+        rules.check_replaceable(path);
         if (links_to_standard_output(path, existing)) {
             direct_.emplace(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), name_);
             return;
@@ -51,7 +77,7 @@ PendingFile::PendingFile(const std::filesystem::path& path, bool overwrite)
             direct_.emplace(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY), name_);
             return;
         }
-        if (!overwrite) refuse_to_replace(name_);
+        if (!overwrite_) refuse_to_replace(name_);
         // A link stays a link: the file behind it is replaced.
         std::error_code fault;
         if (auto resolved = std::filesystem::canonical(path, fault); !fault) target_ = std::move(resolved);
@@ -59,12 +85,14 @@ PendingFile::PendingFile(const std::filesystem::path& path, bool overwrite)
         fail_to_create(name_);
     }
 
-    // mkstemp would ignore the umask and keep the file from everyone else.
     std::random_device random;
     std::filesystem::path temporary =
         target_.parent_path() / fmt::format(".traceevt-{:08x}{:08x}.part", random(), random());
-    const int number = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    rules.on_temporary(temporary);
+    const mode_t usual = exists ? 0 : usual_mode(temporary);
+    const int number = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (number < 0) fail_to_create(name_);
+    mode_ = exists ? take_over_from(existing, number) : mode_for(rules.readers, usual, number);
     close(number);
     temporary_ = std::move(temporary);
 }
@@ -74,6 +102,7 @@ PendingFile::PendingFile(PendingFile&& other) noexcept
       target_(std::move(other.target_)),
       temporary_(std::exchange(other.temporary_, {})),
       direct_(std::move(other.direct_)),
+      mode_(other.mode_),
       size_(other.size_),
       overwrite_(other.overwrite_) {}
 
@@ -105,6 +134,8 @@ void PendingFile::write_at(std::uint64_t offset, std::string_view bytes) {
 void PendingFile::commit() {
     if (temporary_.empty()) return;
     const char* from = temporary_.c_str();
+    // Some file systems have no modes, and there the file is as all others.
+    chmod(from, mode_);
     if ((overwrite_ ? std::rename(from, target_.c_str()) : rename_to_new_name(from, target_.c_str())) != 0) {
         if (errno == EEXIST) refuse_to_replace(name_);
         fail_to_create(name_);

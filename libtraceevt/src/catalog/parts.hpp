@@ -36,6 +36,8 @@ struct Catalog::Parts {
     Lazy<TaskNames> tasks;
     Lazy<PrintkStrings> strings;
     Lazy<BtfFiles> btf;
+    /// Kernels without cheap unaligned access do so. Only the records themselves tell.
+    Lazy<bool> pads_records_to_8;
 };
 
 /// The release that `uname` states.

@@ -74,7 +74,7 @@ std::string csv_header(const Capture& capture, const Shape* shape) {
 
 CsvRenderer::CsvRenderer(const ExportJob& job, bool notes_rows)
     : ExportRenderer(job), notes_rows_(notes_rows), shapes_(job), tasks_(job.tasks, spell_csv_task) {
-    for (const Lane& lane : job.plan->lanes) {
+    for (const Lane& lane : job.plan.lanes) {
         scratch_.clear();
         if (has_instance_column(*job.capture)) scratch_.push(',');
         if (!lane.instance->name.empty()) write_csv_text(scratch_, lane.instance->name);
@@ -110,6 +110,10 @@ void CsvRenderer::write_stack(TextBuffer& out, Shape& shape, const Cell& cell, s
             if (const std::string_view symbol = shape.symbol(cell, address); !symbol.empty())
                 write_csv_text(text, symbol);
         });
+    } else if (cell.kind == Texts) {
+        scratch_.clear();
+        shape.columns.write_texts(scratch_, *cell.column, record.payload());
+        write_csv_text(out, scratch_.view());
     } else if (cell.kind == Addresses) {
         write_stack(out, shape, cell, shape.stack(cell, record).value_or(std::span<const std::uint64_t>{}));
     } else {

@@ -20,9 +20,10 @@ std::string safe_file_name(std::string_view name) {
 
 class CsvFolder {
 public:
-    CsvFolder(const ExportJob& job, std::filesystem::path folder, bool overwrite)
-        : capture_(job.capture), folder_(std::move(folder)), overwrite_(overwrite), shapes_(job) {
+    CsvFolder(const ExportJob& job, std::filesystem::path folder, const FileRules& rules)
+        : capture_(job.capture), folder_(std::move(folder)), rules_(&rules), shapes_(job) {
         std::error_code fault;
+        if (!std::filesystem::exists(folder_, fault)) rules.on_temporary(folder_);
         was_made_ = std::filesystem::create_directory(folder_, fault);
         if (fault)
             throw Error(folder_.string(), std::nullopt,
@@ -65,7 +66,8 @@ public:
 
 private:
     struct Table {
-        Table(const std::filesystem::path& path, bool overwrite) : file(path, overwrite || is_empty_file(path)) {}
+        Table(const std::filesystem::path& path, const FileRules& rules)
+            : file(path, replacing_if_empty(rules, path)) {}
 
         PendingFile file;
         TextBuffer rows;
@@ -83,7 +85,7 @@ private:
         if (type >= tables_.size()) tables_.resize(type + 1U);
         if (!tables_[type]) [[unlikely]] {
             const Shape& shape = shapes_.of(type);
-            tables_[type] = std::make_unique<Table>(folder_ / name_for(shape.columns.type()), overwrite_);
+            tables_[type] = std::make_unique<Table>(folder_ / name_for(shape.columns.type()), *rules_);
             tables_[type]->rows.append(csv_header(*capture_, &shape));
             held_ += tables_[type]->rows.size();
         }
@@ -106,7 +108,7 @@ private:
 
     const Capture* capture_;
     std::filesystem::path folder_;
-    bool overwrite_;
+    const FileRules* rules_;
     bool was_made_ = false;
     Shapes<Shape> shapes_;
     std::vector<std::unique_ptr<Table>> tables_;
@@ -120,8 +122,7 @@ std::set<std::uint16_t> csv_types(const Plan& plan) {
     const Filter& filter = plan.filters.at(0);
     std::set<std::uint16_t> selected;
     for (const EventType* type : plan.captures[0]->catalog.event_types()) {
-        const Filter::Rule rule = filter.rule(type->id());
-        if ((rule.keep || rule.test != nullptr) && type != filter.following_stack()) selected.insert(type->id());
+        if (filter.rule(type->id()).can_keep()) selected.insert(type->id());
     }
     return selected.size() == 1 && !filter.keeps_all() ? selected : types_present(plan, 2);
 }
@@ -143,10 +144,10 @@ CsvSummary export_csv_table(const Plan& plan, std::optional<std::uint16_t> type,
     return {job.losses, left_out, 1};
 }
 
-CsvSummary export_csv_folder(const Plan& plan, const std::filesystem::path& folder, bool overwrite,
+CsvSummary export_csv_folder(const Plan& plan, const std::filesystem::path& folder, const FileRules& rules,
                              const RunOptions& run) {
     ExportJob job{plan};
-    CsvFolder tables{job, folder, overwrite};
+    CsvFolder tables{job, folder, rules};
     job.run<CsvRenderer>([&](Batch& batch) { tables.take(batch); }, run, true);
     return {job.losses, 0, tables.commit()};
 }

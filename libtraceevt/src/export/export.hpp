@@ -3,13 +3,16 @@
 
 #include <filesystem>
 
+#include "base/pending_file.hpp"
 #include "stream/survey.hpp"
 
 namespace traceevt {
 
 void export_json_lines(const Plan& plan, const Sink& sink, const RunOptions& run);
 
-/// Events whose CPU is not known go to CPU 0, since the format has no place for them.
+/// Perfetto refuses a CPU from this one on.
+inline constexpr std::uint32_t kPerfettoCpus = 1024;
+/// Events of such a CPU, or of none that is known, go to CPU 0.
 void export_perfetto(const Plan& plan, const Sink& sink, const RunOptions& run);
 
 /// What an export to CSV did, and what has no row in it.
@@ -26,10 +29,10 @@ std::set<std::uint16_t> csv_types(const Plan& plan);
 CsvSummary export_csv_table(const Plan& plan, std::optional<std::uint16_t> type, const Sink& sink,
                             const RunOptions& run);
 /// One file for each type, in a folder that is made if need be. The files appear once all are whole.
-CsvSummary export_csv_folder(const Plan& plan, const std::filesystem::path& folder, bool overwrite,
+CsvSummary export_csv_folder(const Plan& plan, const std::filesystem::path& folder, const FileRules& rules,
                              const RunOptions& run);
 
-/// Whether an export may replace what is at this path without being told to: an empty file holds nothing to lose.
-bool is_empty_file(const std::filesystem::path& path);
+/// An export replaces an empty file without being told to, since that holds nothing to lose.
+FileRules replacing_if_empty(FileRules rules, const std::filesystem::path& path);
 
 }  // namespace traceevt

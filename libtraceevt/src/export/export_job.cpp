@@ -1,18 +1,13 @@
 #include "export/export_job.hpp"
 
-#include "input/boot.hpp"
-
 namespace traceevt {
 
-ExportJob::ExportJob(const Plan& planned) : plan(&planned), capture(planned.captures.at(0)), tasks(capture->catalog) {
-    for (const Plan::Group& group : planned.groups) boots.push_back(earlier_boot_of(*capture, *group.instance));
-}
+ExportJob::ExportJob(const Plan& planned)
+    : plan(planned.with({.task_names = true})), capture(planned.captures.at(0)), names(plan), tasks(names.book()) {}
 
 void ExportJob::annotate(Batch& batch) {
-    for (std::size_t i = 0; i < batch.records.size(); ++i) {
-        const Record& record = batch.records[i];
-        if (!record.has(Record::Loss | Record::Pending)) continue;
-        record.has(Record::Loss) ? losses.add(record) : tasks.learn(record, batch.first + i);
+    for (const Record& record : batch.records) {
+        if (record.has(Record::Loss)) losses.add(record);
     }
     if (also_annotate) also_annotate(batch);
 }
@@ -27,9 +22,10 @@ void TaskTexts::spell_anew(TextBuffer& out, const Record& record, const Lane& la
     if (name && !lane.has_samples()) slot = {pid, PaddedText{out.view().substr(start)}};
 }
 
-bool is_empty_file(const std::filesystem::path& path) {
+FileRules replacing_if_empty(FileRules rules, const std::filesystem::path& path) {
     std::error_code ignored;
-    return std::filesystem::file_size(path, ignored) == 0;
+    rules.overwrite = rules.overwrite || std::filesystem::file_size(path, ignored) == 0;
+    return rules;
 }
 
 }  // namespace traceevt

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "export/export.hpp"
-#include "names/earlier_boot.hpp"
-#include "stream/task_book.hpp"
+#include "stream/environments.hpp"
+#include "stream/task_naming.hpp"
 
 namespace traceevt {
 
 struct ExportJob {
     explicit ExportJob(const Plan& planned);
 
-    /// The serial step: learns task names and counts losses.
+    /// The serial step: counts losses.
     void annotate(Batch& batch);
     /// Each thread has a `Format`, made from this job and `arguments`.
     template <class Format, class... Arguments>
@@ -18,15 +18,15 @@ struct ExportJob {
         Consumer consumer;
         consumer.make_renderer = [&] { return std::make_unique<Format>(*this, arguments...); };
         consumer.annotate = [this](Batch& batch, const Merger& /*merger*/) { annotate(batch); };
+        consumer.names = &names;
         consumer.write = write;
-        run_pipeline(*plan, consumer, options);
+        run_pipeline(plan, consumer, options);
     }
 
-    const Plan* plan;
+    Plan plan;
     const Capture* capture;
-    TaskBook tasks;
-    /// One for each of the Plan's groups.
-    std::vector<std::optional<EarlierBoot>> boots;
+    TaskNaming names;
+    const TaskBook& tasks;
     LaneTotals losses;
     /// A format's own part of the serial step.
     std::function<void(Batch&)> also_annotate;
@@ -37,8 +37,6 @@ template <class Format>
 class ExportRenderer : public Renderer {
 public:
     explicit ExportRenderer(const ExportJob& job) : job_(&job) {}
-
-    void prepare(Load& load) override { job_->tasks.mark_news(load.records()); }
 
     void render(Batch& batch, const std::function<void()>& flush) override {
         constexpr std::size_t kAhead = 8;
@@ -53,7 +51,7 @@ public:
 
 protected:
     [[nodiscard]] const ExportJob& job() const { return *job_; }
-    [[nodiscard]] const Lane& lane_of(const Record& record) const { return job_->plan->lanes[record.lane]; }
+    [[nodiscard]] const Lane& lane_of(const Record& record) const { return job_->plan.lanes[record.lane]; }
 
 private:
     const ExportJob* job_;

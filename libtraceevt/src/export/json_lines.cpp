@@ -56,7 +56,7 @@ class JsonRenderer final : public ExportRenderer<JsonRenderer> {
 public:
     explicit JsonRenderer(const ExportJob& job)
         : ExportRenderer(job), shapes_(job), tasks_(job.tasks, spell_json_task) {
-        for (const Lane& lane : job.plan->lanes) {
+        for (const Lane& lane : job.plan.lanes) {
             const std::string& instance = lane.instance->name;
             lanes_.push_back({PaddedText{R"(,"cpu":)" + (lane.cpu ? std::to_string(*lane.cpu) : "null")},
                               PaddedText{instance.empty() ? "" : R"(,"instance":)" + json_quoted(instance)}});
@@ -109,6 +109,7 @@ private:
         }
         out.commit(at);
         if (cell.kind == Text || cell.kind == Message) return write_json_text(out, shape.text(cell, record));
+        if (cell.kind == Texts) return shape.columns.write_texts(out, *cell.column, record.payload());
         if (cell.kind == Addresses) {
             const auto frames = shape.stack(cell, record);
             return frames ? write_json_frames(out, *frames) : out.append("null");

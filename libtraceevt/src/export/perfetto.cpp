@@ -1,5 +1,7 @@
 // Each event is a packet of its own, so the bytes do not depend on where batches end. Each instance is a sequence,
 // since one from an earlier boot has other symbols.
+#include <fmt/core.h>
+
 #include <protozero/pbf_writer.hpp>
 
 #include "base/escape.hpp"
@@ -7,6 +9,7 @@
 #include "catalog/parts.hpp"
 #include "export/perfetto_body.hpp"
 #include "export/perfetto_schema.hpp"
+#include "export/perfetto_tracks.hpp"
 #include "export/protobuf.hpp"
 #include "stream/graph_fields.hpp"
 
@@ -35,15 +38,34 @@ void write_packet(TextBuffer& out, std::uint32_t group, const Fill& fill) {
     out.append(bytes);
 }
 
+/// For a file that does not state its release. The bits of a task's state have moved, and `sched_switch` shows how.
+std::string release_for_task_states(const Catalog& catalog) {
+    Release release = likely_release(catalog);
+    const EventType* type = catalog.find("sched", "sched_switch");
+    const std::string_view format = type == nullptr ? "" : type->print_format();
+    if (contains(format, R"("I")")) {
+        release = std::max(release, Release{4, 14});
+    } else if (contains(format, R"("K")")) {
+        release = contains(format, "4096") ? Release{4, 9} : contains(format, "2048") ? Release{4, 4} : Release{3, 10};
+    }
+    return fmt::format("{}.{}.0", release.major, release.minor);
+}
+
+std::uint32_t shown_cpu(const Lane& lane) {
+    return lane.cpu < kPerfettoCpus ? lane.cpu.value_or(0) : 0;
+}
+
 void write_first_packets(TextBuffer& out, const ExportJob& job) {
-    for (std::uint32_t group = 0; group < job.plan->groups.size(); ++group) {
+    for (std::uint32_t group = 0; group < job.plan.groups.size(); ++group) {
         write_packet(out, group, [](protozero::pbf_writer& packet) {
             packet.add_uint32(kPacketSequenceFlags, kIncrementalStateCleared);
         });
     }
     // Perfetto reads a task's state by the kernel's release.
-    const std::vector<std::string_view> uname = split(job.capture->catalog.parts().uname, ' ');
-    if (uname.size() < 3) return;
+    const Catalog& catalog = job.capture->catalog;
+    const std::string text =
+        stated_release(catalog) ? catalog.parts().uname : "Linux ? " + release_for_task_states(catalog);
+    const std::vector<std::string_view> uname = split(text, ' ');
     write_packet(out, 0, [&](protozero::pbf_writer& packet) {
         protozero::pbf_writer system{packet, kPacketSystemInfo};
         protozero::pbf_writer names{system, kSystemUtsname};
@@ -99,8 +121,8 @@ private:
 
 class PacketRenderer final : public ExportRenderer<PacketRenderer> {
 public:
-    PacketRenderer(const ExportJob& job, const GraphFields& graph)
-        : ExportRenderer(job), graph_(&graph), shapes_(job) {}
+    PacketRenderer(const ExportJob& job, const GraphFields& graph, const TrackSources& tracks)
+        : ExportRenderer(job), graph_(&graph), tracks_(&tracks), shapes_(job) {}
 
     void write(Batch& batch, const Record& record, std::uint64_t number) {
         using namespace protobuf;
@@ -113,9 +135,9 @@ public:
         if ((record.note & kNewFunction) != 0) write_function_name(out, record, *shape.environment);
 
         body_.clear();
-        const std::uint32_t message = shape.write(body_, record, lane);
+        const std::uint32_t message = shape.write(body_, record, lane, tracks_->makes_tracks(record.type, lane));
         const auto pid = static_cast<std::uint32_t>(pid_of(record, lane));
-        const std::uint32_t cpu = lane.cpu.value_or(0);
+        const std::uint32_t cpu = shown_cpu(lane);
         const std::size_t event = number_size(kEventTimestamp, record.time) + number_size(kEventPid, pid) +
                                   nested_size(message, body_.size());
         const std::size_t bundle = number_size(kBundleCpu, cpu) + nested_size(kBundleEvent, event);
@@ -133,7 +155,7 @@ private:
     [[gnu::noinline]] static void write_loss(TextBuffer& out, const Lane& lane) {
         write_packet(out, lane.group, [&](protozero::pbf_writer& packet) {
             protozero::pbf_writer bundle{packet, kPacketFtraceEvents};
-            bundle.add_uint32(kBundleCpu, lane.cpu.value_or(0));
+            bundle.add_uint32(kBundleCpu, shown_cpu(lane));
             bundle.add_bool(kBundleLostEvents, true);
         });
     }
@@ -167,6 +189,7 @@ private:
     }
 
     const GraphFields* graph_;
+    const TrackSources* tracks_;
     Shapes<PerfettoShape> shapes_;
     TextBuffer body_;
 };
@@ -182,9 +205,10 @@ void export_perfetto(const Plan& plan, const Sink& sink, const RunOptions& run) 
     perfetto::write_first_packets(start, job);
     sink(start.view());
     const GraphFields graph{job.capture->catalog};
-    perfetto::Newcomers newcomers{plan, graph};
+    perfetto::Newcomers newcomers{job.plan, graph};
+    const perfetto::TrackSources tracks{plan};
     job.also_annotate = [&](Batch& batch) { newcomers.mark(batch); };
-    job.run<perfetto::PacketRenderer>([&](const Batch& batch) { sink(batch.text.view()); }, run, graph);
+    job.run<perfetto::PacketRenderer>([&](const Batch& batch) { sink(batch.text.view()); }, run, graph, tracks);
 }
 
 }  // namespace traceevt

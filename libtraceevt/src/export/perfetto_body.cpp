@@ -41,6 +41,7 @@ PerfettoShape::PerfettoShape(Environment& its_environment, const EventType& type
     generic_name_ = encoded(perfetto::kGenericName, type.name());
     instance_label_ = own_label("instance");
     period_label_ = own_label("period");
+    cpu_label_ = own_label("cpu");
     match_known_message();
 }
 
@@ -58,6 +59,11 @@ void PerfettoShape::match_known_message() {
             return column.field != nullptr && std::string_view{column.name}.substr(column.name.find('.') + 1) == name &&
                    (is_text ? other.kind == Column::Kind::Text : column.field->is_number());
         });
+        // Some kernels leave out the pid where a task renames itself.
+        if (cell == cells.end() && name == "pid" && known->name == "task_rename") {
+            known_fields_.push_back({nullptr, number, false});
+            continue;
+        }
         if (cell == cells.end() && !is_optional) return;
         if (cell != cells.end()) known_fields_.push_back({&*cell, number, is_text});
     }
@@ -79,9 +85,13 @@ void PerfettoShape::write_text_field(TextBuffer& out, const PaddedText& label, s
     out.commit(write_padded(write_opening(at, perfetto::kFieldText, clean.size()), clean.data(), clean.size()));
 }
 
-inline bool PerfettoShape::write_known(TextBuffer& out, const Record& record) {
+inline bool PerfettoShape::write_known(TextBuffer& out, const Record& record, const Lane& lane) {
     using namespace protobuf;
     for (const auto& [cell, number, is_text] : known_fields_) {
+        if (cell == nullptr) {
+            out.commit(write_number(out.room(kFieldRoom), number, static_cast<std::uint32_t>(pid_of(record, lane))));
+            continue;
+        }
         if (!cell->is_in(record)) return false;
         if (!is_text) {
             const std::uint64_t value = cell->kind == Column::Kind::Address ? cell->address(record, order)
@@ -129,6 +139,10 @@ inline void PerfettoShape::write_generic(TextBuffer& out, const Cell& cell, cons
             if (const std::string_view name = symbol(cell, address); !name.empty())
                 write_text_field(fields, cell.symbol_label, name);
         });
+    } else if (cell.kind == Texts) {
+        value_.clear();
+        columns.write_texts(value_, *cell.column, record.payload());
+        write_text_field(out, cell.label, value_.view());
     } else if (cell.kind == Addresses) {
         if (const auto frames = stack(cell, record)) write_stack(out, cell, *frames);
     } else {
@@ -137,13 +151,14 @@ inline void PerfettoShape::write_generic(TextBuffer& out, const Cell& cell, cons
     }
 }
 
-std::uint32_t PerfettoShape::write(TextBuffer& out, const Record& record, const Lane& lane) {
+std::uint32_t PerfettoShape::write(TextBuffer& out, const Record& record, const Lane& lane, bool makes_tracks) {
     const std::size_t start = out.size();
-    if (known_number_ != 0 && write_known(out, record)) return known_number_;
+    if (makes_tracks && known_number_ != 0 && write_known(out, record, lane)) return known_number_;
     out.truncate(start);
     out.append(generic_name_);
     for (const Cell& cell : cells) write_generic(out, cell, record);
     if (!lane.instance->name.empty()) write_text_field(out, instance_label_, lane.instance->name);
+    if (lane.cpu >= kPerfettoCpus) write_generic_number(out, cpu_label_, lane.cpu.value_or(0), false);
     if (lane.has_samples()) {
         const SampleHeader& sample = SampleHeader::of(record);
         if (is_tracepoint()) write_generic_number(out, period_label_, sample.period, false);

@@ -9,11 +9,12 @@ class PerfettoShape : public Shape {
 public:
     PerfettoShape(Environment& its_environment, const EventType& type);
 
-    /// Appends the message's fields, and gives its number in FtraceEvent.
-    std::uint32_t write(TextBuffer& out, const Record& record, const Lane& lane);
+    /// Appends the message's fields, and gives its number in FtraceEvent. Only Perfetto's own message makes tracks.
+    std::uint32_t write(TextBuffer& out, const Record& record, const Lane& lane, bool makes_tracks);
 
 private:
     struct KnownField {
+        /// Null for the pid of the running task.
         const Cell* cell;
         std::uint32_t number;
         bool is_text;
@@ -21,7 +22,7 @@ private:
 
     void match_known_message();
     /// False if the record lacks one of them.
-    bool write_known(TextBuffer& out, const Record& record);
+    bool write_known(TextBuffer& out, const Record& record, const Lane& lane);
     void write_generic(TextBuffer& out, const Cell& cell, const Record& record);
     void write_stack(TextBuffer& out, const Cell& cell, std::span<const std::uint64_t> frames);
     void write_text_field(TextBuffer& out, const PaddedText& label, std::string_view text);
@@ -33,6 +34,7 @@ private:
     PaddedText generic_name_;
     PaddedText instance_label_;
     PaddedText period_label_;
+    PaddedText cpu_label_;
     TextBuffer value_;
     TextBuffer cleaned_;
 };

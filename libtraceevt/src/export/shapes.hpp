@@ -86,42 +86,33 @@ std::unique_ptr<EventType> undescribed_type(std::uint16_t id, Abi abi);
 template <class Derived>
 class Shapes {
 public:
-    explicit Shapes(const ExportJob& job) : job_(&job), kernels_(job.boots.size() + 1) {}
+    explicit Shapes(const ExportJob& job)
+        : job_(&job), environments_(job.plan, Dialect::Kernel), shapes_(job.plan.boots.size()) {}
 
-    /// Addresses of an earlier boot have other symbols, so such an instance has shapes of its own.
-    [[gnu::always_inline]] Derived& of(const Record& record, const Lane& lane) {
-        return at(job_->boots[lane.group] ? lane.group + 1 : 0, record.type);
-    }
+    [[gnu::always_inline]] Derived& of(const Record& record, const Lane& lane) { return at(lane.boot, record.type); }
     Derived& of(std::uint16_t type) { return at(0, type); }
 
 private:
-    struct Kernel {
-        std::unique_ptr<Environment> environment;
-        std::vector<std::unique_ptr<Derived>> shapes;
-    };
-
     Derived& at(std::size_t index, std::uint16_t id) {
-        const auto& shapes = kernels_[index].shapes;
+        const auto& shapes = shapes_[index];
         return id < shapes.size() && shapes[id] ? *shapes[id] : add(index, id);
     }
 
     [[gnu::noinline]] Derived& add(std::size_t index, std::uint16_t id) {
         const Catalog& catalog = job_->capture->catalog;
-        Kernel& kernel = kernels_[index];
-        if (!kernel.environment) {
-            const EarlierBoot* boot = index != 0 && job_->boots[index - 1] ? &*job_->boots[index - 1] : nullptr;
-            kernel.environment = std::make_unique<Environment>(catalog, Dialect::Kernel, job_->capture->unit(), boot);
-        }
         const EventType* type = catalog.find(id);
         if (type == nullptr) type = undescribed_.emplace_back(undescribed_type(id, catalog.abi())).get();
-        if (id >= kernel.shapes.size()) kernel.shapes.resize(id + 1U);
-        kernel.shapes[id] = std::make_unique<Derived>(*kernel.environment, *type);
-        return *kernel.shapes[id];
+        auto& shapes = shapes_[index];
+        if (id >= shapes.size()) shapes.resize(id + 1U);
+        shapes[id] = std::make_unique<Derived>(environments_.of(index), *type);
+        return *shapes[id];
     }
 
     const ExportJob* job_;
     std::vector<std::unique_ptr<EventType>> undescribed_;
-    std::vector<Kernel> kernels_;
+    Environments environments_;
+    /// By boot and id.
+    std::vector<std::vector<std::unique_ptr<Derived>>> shapes_;
 };
 
 }  // namespace traceevt

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <stdexcept>
 
 #include "expr/node.hpp"
@@ -39,6 +40,12 @@ public:
     /// Keeps a field that is in no format.
     const Field& keep(Field field) { return fields_.emplace_back(std::move(field)); }
     std::uint64_t new_variable();
+    /// The fields that an argument's source names. Its tree forgets those that went into something unknown.
+    void note_fields(const Node* argument, std::vector<const Field*> fields) { named_[argument] = std::move(fields); }
+    [[nodiscard]] std::vector<const Field*> fields_named_in(const Node* argument) const {
+        const auto found = named_.find(argument);
+        return found == named_.end() ? std::vector<const Field*>{} : found->second;
+    }
 
     const Node* convert(const Node* operand, const CType& type);
     const Node* promote(const Node* operand);
@@ -66,6 +73,7 @@ private:
     std::deque<Node> nodes_;
     std::deque<CType> types_;
     std::deque<Field> fields_;
+    std::map<const Node*, std::vector<const Field*>> named_;
     std::uint64_t variables_ = 0;
 };
 

@@ -185,10 +185,7 @@ const Node* Parser::field_argument() {
     const std::uint64_t index = take().value;
     expect("]");
     if (index >= field->size / 4) return builder_->unknown("an index lies outside '" + field->name + "'");
-    Field element = *field;
-    element.offset += 4 * static_cast<std::uint32_t>(index);
-    element.size = 4;
-    return builder_->field_bytes(builder_->keep(std::move(element)));
+    return builder_->field_bytes(builder_->keep(field->string(index)));
 }
 
 const Node* Parser::call(std::string_view name) {
@@ -203,7 +200,11 @@ const Node* Parser::call(std::string_view name) {
     Nodes arguments;
     while (!accept(")")) {
         const bool bare = arguments.empty() && takes_field && type_->find_field(peek().text) != nullptr;
-        arguments.push_back(bare ? field_argument() : assignment());
+        const Tokens start = rest_;
+        const Node* argument = bare ? field_argument() : assignment();
+        // A format inside the format shows each of its own arguments.
+        if (name.ends_with("printf")) with_fields_noted(argument, start.first(start.size() - rest_.size()));
+        arguments.push_back(argument);
         if (peek().text != ")") expect(",");
     }
     if (const Node* known = functions_(name, arguments)) return known;

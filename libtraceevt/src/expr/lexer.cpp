@@ -114,7 +114,12 @@ std::vector<Tokens> split_arguments(Tokens tokens) {
             start = i + 1;
         }
     }
-    if (start < tokens.size()) arguments.push_back(tokens.subspan(start));
+    // Some kernels' macros leave a `)` too many at the end.
+    Tokens last = tokens.subspan(start);
+    int open = 0;
+    for (const Token& token : last) open += bracket_step(token);
+    for (; open < 0 && last.back().text == ")"; ++open) last = last.first(last.size() - 1);
+    if (!last.empty()) arguments.push_back(last);
     return arguments;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "base/strings.hpp"
 
 namespace traceevt {
 namespace {
@@ -34,10 +35,27 @@ const Node* Parser::parse(Tokens tokens, Variables given) {
     try {
         const Node* node = assignment();
         if (!rest_.empty()) throw SyntaxError("unexpected " + shown(peek()));
-        return node;
+        return with_fields_noted(node, tokens);
     } catch (const SyntaxError& error) {
-        return builder_->unknown(error.what());
+        return with_fields_noted(builder_->unknown(error.what()), tokens);
     }
+}
+
+const Node* Parser::with_fields_noted(const Node* argument, Tokens source) {
+    std::vector<const Field*> fields;
+    for (std::size_t i = 2; i < source.size() && fields.size() < limits::kRawValues; ++i) {
+        const std::string_view before = source[i - 2].text;
+        const bool is_member = source[i - 1].text == "->" && (before == "REC" || before == "__entry" || before == ")");
+        const bool is_bare =
+            source[i - 1].text == "(" && (before.starts_with("__get_") || before == "__print_dynamic_array");
+        if (!is_member && !is_bare) continue;
+        std::string_view name = source[i].text;
+        take_prefix(name, "__data_loc_");
+        const Field* field = type_->find_field(name);
+        if (field != nullptr && std::ranges::count(fields, field) == 0) fields.push_back(field);
+    }
+    if (!fields.empty()) builder_->note_fields(argument, std::move(fields));
+    return argument;
 }
 
 const Token& Parser::peek(std::size_t ahead) const {

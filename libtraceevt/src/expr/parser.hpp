@@ -29,6 +29,8 @@ private:
     bool accept(std::string_view text);
     void expect(std::string_view text);
     std::string_view take_name();
+    /// Tells the Builder which fields these tokens of an argument name.
+    const Node* with_fields_noted(const Node* argument, Tokens source);
 
     // expressions.cpp
     const Node* expression();

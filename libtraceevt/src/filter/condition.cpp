@@ -159,7 +159,13 @@ private:
         if (!matcher && mark.ends_with('~')) matcher = mark == "~" ? glob_matcher(text) : regex_matcher(text);
         return builder_->call(kInt, {left, right}, [left, right, matcher, wanted = mark[0] != '!'](Context& context) {
             const auto string = [&](const Node* node) { return until_nul(as_text(evaluate(*node, context).bytes())); };
-            const bool matches = matcher ? matcher(string(left)) : string(left) == string(right);
+            const auto fits = [&](std::string_view value) { return matcher ? matcher(value) : value == string(right); };
+            bool matches = fits(string(left));
+            // An array of strings matches if any of them does.
+            for (std::size_t i = 1; !matches && left->op == Op::Bytes && i < left->field->string_count(); ++i) {
+                const std::optional<std::string_view> later = left->field->string(i).text(context.payload);
+                matches = later && fits(*later);
+            }
             return Value{matches == wanted ? 1U : 0U};
         });
     }
@@ -227,6 +233,12 @@ private:
             if (!accept("[")) return bytes;
             const Node* index = truth(operand());
             if (!accept("]")) refuse();
+            if (field->kind == Field::Kind::Strings) {
+                if (!index->is_constant()) throw SyntaxError("the index of a string must be a constant");
+                if (index->value >= field->string_count())
+                    throw SyntaxError(fmt::format("'{}' has {} strings", name, field->string_count()));
+                return builder_->field_bytes(builder_->keep(field->string(index->value)));
+            }
             return builder_->index(bytes, index);
         }
         if (name == "CPU" || name == "cpu" || name == "common_cpu") {
@@ -234,6 +246,7 @@ private:
                                   [](Context& context) { return context.cpu ? Value{*context.cpu} : context.fail(); });
         }
         if (name != "COMM" && name != "comm" && name != "common_comm") return nullptr;
+        condition_->reads_task_name_ = true;
         return builder_->call(builder_->string_type(), {}, [catalog = catalog_](Context& context) {
             if (!context.task.empty()) return Value::of(as_bytes(context.task));
             if (context.payload.size() < common::kSize) return context.fail();

@@ -10,30 +10,37 @@
 namespace traceevt {
 namespace {
 
-Matcher name_matcher(std::string_view pattern, bool as_glob) {
-    const std::string lower = lower_case(trimmed(pattern));
-    if (std::ranges::all_of(lower, is_word_char)) {
+/// A pattern can be a glob, a regular expression or both, and then either may match.
+Matcher name_matcher(std::string_view text, Anchoring anchoring = Anchoring::Whole) {
+    const std::string pattern{trimmed(text)};
+    const std::string lower = lower_case(pattern);
+    if (anchoring == Anchoring::Whole && std::ranges::all_of(lower, is_word_char)) {
         return [lower](std::string_view name) { return name.size() == lower.size() && lower_case(name) == lower; };
     }
-    if (!as_glob) return regex_matcher('^' + std::string{trimmed(pattern)} + '$');
-    return [glob = glob_matcher(lower)](std::string_view name) { return glob(lower_case(name)); };
+    const Matcher glob = glob_matcher(lower);
+    Matcher regex;
+    try {
+        regex = regex_matcher(pattern, anchoring);
+    } catch (const Error&) {
+        // Groups and repeats start with a backslash, which no glob for a name has.
+        if (contains(pattern, "\\")) throw;
+    }
+    return [glob, regex](std::string_view name) { return glob(lower_case(name)) || (regex && regex(name)); };
 }
 
 }  // namespace
 
 std::vector<const EventType*> types_named(const Catalog& catalog, std::string_view name) {
+    // perf's names have marks of their own, as in `cycles:pp` and `cpu/cycles/`, so the whole may be a name too.
+    const Matcher whole = name_matcher(name);
     const std::size_t mark = name.find_first_of("/:");
     const bool qualified = mark != std::string_view::npos;
+    const Matcher system = qualified ? name_matcher(name.substr(0, mark)) : whole;
+    const Matcher event = qualified ? name_matcher(name.substr(mark + 1)) : nullptr;
     std::vector<const EventType*> types;
-    for (const bool as_glob : {false, true}) {
-        const Matcher first = name_matcher(name.substr(0, mark), as_glob);
-        const Matcher second = qualified ? name_matcher(name.substr(mark + 1), as_glob) : first;
-        std::ranges::copy_if(catalog.event_types(), std::back_inserter(types), [&](const EventType* type) {
-            return qualified ? first(type->system()) && second(type->name())
-                             : first(type->name()) || first(type->system());
-        });
-        if (!types.empty()) break;
-    }
+    std::ranges::copy_if(catalog.event_types(), std::back_inserter(types), [&](const EventType* type) {
+        return whole(type->name()) || (system(type->system()) && (!qualified || event(type->name())));
+    });
     return types;
 }
 
@@ -50,19 +57,23 @@ const EventType& one_type_named(const Catalog& catalog, std::string_view name) {
 }
 
 std::function<bool(const EventType&)> type_searcher(const std::string& expression) {
-    return [matches = regex_matcher(expression)](const EventType& type) {
+    return [matches = name_matcher(expression, Anchoring::Anywhere)](const EventType& type) {
         return matches(type.name()) || matches(type.system()) || matches(type.system() + ':' + type.name());
     };
 }
 
-void throw_no_such_event(const Catalog& catalog, std::string_view name) {
+std::string no_such_event(const Catalog& catalog, std::string_view name) {
     const std::size_t mark = name.find_first_of("/:");
     std::vector<std::string> names;
     for (const EventType* type : catalog.event_types()) {
         names.push_back(mark == std::string_view::npos ? type->name() : type->system() + name[mark] + type->name());
         if (mark == std::string_view::npos) names.push_back(type->system());
     }
-    throw Error(fmt::format("there is no event '{}'{}", name, suggestion(name, {names.begin(), names.end()})));
+    return fmt::format("there is no event '{}'{}", name, suggestion(name, {names.begin(), names.end()}));
+}
+
+void throw_no_such_event(const Catalog& catalog, std::string_view name) {
+    throw Error(no_such_event(catalog, name));
 }
 
 }  // namespace traceevt

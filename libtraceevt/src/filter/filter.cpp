@@ -10,38 +10,60 @@
 namespace traceevt {
 namespace {
 
-/// Removes the list of events. A colon also joins a system and its event, as `trace-cmd record -e` has it.
-std::vector<std::string_view> take_event_names(std::string_view& text, const Catalog& catalog) {
-    std::size_t end = text.find(':');
-    while (end != std::string_view::npos) {
-        const std::size_t start = text.rfind(',', end) + 1;
-        const std::string_view name = trimmed(text.substr(start, text.find_first_of(":,", end + 1) - start));
-        const bool plain =
-            std::ranges::all_of(name, [](char c) { return is_word_char(c) || c == ':' || c == '*' || c == '-'; });
-        if (!plain || std::ranges::count(name, ':') != 1 || types_named(catalog, name).empty()) break;
-        end = text.find(':', end + 1);
+/// How much of the text is one entry of a list of events: the most that names any, or else up to the first mark.
+std::size_t size_of_event_name(std::string_view text, std::span<const Catalog* const> catalogs) {
+    constexpr std::size_t kLongestName = 256;
+    const auto names_events = [&](std::string_view name) {
+        return std::ranges::any_of(catalogs, [&](const Catalog* catalog) {
+            if (catalog->find({}, trimmed(name)) != nullptr) return true;
+            // Only a name as it stands can hold what a list or a condition is made of.
+            return trimmed(name).find_first_of(", =<>!&\"'") == std::string_view::npos &&
+                   !types_named(*catalog, name).empty();
+        });
+    };
+    const std::size_t shortest = std::min(text.find_first_of(":,"), text.size());
+    for (std::size_t size = std::min(text.size(), kLongestName); size > shortest; --size) {
+        const bool at_mark = size == text.size() || text[size] == ':' || text[size] == ',';
+        if (at_mark && names_events(text.substr(0, size))) return size;
     }
-    std::vector<std::string_view> names = split(text.substr(0, end), ',');
-    text = end == std::string_view::npos ? "" : trimmed(text.substr(end + 1));
-    if (names.empty()) throw Error("it names no event; write '.*: condition' for all events");
-    return names;
+    return shortest;
+}
+
+Filter::Test test_of(const Node* node) {
+    if (node == nullptr || node->is_constant()) return {.possible = node != nullptr && node->value != 0};
+    return {.possible = true, .node = node};
 }
 
 }  // namespace
 
+FilterText split_filter(std::string_view text, std::span<const Catalog* const> catalogs) {
+    FilterText parts;
+    do {
+        const std::size_t size = size_of_event_name(text, catalogs);
+        if (const std::string_view name = trimmed(text.substr(0, size)); !name.empty()) parts.events.push_back(name);
+        text.remove_prefix(size);
+    } while (take_prefix(text, ","));
+    if (parts.events.empty()) throw Error("it names no event; write '.*: condition' for all events");
+    take_prefix(text, ":");
+    parts.condition = trimmed(text);
+    return parts;
+}
+
 Filter::Filter(const Catalog& catalog) : catalog_(&catalog), builder_(std::make_shared<Builder>(catalog.abi())) {}
 
 void Filter::add_tests(std::span<Filter> filters, std::string_view text, std::vector<Tests>& tests) {
-    const std::vector<std::string_view> names = take_event_names(text, *filters[0].catalog_);
-    Condition condition{std::string{text}};
-    for (const std::string_view name : names) {
+    std::vector<const Catalog*> catalogs;
+    for (const Filter& filter : filters) catalogs.push_back(filter.catalog_);
+    const FilterText parts = split_filter(text, catalogs);
+    Condition condition{std::string{parts.condition}};
+    for (const std::string_view name : parts.events) {
         bool found = false;
         for (std::size_t i = 0; i < filters.size(); ++i) {
             Builder& builder = *filters[i].builder_;
             for (const EventType* type : types_named(*filters[i].catalog_, name)) {
                 found = true;
-                const Node* test =
-                    text.empty() ? builder.constant(1) : condition.compile(*filters[i].catalog_, *type, builder);
+                const Node* test = parts.condition.empty() ? builder.constant(1)
+                                                           : condition.compile(*filters[i].catalog_, *type, builder);
                 const Node*& earlier = tests[i][type->id()];
                 earlier = earlier == nullptr ? test : builder.binary(Op::LogicalOr, earlier, test);
             }
@@ -49,6 +71,7 @@ void Filter::add_tests(std::span<Filter> filters, std::string_view text, std::ve
         if (!found) throw_no_such_event(*filters[0].catalog_, name);
     }
     condition.require_all_fields();
+    for (Filter& filter : filters) filter.reads_task_name_ = filter.reads_task_name_ || condition.reads_task_name();
 }
 
 std::vector<Filter::Tests> Filter::tests_of(std::span<Filter> filters, std::span<const std::string> texts) {
@@ -64,52 +87,29 @@ std::vector<Filter::Tests> Filter::tests_of(std::span<Filter> filters, std::span
     return tests;
 }
 
-const Node* Filter::task_test(const EventType& type, const std::shared_ptr<const FilterRequest>& tasks) {
-    std::vector<const Field*> fields;
-    for (const std::string_view name : {"common_pid", "pid", "next_pid"}) {
-        if (const Field* field = type.find_field(name); field != nullptr && field->is_number()) fields.push_back(field);
+Filter Filter::of_types(const Catalog& catalog, std::span<const EventType* const> types) {
+    Filter filter{catalog};
+    filter.takes_stacks_along_ = false;
+    filter.others_.keep = {};
+    filter.rules_.assign(catalog.parts().by_id.size(), filter.others_);
+    for (const EventType* type : types) {
+        if (catalog.find(type->id()) == type) filter.rules_[type->id()] = {};
     }
-    return builder_->call(kInt, {}, [fields, tasks](const Context& context) {
-        const auto wanted = [&](const Field* field) {
-            const std::optional<std::uint64_t> pid = field->number(context.payload);
-            return pid && std::ranges::binary_search(tasks->pids, static_cast<std::int32_t>(*pid));
-        };
-        const bool named = !context.task.empty() && std::ranges::count(tasks->task_names, context.task) > 0;
-        return Value{named || std::ranges::any_of(fields, wanted) ? 1U : 0U};
-    });
+    return filter;
 }
 
 void Filter::make_rules(const FilterRequest& request, const Tests& keep, const Tests& drop) {
     dropped_flags_ = request.dropped_flags;
-    const bool by_task = !request.pids.empty() || !request.task_names.empty();
-    others_.keep = request.keep.empty() && request.types.empty() && !by_task;
-    if (others_.keep && request.drop.empty()) return;
-
-    auto tasks = std::make_shared<FilterRequest>(FilterRequest{.pids = request.pids, .task_names = request.task_names});
-    for (const std::string& name : request.task_names) {
-        std::ranges::copy(catalog_->parts().tasks->pids_named(name), std::back_inserter(tasks->pids));
-    }
-    std::ranges::sort(tasks->pids);
+    takes_stacks_along_ = request.types.empty();
+    others_.keep.possible = request.keep.empty() && request.types.empty();
+    if (others_.keep.possible && request.drop.empty()) return;
     rules_.assign(keep.size(), others_);
-    const Node* always = builder_->constant(1);
     for (const EventType* type : request.types.empty() ? catalog_->event_types() : std::span{request.types}) {
-        if (catalog_->find(type->id()) == nullptr) continue;
-        const Node* test = request.keep.empty() ? always : keep[type->id()];
-        if (test == nullptr) continue;
-        const auto also = [&](const Node* more) {
-            test = test == always ? more : builder_->binary(Op::LogicalAnd, test, more);
-        };
-        if (const Node* dropped = drop[type->id()]) {
-            also(builder_->call(kInt, {dropped},
-                                [dropped](Context& context) { return Value{passes(*dropped, context) ? 0U : 1U}; }));
-        }
-        if (by_task) also(task_test(*type, tasks));
-        rules_[type->id()] = test->is_constant() ? Rule{.keep = test->value != 0} : Rule{.test = test};
-    }
-    const EventType* stack = catalog_->find("ftrace", "kernel_stack");
-    if (stack != nullptr && !request.keep.empty() && request.types.empty() && keep[stack->id()] == nullptr &&
-        drop[stack->id()] == nullptr) {
-        following_stack_ = stack;
+        if (catalog_->find(type->id()) != type && std::ranges::count(catalog_->event_types(), type) == 0)
+            throw Error(fmt::format("the event type {} is of another trace", type->name()));
+        Rule& rule = rules_[type->id()];
+        rule.keep = request.keep.empty() ? Test{.possible = true} : test_of(keep[type->id()]);
+        rule.drop = test_of(drop[type->id()]);
     }
 }
 
@@ -118,11 +118,7 @@ std::vector<Filter> Filter::compile(std::span<const Catalog* const> catalogs, co
     for (const Catalog* catalog : catalogs) filters.push_back(Filter{*catalog});
     const std::vector<Tests> keep = tests_of(filters, request.keep);
     const std::vector<Tests> drop = tests_of(filters, request.drop);
-    try {
-        for (std::size_t i = 0; i < filters.size(); ++i) filters[i].make_rules(request, keep[i], drop[i]);
-    } catch (const SyntaxError& error) {
-        throw Error(std::string{"the filters together: "} + error.what());
-    }
+    for (std::size_t i = 0; i < filters.size(); ++i) filters[i].make_rules(request, keep[i], drop[i]);
     return filters;
 }
 

@@ -1,4 +1,4 @@
-// Which records are wanted, compiled to one test for each event type.
+// `-F` and `-v -F`, compiled to two tests for each event type.
 #pragma once
 
 #include <traceevt/catalog.hpp>
@@ -15,30 +15,55 @@ struct FilterRequest {
     std::vector<std::string> drop;
     /// If there are any, only these types.
     std::vector<const EventType*> types;
-    /// If there are any, only the records of these tasks, and those that name one in `pid` or `next_pid`.
-    std::vector<std::int32_t> pids;
-    std::vector<std::string> task_names;
     /// Records with one of these bits in `common_flags` are dropped.
     std::uint8_t dropped_flags = 0;
 };
 
+/// A filter's two parts.
+struct FilterText {
+    std::vector<std::string_view> events;
+    std::string_view condition;
+};
+
+/// A colon also joins a system and its event, and can be part of a name, so the catalogs decide where the list ends.
+/// Throws Error if it is empty.
+FilterText split_filter(std::string_view text, std::span<const Catalog* const> catalogs);
+
 /// For one Catalog, which it must not outlive. Any number of threads may use it.
 class Filter {
 public:
+    struct Test {
+        /// Whether any record can pass. With no `node`, all then do.
+        bool possible = false;
+        const Node* node = nullptr;
+
+        [[nodiscard]] bool is_certain() const { return possible && node == nullptr; }
+        [[nodiscard]] bool passes(Context& context) const {
+            return possible && (node == nullptr || Filter::passes(*node, context));
+        }
+    };
     struct Rule {
-        bool keep = true;
-        /// If there is one, it decides.
-        const Node* test = nullptr;
+        Test keep{.possible = true};
+        Test drop;
+
+        [[nodiscard]] bool can_keep() const { return keep.possible && !drop.is_certain(); }
     };
 
     /// One Filter for each catalog. Throws Error for a name that is in none of them, or text that is no filter.
     static std::vector<Filter> compile(std::span<const Catalog* const> catalogs, const FilterRequest& request);
 
+    /// It keeps those of `types` that are the catalog's, which may be none.
+    static Filter of_types(const Catalog& catalog, std::span<const EventType* const> types);
+
     [[nodiscard]] Rule rule(std::uint16_t id) const { return id < rules_.size() ? rules_[id] : others_; }
     [[nodiscard]] std::uint8_t dropped_flags() const { return dropped_flags_; }
-    [[nodiscard]] bool keeps_all() const { return rules_.empty() && others_.keep && dropped_flags_ == 0; }
-    /// The type of kernel stacks, if no filter names it: each is then kept if the record before it on its CPU is.
-    [[nodiscard]] const EventType* following_stack() const { return following_stack_; }
+    [[nodiscard]] bool keeps_all() const { return rules_.empty() && others_.keep.possible && dropped_flags_ == 0; }
+    /// Whether it keeps only what it names.
+    [[nodiscard]] bool is_a_list() const { return !others_.keep.possible; }
+    /// Whether a stack goes with the event that it was recorded for. It does unless types are asked for.
+    [[nodiscard]] bool takes_stacks_along() const { return takes_stacks_along_; }
+    /// Whether a condition reads `COMM`.
+    [[nodiscard]] bool reads_task_name() const { return reads_task_name_; }
 
     /// A test that needs a value which the record does not hold is false.
     static bool passes(const Node& test, Context& context) {
@@ -51,9 +76,9 @@ private:
     using Tests = std::vector<const Node*>;
 
     explicit Filter(const Catalog& catalog);
+
     static std::vector<Tests> tests_of(std::span<Filter> filters, std::span<const std::string> texts);
     static void add_tests(std::span<Filter> filters, std::string_view text, std::vector<Tests>& tests);
-    const Node* task_test(const EventType& type, const std::shared_ptr<const FilterRequest>& tasks);
     void make_rules(const FilterRequest& request, const Tests& keep, const Tests& drop);
 
     const Catalog* catalog_;
@@ -61,7 +86,8 @@ private:
     std::vector<Rule> rules_;
     Rule others_;
     std::uint8_t dropped_flags_ = 0;
-    const EventType* following_stack_ = nullptr;
+    bool takes_stacks_along_ = true;
+    bool reads_task_name_ = false;
 };
 
 }  // namespace traceevt

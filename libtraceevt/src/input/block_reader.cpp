@@ -180,22 +180,42 @@ bool BlockReader::find_block(std::uint64_t from, std::uint64_t limit, Block& blo
     return false;
 }
 
-void BlockReader::seek(const std::function<bool(std::uint64_t)>& is_early, Unpacker& unpacker) {
-    if (stretch_->source->is_live()) return;
+bool BlockReader::seek(std::uint64_t time, const std::function<std::uint64_t(std::uint64_t)>& corrected,
+                       Unpacker& unpacker) {
+    if (stretch_->source->is_live()) return true;
     Block block;
-    std::uint64_t low = position_;
-    std::uint64_t high = std::min(end_, stretch_->source->size());
-    while (low + 1 < high) {
-        const std::uint64_t middle = low + (high - low) / 2;
-        bool early = false;
-        if (find_block(middle, high, block, unpacker)) {
-            // The time of an empty or damaged sub-buffer means nothing. Going back is always safe.
-            const kbuf::SubBuffer page{as_bytes(block.bytes), layout_};
-            early = page.used() > 0 && page.fault() == kbuf::Fault::None && is_early(page.base_timestamp());
+    // The times that were seen, by their addresses.
+    std::map<std::uint64_t, std::uint64_t> seen;
+    const auto probe = [&](std::uint64_t from, std::uint64_t limit) {
+        if (!find_block(from, limit, block, unpacker)) return false;
+        // The time of an empty or damaged sub-buffer means nothing. Going back is always safe.
+        const kbuf::SubBuffer page{as_bytes(block.bytes), layout_};
+        if (page.used() == 0 || page.fault() != kbuf::Fault::None) return false;
+        seen[block.address] = page.base_timestamp();
+        return corrected(page.base_timestamp()) < time;
+    };
+    const auto search = [&](std::uint64_t low, std::uint64_t high, std::uint64_t& low_before) {
+        while (low + 1 < high) {
+            const std::uint64_t middle = low + (high - low) / 2;
+            if (probe(middle, high)) {
+                low_before = std::exchange(low, block.address);
+            } else {
+                high = middle;
+            }
         }
-        early ? low = block.address : high = middle;
-    }
-    if (low != position_) go_to(low);
+        return low;
+    };
+    const std::uint64_t end = std::min(end_, stretch_->source->size());
+    probe(position_, end);
+    std::uint64_t before = position_;
+    std::uint64_t found = time == 0 ? position_ : search(position_, end, before);
+    // A time that is too early would have drawn the search to itself, so a second one looks only before it.
+    found = search(before, found, before);
+    // A clock that started anew shows in a late sub-buffer, which the search need not have met.
+    probe(end - std::min((end - position_) / 16, end), end);
+    if (!std::ranges::is_sorted(seen, {}, [](const auto& entry) { return entry.second; })) return false;
+    if (found != position_) go_to(found);
+    return true;
 }
 
 void BlockReader::go_to(std::uint64_t address) {

@@ -36,15 +36,17 @@ public:
     void load(Block& block, Unpacker& unpacker) const;
     bool next(Block& block, Unpacker& unpacker);
 
-    /// Goes to the block that holds the last sub-buffer whose timestamp `is_early`, or to the first. It is a binary
-    /// search, so it takes the sub-buffers to be in order.
-    void seek(const std::function<bool(std::uint64_t)>& is_early, Unpacker& unpacker);
+    /// Goes to a block shortly before the first sub-buffer whose timestamp is `time` or later, once `corrected`. It
+    /// is a binary search, which one wrong timestamp does not lead astray. False, and it stays at the start, if it
+    /// meets sub-buffers that are out of order.
+    bool seek(std::uint64_t time, const std::function<std::uint64_t(std::uint64_t)>& corrected, Unpacker& unpacker);
     /// Goes to the block at an address that an earlier walk gave.
     void go_to(std::uint64_t address);
 
     [[nodiscard]] std::uint64_t file_offset(const Block& block, std::size_t offset) const {
         return stretch_->file_offset(block.address, offset);
     }
+    [[nodiscard]] const kbuf::Layout& layout() const { return layout_; }
     [[nodiscard]] bool is_compressed() const { return stretch_->is_compressed(); }
     [[nodiscard]] Damage damage(Damage::Kind kind, std::uint64_t offset, std::string cause) const;
 

@@ -9,7 +9,9 @@
 #include "input/compression.hpp"
 #include "input/corrections.hpp"
 #include "input/damage_log.hpp"
+#include "input/input_files.hpp"
 #include "input/source.hpp"
+#include "names/earlier_boot.hpp"
 
 namespace traceevt {
 
@@ -44,6 +46,8 @@ struct Instance {
     /// The kernel's `stats` file of each CPU.
     std::map<std::uint32_t, std::string> statistics;
     std::string last_boot_info;
+    /// If it holds the records of an earlier boot, where their addresses are now.
+    std::optional<EarlierBoot> boot;
 
     /// A number from a CPU's statistics, such as `overrun`.
     [[nodiscard]] std::optional<std::uint64_t> statistic(std::optional<std::uint32_t> cpu, std::string_view key) const;
@@ -53,6 +57,13 @@ struct Instance {
 struct StoredOption {
     std::uint16_t id = 0;
     std::string payload;
+};
+
+/// A virtual machine that was traced together with its host.
+struct Guest {
+    std::uint64_t trace_id = 0;
+    /// The host's threads that run its CPUs.
+    std::vector<std::int32_t> threads;
 };
 
 struct Capture {
@@ -65,6 +76,8 @@ struct Capture {
     Compression compression = Compression::None;
     std::string recorder_version;
     std::vector<StoredOption> options;
+    std::optional<std::uint64_t> trace_id;
+    std::vector<Guest> guests;
     /// Whether the file lists the kernel's clocks. trace-cmd rounds `--ts-diff` only then.
     bool lists_clocks = false;
 
@@ -80,6 +93,7 @@ struct Capture {
     Corrections corrections;
     bool raw_times = false;
     std::shared_ptr<const PerfFile> perf;
+    InputFiles files;
     std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
 
     /// Adds it if it is not there. Throws Error past the limit.

@@ -57,8 +57,11 @@ bool can_start(Compression compression, std::string_view bytes) {
 }
 
 ZSTD_DCtx* Decompressor::zstd() {
-    if (!zstd_) zstd_.reset(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    if (zstd_) return zstd_.get();
+    zstd_.reset(ZSTD_createDCtx(), ZSTD_freeDCtx);
     if (!zstd_) throw std::bad_alloc{};
+    if (window_ == Window::Any)
+        ZSTD_DCtx_setParameter(zstd_.get(), ZSTD_d_windowLogMax, ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
     return zstd_.get();
 }
 

@@ -19,6 +19,11 @@ bool can_start(Compression compression, std::string_view bytes);
 /// Keeps its working memory between calls, so each thread needs its own.
 class Decompressor {
 public:
+    /// How far back a zstd stream may refer. `zstd --long` goes past the usual 128 MiB, up to 2 GiB.
+    enum class Window : std::uint8_t { Usual, Any };
+    Decompressor() = default;
+    explicit Decompressor(Window window) : window_(window) {}
+
     /// False unless `packed` holds exactly `size` bytes. Memory is taken only as the data proves to need it.
     bool unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out);
     /// What can be had from data whose end is missing.
@@ -31,6 +36,7 @@ public:
 private:
     ZSTD_DCtx_s* zstd();
 
+    Window window_ = Window::Usual;
     std::shared_ptr<ZSTD_DCtx_s> zstd_;
 };
 

@@ -7,12 +7,15 @@
 namespace traceevt {
 namespace {
 
-std::uint64_t scaled(std::uint64_t time, std::uint64_t multiplier, std::uint64_t shift) {
-    return shift > 127 ? 0 : static_cast<std::uint64_t>(UInt128{time} * multiplier >> shift);
+Int128 scaled(Int128 time, std::uint64_t multiplier, std::uint64_t shift) {
+    if (shift > 127) return 0;
+    const UInt128 product = UInt128{static_cast<std::uint64_t>(time < 0 ? -time : time)} * multiplier >> shift;
+    const Int128 size = static_cast<std::uint64_t>(std::min<UInt128>(product, UINT64_MAX));
+    return time < 0 ? -size : size;
 }
 
-std::uint64_t host_time(std::uint64_t time, const std::vector<Corrections::Sample>& samples, bool interpolate) {
-    if (samples.size() == 1) return time + static_cast<std::uint64_t>(samples[0].offset);
+Int128 host_time(std::uint64_t time, const std::vector<Corrections::Sample>& samples, bool interpolate) {
+    if (samples.size() == 1) return Int128{time} + samples[0].offset;
     const auto after = std::upper_bound(samples.begin() + 1, samples.end() - 1, time,
                                         [](std::uint64_t value, const auto& sample) { return value < sample.time; });
     const Corrections::Sample& before = *(after - 1);
@@ -23,31 +26,52 @@ std::uint64_t host_time(std::uint64_t time, const std::vector<Corrections::Sampl
         const auto drift = static_cast<std::int64_t>(Int128{after->offset} - before.offset);
         offset += (elapsed * drift + span / 2) / span;
     }
-    return scaled(time, before.scale, before.fraction_bits) + static_cast<std::uint64_t>(offset);
+    return scaled(time, before.scale, before.fraction_bits) + static_cast<std::int64_t>(offset);
+}
+
+std::uint64_t in_range(Int128 time) {
+    return static_cast<std::uint64_t>(std::clamp<Int128>(time, 0, UINT64_MAX));
+}
+
+Int128 corrected_time(const Corrections& corrections, std::uint64_t raw, std::optional<std::uint32_t> cpu,
+                      std::vector<TimeStep>* steps) {
+    using enum TimeStep::Kind;
+    Int128 time = raw;
+    const auto step = [&](TimeStep::Kind kind, Int128 result) {
+        if (steps != nullptr)
+            steps->push_back(
+                {.kind = kind, .change = static_cast<std::int64_t>(result - time), .time = in_range(result)});
+        time = result;
+    };
+    if (cpu && *cpu < corrections.guest_samples.size() && !corrections.guest_samples[*cpu].empty()) {
+        step(GuestShift, host_time(raw, corrections.guest_samples[*cpu], corrections.interpolate));
+    }
+    if (corrections.ticks_per_second != 0) {
+        step(ToNanoseconds, time * kSecond / corrections.ticks_per_second);
+    } else if (corrections.multiplier != 0) {
+        step(ToNanoseconds, scaled(time, corrections.multiplier, corrections.shift));
+    }
+    if (corrections.date != 0) step(Date, time + corrections.date);
+    if (corrections.offset != 0) step(Offset, time + corrections.offset);
+    if (corrections.asked_offset != 0) step(AskedOffset, time + corrections.asked_offset);
+    return time;
 }
 
 }  // namespace
 
+Corrections::Shift Corrections::as_shift() const {
+    const Int128 sum = Int128{date} + offset + asked_offset;
+    const std::uint64_t size = in_range(sum < 0 ? -sum : sum);
+    return sum < 0 ? Shift{.least = size, .change = 0 - size} : Shift{.most = UINT64_MAX - size, .change = size};
+}
+
 std::uint64_t Corrections::apply(std::uint64_t time, std::optional<std::uint32_t> cpu,
                                  std::vector<TimeStep>* steps) const {
-    using enum TimeStep::Kind;
-    const auto step = [&](TimeStep::Kind kind, std::uint64_t result) {
-        if (steps != nullptr)
-            steps->push_back({.kind = kind, .change = static_cast<std::int64_t>(result - time), .time = result});
-        time = result;
-    };
-    if (cpu && *cpu < guest_samples.size() && !guest_samples[*cpu].empty()) {
-        step(GuestShift, host_time(time, guest_samples[*cpu], interpolate));
-    }
-    if (ticks_per_second != 0) {
-        step(ToNanoseconds, static_cast<std::uint64_t>(UInt128{time} * kSecond / ticks_per_second));
-    } else if (multiplier != 0) {
-        step(ToNanoseconds, scaled(time, multiplier, shift));
-    }
-    if (date != 0) step(Date, time + date);
-    if (offset != 0) step(Offset, time + offset);
-    if (asked_offset != 0) step(AskedOffset, time + asked_offset);
-    return time;
+    return in_range(corrected_time(*this, time, cpu, steps));
+}
+
+std::uint64_t Corrections::shortfall(std::uint64_t time, std::optional<std::uint32_t> cpu) const {
+    return in_range(-corrected_time(*this, time, cpu, nullptr));
 }
 
 }  // namespace traceevt

@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "base/strings.hpp"
 #include "input/listing.hpp"
+#include "input/page_checks.hpp"
 #include "input/spool.hpp"
 #include "schema/header_page.hpp"
 
@@ -29,23 +30,63 @@ std::optional<std::uint32_t> cpu_in(const fs::path& path) {
     return std::nullopt;
 }
 
-void list_cpus(Instance& instance, const fs::path& folder) {
+/// Throws Error if they cannot be read.
+SourcePointer open_pages(Capture& capture, const fs::path& path) {
+    const std::optional<fs::path> found = plain_or_packed(path);
+    if (!found) throw Error(path, std::nullopt, "there is no such file");
+    capture.files.add(*found);
+    const SourcePointer source = path_source(*found);
+    return is_compressed(source->read(0, kSniffSize)) ? spool(
+                                                            source, [](std::string_view) {}, *capture.damage)
+                                                      : source;
+}
+
+void list_cpus(Capture& capture, Instance& instance, const fs::path& folder) {
     fs::path parent = folder;
     for (const char* name : {"traces", "per_cpu"}) {
         if (is_folder(folder / name)) parent = folder / name;
     }
+    std::set<std::uint32_t> cpus;
     for (const fs::path& entry : entries_of(parent)) {
         const std::optional<std::uint32_t> cpu = cpu_in(entry.filename());
-        if (!cpu || entry.filename() != fmt::format("cpu{}", *cpu)) continue;
-        if (std::string text = text_if_there(entry / "stats"); !text.empty())
-            instance.statistics[*cpu] = std::move(text);
-        const fs::path pages = is_folder(entry) ? entry / "trace_pipe_raw" : entry;
-        if (!is_file(pages)) continue;
-        refuse_live_tracefs(pages);
-        const SourcePointer source = path_source(pages);
-        instance.cpus.push_back({.cpu = cpu, .source = source, .size = source->size()});
+        const fs::path plain = parent / fmt::format("cpu{}", cpu.value_or(0));
+        if (cpu && (entry == plain || entry == plain_or_packed(plain))) cpus.insert(*cpu);
     }
-    std::ranges::sort(instance.cpus, {}, &Stretch::cpu);
+    // The kernel has a folder for every CPU, so one that is missing between others was not copied.
+    if (parent.filename() == "per_cpu" && !cpus.empty()) {
+        for (std::uint32_t cpu = *cpus.begin(); cpu < *cpus.rbegin(); ++cpu) cpus.insert(cpu);
+    }
+    for (const std::uint32_t cpu : cpus) {
+        const fs::path entry = parent / fmt::format("cpu{}", cpu);
+        const fs::path pages = is_folder(entry) ? entry / "trace_pipe_raw" : entry;
+        refuse_live_tracefs(pages);
+        capture.cpu_count = std::max(capture.cpu_count, cpu + 1);
+        try {
+            if (std::string text = capture.files.text_if_there(entry / "stats"); !text.empty())
+                instance.statistics[cpu] = std::move(text);
+            const SourcePointer source = open_pages(capture, pages);
+            instance.cpus.push_back({.cpu = cpu, .source = source, .size = source->size()});
+            if (source->size() == 0 && instance.statistic(cpu, "entries") > 0U)
+                throw Error(pages, std::nullopt, "the file is empty, though the statistics count events");
+        } catch (const Error& error) {
+            if (instance.statistic(cpu, "entries") == 0U && instance.statistic(cpu, "read events") == 0U) continue;
+            capture.damage->add({Damage::Kind::Truncated, error.file(), error.offset(), cpu,
+                                 "its pages are missing: " + error.cause()});
+        }
+    }
+}
+
+/// A size that is too small shows as damage at once. One that is too large would only pass over sub-buffers.
+void check_page_size(const Instance& instance) {
+    for (const Stretch& stretch : instance.cpus) {
+        if (stretch.source->is_live()) continue;
+        const std::string first = stretch.source->read(0, instance.layout.size);
+        const std::optional<std::uint32_t> size = smaller_page_size(as_bytes(first), instance.layout);
+        if (!size) continue;
+        throw Error(stretch.source->name(), *size,
+                    fmt::format("a sub-buffer starts here, so they have {0} bytes and not {1}; give --page-size {0}",
+                                *size, instance.layout.size));
+    }
 }
 
 /// No text file states the byte order, but in the wrong one the commit word or the first record makes no sense.
@@ -87,11 +128,11 @@ void describe_pages(Capture& capture, const fs::path& formats, const OpenOptions
     capture.instances[0].layout = layout;
 }
 
-void read_settings(Instance& instance, const fs::path& folder, const OpenOptions& options) {
-    if (std::string clock = current_clock(text_if_there(folder / "trace_clock")); !clock.empty())
+void read_settings(InputFiles& files, Instance& instance, const fs::path& folder, const OpenOptions& options) {
+    if (std::string clock = current_clock(files.text_if_there(folder / "trace_clock")); !clock.empty())
         instance.clock = std::move(clock);
-    instance.last_boot_info = text_if_there(folder / "last_boot_info");
-    const auto kibibytes = parse_integer<std::uint32_t>(trimmed(text_if_there(folder / "buffer_subbuf_size_kb")));
+    instance.last_boot_info = files.text_if_there(folder / "last_boot_info");
+    const auto kibibytes = parse_integer<std::uint32_t>(trimmed(files.text_if_there(folder / "buffer_subbuf_size_kb")));
     if (!options.page_size && kibibytes && is_subbuffer_size(*kibibytes * limits::kKiB)) {
         instance.layout.size = *kibibytes * 1024;
     }
@@ -119,13 +160,14 @@ void read_folder(Capture& capture, const fs::path& folder, const OpenOptions& op
     std::vector<std::string> starts;
     bool has_pages = false;
     for (std::size_t i = 0; i < folders.size(); ++i) {
-        list_cpus(capture.instances[i], folders[i]);
+        list_cpus(capture, capture.instances[i], folders[i]);
         for (const Stretch& stretch : capture.instances[i].cpus) {
             has_pages = true;
-            capture.cpu_count = std::max(capture.cpu_count, stretch.cpu.value_or(0) + 1);
             if (stretch.size != 0 && starts.size() < 15) starts.push_back(stretch.source->read(0, kSniffSize));
         }
     }
+    if (const std::vector<Damage> missing = capture.damage->entries(); !has_pages && !missing.empty())
+        throw Error(missing[0].file, missing[0].offset, "this folder has no pages to read; " + missing[0].cause);
     if (!has_pages)
         throw Error(folder, std::nullopt, "this folder has no pages: per_cpu/cpuN/trace_pipe_raw is missing");
     const bool own_formats = is_folder(folder / "events") || is_folder(folder / "formats") || !needs_no_formats;
@@ -133,7 +175,8 @@ void read_folder(Capture& capture, const fs::path& folder, const OpenOptions& op
     const kbuf::Layout layout = capture.instances[0].layout;
     for (std::size_t i = 0; i < folders.size(); ++i) {
         capture.instances[i].layout = layout;
-        read_settings(capture.instances[i], folders[i], options);
+        read_settings(capture.files, capture.instances[i], folders[i], options);
+        check_page_size(capture.instances[i]);
     }
 }
 
@@ -141,7 +184,7 @@ void read_bare_pages(Capture& capture, const SourcePointer& source, const OpenOp
     const std::string start = source->read(0, kSniffSize);
     describe_pages(capture, options.formats, options, {start});
     Instance& instance = capture.instances[0];
-    if (!options.formats.empty()) read_settings(instance, options.formats, options);
+    if (!options.formats.empty()) read_settings(capture.files, instance, options.formats, options);
     const bool described = !options.formats.empty() || options.page_size || options.long_size || options.byte_order;
     const kbuf::SubBuffer first{as_bytes(start), instance.layout};
     if (!described && (first.used() == 0 || first.header_fault() == kbuf::Fault::UsedTooLarge)) {
@@ -155,6 +198,7 @@ void read_bare_pages(Capture& capture, const SourcePointer& source, const OpenOp
     if (cpu >= limits::kCpus) throw Error(fmt::format("a CPU's number is past the limit of {}", limits::kCpus - 1));
     capture.cpu_count = cpu ? *cpu + 1 : 1;
     instance.cpus.push_back({.cpu = cpu, .source = source, .size = source->size()});
+    check_page_size(instance);
 }
 
 }  // namespace traceevt

@@ -24,6 +24,7 @@ std::uint8_t long_size_in(const std::vector<std::pair<fs::path, std::string>>& f
 }  // namespace
 
 void read_formats_folder(Capture& capture, const fs::path& folder, ByteOrder order) {
+    capture.files.add(folder);
     fs::path events = folder;
     for (const char* name : {"formats", "events"}) {
         if (is_folder(folder / name)) events = folder / name;
@@ -33,11 +34,11 @@ void read_formats_folder(Capture& capture, const fs::path& folder, ByteOrder ord
         for (const fs::path& event : is_folder(system) ? entries_of(system) : std::vector<fs::path>{}) {
             if (!is_file(event / "format")) continue;
             capture.damage->attempt("a format is skipped",
-                                    [&] { formats.emplace_back(event, read_text_file(event / "format")); });
+                                    [&] { formats.emplace_back(event, capture.files.read(event / "format")); });
         }
     }
-    capture.header_page = text_if_there(events / "header_page");
-    capture.header_event = text_if_there(events / "header_event");
+    capture.header_page = capture.files.text_if_there(events / "header_page");
+    capture.header_event = capture.files.text_if_there(events / "header_event");
     if (formats.empty() && capture.header_page.empty()) {
         throw Error(folder, std::nullopt, "there are no event formats here: events/SYSTEM/EVENT/format is missing");
     }
@@ -53,10 +54,10 @@ void read_formats_folder(Capture& capture, const fs::path& folder, ByteOrder ord
     }
     const fs::path top =
         events == folder && (folder / "").parent_path().filename() == "events" ? folder / ".." : folder;
-    capture.catalog.set_task_names(text_if_there(top / "saved_cmdlines"));
-    capture.catalog.set_strings(text_if_there(top / "printk_formats"));
-    capture.catalog.set_symbols(text_if_there(top / "kallsyms"));
-    capture.instances[0].clock = current_clock(text_if_there(top / "trace_clock"));
+    capture.catalog.set_task_names(capture.files.text_if_there(top / "saved_cmdlines"));
+    capture.catalog.set_strings(capture.files.text_if_there(top / "printk_formats"));
+    capture.catalog.set_symbols(with_symbol_types(capture.files.text_if_there(top / "kallsyms")));
+    capture.instances[0].clock = current_clock(capture.files.text_if_there(top / "trace_clock"));
     capture.lists_clocks = !capture.instances[0].clock.empty();
 }
 

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <traceevt/error.hpp>
 
-#include "base/strings.hpp"
-#include "input/source.hpp"
-
 namespace traceevt {
 
 namespace fs = std::filesystem;
@@ -30,9 +27,11 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
     }
 }
 
-std::string text_if_there(const fs::path& path) {
-    std::string text = is_file(path) ? without_carriage_returns(read_text_file(path)) : "";
-    return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
+std::optional<fs::path> plain_or_packed(const fs::path& path) {
+    for (const char* suffix : {"", ".gz", ".zst", ".xz"}) {
+        if (fs::path candidate = path.native() + suffix; is_file(candidate)) return candidate;
+    }
+    return std::nullopt;
 }
 
 }  // namespace traceevt

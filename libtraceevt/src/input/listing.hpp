@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 namespace traceevt {
@@ -10,7 +11,7 @@ bool is_folder(const std::filesystem::path& path);
 bool is_file(const std::filesystem::path& path);
 /// By name.
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder);
-/// With CRLF made LF. Empty if there is no such file.
-std::string text_if_there(const std::filesystem::path& path);
+/// The file of that name or, failing that, the one that gzip, zstd or xz made of it.
+std::optional<std::filesystem::path> plain_or_packed(const std::filesystem::path& path);
 
 }  // namespace traceevt

@@ -8,6 +8,7 @@
 #include "catalog/parts.hpp"
 #include "input/dat/trace_dat.hpp"
 #include "input/folder.hpp"
+#include "input/kernel_facts.hpp"
 #include "input/listing.hpp"
 #include "input/perf/perf_file.hpp"
 #include "input/spool.hpp"
@@ -52,7 +53,7 @@ Capture::Kind kind_of(const std::string& name, std::string_view start, bool page
 
 void apply_options(Capture& capture, const OpenOptions& options) {
     for (const std::filesystem::path& path : options.btf) {
-        std::string bytes = read_text_file(path);
+        std::string bytes = capture.files.read(path);
         try {
             capture.catalog.add_btf(std::move(bytes));
         } catch (const Error& error) {
@@ -60,18 +61,19 @@ void apply_options(Capture& capture, const OpenOptions& options) {
         }
     }
     if (!options.kallsyms.empty()) {
-        capture.catalog.set_symbols(read_text_file(options.kallsyms));
+        capture.catalog.set_symbols(with_symbol_types(capture.files.read(options.kallsyms)));
         if (capture.catalog.parts().symbols->size() == 0) {
             throw Error(options.kallsyms, std::nullopt,
                         "it has no symbols; /proc/kallsyms shows addresses to root alone");
         }
     }
     capture.corrections.ticks_per_second = options.ticks_per_second;
-    capture.corrections.asked_offset = static_cast<std::uint64_t>(options.time_offset);
+    capture.corrections.asked_offset = options.time_offset;
     if (options.without_date) capture.corrections.date = 0;
     if (options.raw_times) capture.corrections = {};
     capture.raw_times = options.raw_times;
     add_blk_type(capture.catalog);
+    settle_kernel_facts(capture);
 }
 
 Capture read_source(Capture capture, const SourcePointer& source, std::string_view start, const OpenOptions& options,
@@ -84,36 +86,28 @@ Capture read_source(Capture capture, const SourcePointer& source, std::string_vi
     return capture;
 }
 
-Capture read_spooled(Capture capture, std::string start, const ReadNext& next, const OpenOptions& options,
-                     bool pages_allowed) {
-    const auto check = [&](std::string_view unpacked) { kind_of(capture.name, unpacked, pages_allowed); };
-    const SourcePointer source = spool(capture.name, std::move(start), next, check, *capture.damage);
+/// For `spool`, so that a large file of the wrong kind is refused at once.
+auto kind_checker(const std::string& name, bool pages_allowed) {
+    return [name, pages_allowed](std::string_view start) { kind_of(name, start, pages_allowed); };
+}
+
+Capture read_file(Capture capture, SourcePointer source, const OpenOptions& options, bool pages_allowed) {
+    if (is_compressed(source->read(0, kSniffSize)))
+        source = spool(source, kind_checker(capture.name, pages_allowed), *capture.damage);
     return read_source(std::move(capture), source, source->read(0, kSniffSize), options, pages_allowed);
 }
 
-Capture read_file(const SourcePointer& source, const OpenOptions& options, bool pages_allowed) {
-    Capture capture{.name = source->name()};
-    const std::string start = source->read(0, kSniffSize);
-    if (!is_compressed(start)) return read_source(std::move(capture), source, start, options, pages_allowed);
-    std::uint64_t position = start.size();
-    const ReadNext next = [&](std::span<char> out) {
-        const std::size_t count = source->read_at(position, out);
-        position += count;
-        return count;
-    };
-    return read_spooled(std::move(capture), start, next, options, pages_allowed);
-}
-
-Capture read_pipe(Descriptor pipe, const OpenOptions& options, bool live, bool pages_allowed) {
+Capture read_pipe(Capture capture, Descriptor pipe, const OpenOptions& options, bool live, bool pages_allowed) {
     if (isatty(pipe.number()) != 0) throw Error(pipe.name(), std::nullopt, "this is a terminal, not a trace");
-    Capture capture{.name = pipe.name()};
     std::string start(kSniffSize, '\0');
     start.resize(pipe.read(start));
     if (live && !is_compressed(start) && kind_of(capture.name, start, pages_allowed) == Capture::Kind::Pages) {
         return read_source(std::move(capture), live_source(std::move(pipe), start), start, options, pages_allowed);
     }
-    return read_spooled(
-        std::move(capture), start, [&](std::span<char> out) { return pipe.read(out); }, options, pages_allowed);
+    const ReadNext next = [&](std::span<char> out) { return pipe.read(out); };
+    const SourcePointer source =
+        spool(capture.name, start, next, kind_checker(capture.name, pages_allowed), *capture.damage);
+    return read_source(std::move(capture), source, source->read(0, kSniffSize), options, pages_allowed);
 }
 
 }  // namespace
@@ -125,23 +119,27 @@ Capture open_capture(const std::filesystem::path& path, const OpenOptions& optio
                                : Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
     struct stat status{};
     if (fstat(file.number(), &status) != 0) file.fail("cannot read");
+    Capture capture{.name = file.name()};
+    capture.files.add(status);
     if (S_ISDIR(status.st_mode)) {
-        Capture capture{.name = path, .kind = Capture::Kind::Folder};
-        tolerance.formats_only ? read_formats_folder(capture, path, options.byte_order.value_or(ByteOrder::Little))
-                               : read_folder(capture, path, options, tolerance.bare_pages);
+        capture.kind = Capture::Kind::Folder;
+        if (tolerance.formats_only) {
+            read_formats_folder(capture, path, options.byte_order.value_or(ByteOrder::Little));
+        } else {
+            read_folder(capture, path, options, tolerance.bare_pages);
+        }
         apply_options(capture, options);
         return capture;
     }
     const bool pages_allowed = tolerance.bare_pages || allows_pages(options);
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
-        return read_pipe(std::move(file), options, tolerance.live, pages_allowed);
-    std::string name = file.name();
-    return read_file(file_source(std::move(file), std::move(name), static_cast<std::uint64_t>(status.st_size)), options,
-                     pages_allowed);
+        return read_pipe(std::move(capture), std::move(file), options, tolerance.live, pages_allowed);
+    SourcePointer source = file_source(std::move(file), capture.name, static_cast<std::uint64_t>(status.st_size));
+    return read_file(std::move(capture), std::move(source), options, pages_allowed);
 }
 
 Capture open_capture(const SourcePointer& source, const OpenOptions& options) {
-    return read_file(source, options, allows_pages(options));
+    return read_file({.name = source->name()}, source, options, allows_pages(options));
 }
 
 }  // namespace traceevt

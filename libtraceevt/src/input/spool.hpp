@@ -17,5 +17,10 @@ bool is_compressed(std::string_view start);
 /// result, and throws if there is no point in going on.
 SourcePointer spool(const std::string& name, std::string start, const ReadNext& next,
                     const std::function<void(std::string_view)>& check, DamageLog& damage);
+/// The same for a file that is compressed whole.
+SourcePointer spool(const SourcePointer& source, const std::function<void(std::string_view)>& check, DamageLog& damage);
+
+/// A compressed table, such as kallsyms. Throws Error if it is damaged or too large.
+std::string unpacked(const std::string& name, std::string_view bytes);
 
 }  // namespace traceevt

@@ -5,10 +5,27 @@
 #include "base/strings.hpp"
 
 namespace traceevt {
+namespace {
 
-EarlierBoot::EarlierBoot(std::string_view last_boot_info, std::string_view modules,
-                         std::optional<std::uint64_t> kernel_text) {
-    std::map<std::string_view, std::optional<std::uint64_t>> present{{"[kernel]", kernel_text}};
+/// Linux 6.12 to 6.14 state how far the kernel has moved, in place of where it was.
+std::optional<std::uint64_t> text_delta(std::string_view last_boot_info) {
+    for (std::string_view line : split(last_boot_info, '\n')) {
+        if (take_prefix(line, "text delta:")) return parse_c_integer(trimmed(line));
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+EarlierBoot::EarlierBoot(std::string_view last_boot_info, std::string_view modules, KernelImage kernel_image) {
+    if (const std::optional<std::uint64_t> delta = text_delta(last_boot_info)) {
+        // It is the kernel's own, and says nothing of where modules were. They lay outside its image.
+        const auto [start, end] = kernel_image;
+        if (start) bases_[*start - *delta] = *start;
+        if (start && end) bases_[*end - *delta] = std::nullopt;
+        return;
+    }
+    std::map<std::string_view, std::optional<std::uint64_t>> present{{"[kernel]", kernel_image.start}};
     for (const std::string_view line : split(modules, '\n')) {
         const auto words = split(line, ' ');
         const auto base = std::ranges::find_if(words, [](std::string_view word) { return word.starts_with("0x"); });
@@ -22,7 +39,7 @@ EarlierBoot::EarlierBoot(std::string_view last_boot_info, std::string_view modul
 }
 
 bool EarlierBoot::is_current(std::string_view last_boot_info) {
-    return trimmed(last_boot_info).empty() || contains(last_boot_info, "# Current");
+    return trimmed(last_boot_info).empty() || contains(last_boot_info, "# Current") || text_delta(last_boot_info) == 0U;
 }
 
 std::optional<std::uint64_t> EarlierBoot::moved(std::uint64_t address) const {

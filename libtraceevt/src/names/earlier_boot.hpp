@@ -10,8 +10,14 @@ namespace traceevt {
 /// A persistent buffer holds the addresses of an earlier boot. This moves them to where the same code is now.
 class EarlierBoot {
 public:
-    /// Takes the instance's `last_boot_info`, the present `/proc/modules`, and the present address of `_text`.
-    EarlierBoot(std::string_view last_boot_info, std::string_view modules, std::optional<std::uint64_t> kernel_text);
+    /// Where the kernel itself is now, as far as that is known.
+    struct KernelImage {
+        std::optional<std::uint64_t> start;
+        std::optional<std::uint64_t> end;
+    };
+
+    /// Takes the instance's `last_boot_info`, and the present `/proc/modules`.
+    EarlierBoot(std::string_view last_boot_info, std::string_view modules, KernelImage kernel_image);
 
     /// Whether the buffer is of the present boot after all.
     static bool is_current(std::string_view last_boot_info);

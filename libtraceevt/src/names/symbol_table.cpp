@@ -63,6 +63,20 @@ bool is_code(char type) {
 
 }  // namespace
 
+std::string with_symbol_types(std::string listing) {
+    std::string_view rest = trimmed(listing);
+    const std::vector<std::string_view> words = split(rest.substr(0, rest.find('\n')), ' ');
+    if (words.size() < 2 || (words.size() > 2 && !words[2].starts_with('['))) return listing;
+    std::string kallsyms;
+    while (!rest.empty()) {
+        std::string_view line = take_until(rest, '\n');
+        kallsyms.append(take_until(line, ' ')).append(" t ").append(take_until(line, ' '));
+        if (!line.empty()) kallsyms.append("\t").append(line);
+        kallsyms += '\n';
+    }
+    return kallsyms;
+}
+
 SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), text_size_(text_.size()) {
     constexpr std::size_t kShortLine = 32;
     text_.append(kCopyStep, '\0');

@@ -55,4 +55,8 @@ private:
     bool lists_data_ = false;
 };
 
+/// `report -f` lists symbols without their types. This makes such a list one of kallsyms, and leaves any other as it
+/// is.
+std::string with_symbol_types(std::string listing);
+
 }  // namespace traceevt

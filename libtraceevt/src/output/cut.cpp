@@ -35,15 +35,10 @@ void note_what_changes(const Plan& plan, const Tables& tables, const CutOptions&
     if (!tables.btf.empty() && capture.catalog.parts().btf->size() > 1) {
         options.on_notice("the BTF of modules is left out: a trace.dat has a place for that of vmlinux alone");
     }
-    const bool selects = plan.from != 0 || plan.to != UINT64_MAX || !plan.cpus.empty() || !plan.filters[0].keeps_all();
+    const bool selects = plan.has_window() || !plan.cpus.empty() || !plan.keeps_all();
     for (const Plan::Group& group : plan.groups) {
         const Instance& instance = *group.instance;
         if (instance.text && selects) options.on_notice("a latency tracer's text has no records, and is copied whole");
-        if (options.version == 7 && !instance.clock.empty() && instance.clock != capture.instances[0].clock) {
-            options.on_notice(fmt::format(
-                "'{}' has the clock '{}', and version 7 is read with the top instance's; --file-version 6 keeps both",
-                instance.name, instance.clock));
-        }
     }
 }
 

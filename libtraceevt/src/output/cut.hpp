@@ -3,13 +3,14 @@
 
 #include <filesystem>
 
+#include "base/pending_file.hpp"
 #include "stream/pipeline.hpp"
 
 namespace traceevt {
 
 struct CutOptions {
     std::filesystem::path path;
-    bool overwrite = false;
+    FileRules file;
     /// 6 or 7.
     unsigned version = 7;
     /// Version 6 has none.

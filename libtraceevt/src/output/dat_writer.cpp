@@ -6,7 +6,7 @@
 namespace traceevt {
 
 DatWriter::DatWriter(const Plan& plan, const CutOptions& options, const RunOptions& run)
-    : plan_(&plan), options_(&options), run_(&run), file_(options.path, options.overwrite) {
+    : plan_(&plan), options_(&options), run_(&run), file_(options.path, options.file) {
     if (file_.is_direct()) spool_.emplace(Descriptor::temporary());
 }
 

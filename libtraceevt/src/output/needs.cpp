@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "catalog/parts.hpp"
-#include "input/boot.hpp"
 #include "print/stand_ins.hpp"
+#include "stream/environments.hpp"
 
 namespace traceevt {
 namespace {
@@ -18,22 +18,22 @@ Catalog without_btf(const Catalog& catalog) {
     bare.parts().symbols.reset([&parts] { return SymbolTable{std::string{parts.symbols->text()}}; });
     bare.parts().strings.reset([&parts] { return *parts.strings; });
     bare.parts().tasks.reset([&parts] { return *parts.tasks; });
+    bare.parts().pads_records_to_8.reset([&parts] { return *parts.pads_records_to_8; });
     return bare;
 }
 
 /// Prints one instance's records in every style, and notes what that looks up. One to a thread.
 class NeedFinder {
 public:
-    NeedFinder(const Lane& lane, const Catalog& bare, Needs& needs)
+    NeedFinder(const Lane& lane, const Catalog& bare, TableNeeds& needs)
         : catalog_(&lane.capture->catalog),
           needs_(&needs),
-          boot_(earlier_boot_of(*lane.capture, *lane.instance)),
-          kernel_(*catalog_, Dialect::Kernel, lane.unit(), boot_ ? &*boot_ : nullptr),
-          trace_cmd_(*catalog_, Dialect::TraceCmd, lane.unit(), boot_ ? &*boot_ : nullptr),
-          bare_(bare, Dialect::Kernel, lane.unit(), boot_ ? &*boot_ : nullptr),
+          kernel_(environment_of(*lane.capture, *lane.instance, Dialect::Kernel)),
+          trace_cmd_(environment_of(*lane.capture, *lane.instance, Dialect::TraceCmd)),
+          bare_(kernel_.with_catalog(bare)),
           context_{.order = lane.order()} {
         kernel_.looked_up = trace_cmd_.looked_up = &needs.addresses;
-        needs.modules |= boot_.has_value();
+        needs.modules |= lane.instance->boot.has_value();
     }
 
     void add(const Record& record) {
@@ -97,8 +97,7 @@ private:
     }
 
     const Catalog* catalog_;
-    Needs* needs_;
-    std::optional<EarlierBoot> boot_;
+    TableNeeds* needs_;
     Environment kernel_;
     Environment trace_cmd_;
     Environment bare_;
@@ -110,14 +109,14 @@ private:
 
 }  // namespace
 
-Needs find_needs(const Plan& plan, const RunOptions& run) {
+TableNeeds find_needs(const Plan& plan, const RunOptions& run) {
     const Catalog bare = without_btf(plan.captures[0]->catalog);
-    Needs all;
+    TableNeeds all;
     std::mutex mutex;
     std::atomic<std::size_t> next_lane = 0;
     std::atomic<bool> stopped = false;
     const auto work = [&] {
-        Needs own;
+        TableNeeds own;
         Loader loader{plan};
         std::optional<NeedFinder> finder;
         const auto visit = [&](const Load& load, std::span<Record> records) {

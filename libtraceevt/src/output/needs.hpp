@@ -5,7 +5,7 @@
 
 namespace traceevt {
 
-struct Needs {
+struct TableNeeds {
     std::set<std::uint16_t> types;
     /// Of symbols and of strings.
     std::set<std::uint64_t> addresses;
@@ -15,6 +15,6 @@ struct Needs {
 };
 
 /// The plan has one capture. Damage is passed over in silence.
-Needs find_needs(const Plan& plan, const RunOptions& run);
+TableNeeds find_needs(const Plan& plan, const RunOptions& run);
 
 }  // namespace traceevt

@@ -3,6 +3,7 @@
 #include <condition_variable>
 
 #include "base/limits.hpp"
+#include "catalog/parts.hpp"
 #include "output/page_packer.hpp"
 
 namespace traceevt {
@@ -19,7 +20,7 @@ public:
         : run_(&run),
           feed_(make_page_feed(plan, lane, {.raw_times = true})),
           loader_(plan),
-          packer_(layout),
+          packer_(layout, *plan.captures[0]->catalog.parts().pads_records_to_8),
           chunk_size_(layout.size * std::min(kPagesInChunk, limits::kChunkSize / layout.size)),
           job_size_(round_up(kPageJobSize, chunk_size_)) {}
 
@@ -63,10 +64,10 @@ private:
         ended_ = !feed_->claim(load_, loader_);
         if (!ended_) {
             feed_->fill(load_, loader_);
+            for (const Record& record : sequence_.follow(load_.edges, &load_, load_.damage)) packer_.add(record);
             for (const Damage& damage : load_.damage) run_->on_damage(damage);
-            for (const Record& record : load_.following(previous_kept_)) packer_.add(record);
             run_->on_progress(load_.stored_size);
-            ended_ = load_.past_window;
+            ended_ = sequence_.has_left_window();
         }
         if (ended_) packer_.close_page();
     }
@@ -82,7 +83,7 @@ private:
     std::size_t chunk_size_;
     std::size_t job_size_;
     std::size_t taken_ = 0;
-    bool previous_kept_ = false;
+    BlockSequence sequence_;
     bool ended_ = false;
 
     std::mutex writing_;

@@ -61,7 +61,7 @@ void PagePacker::add(const detail::Record& record) {
         return;
     }
     const std::uint32_t size = record.size;
-    const bool is_long = size > ring::kLongestShortPayload;
+    const bool is_long = long_headers_ || size > ring::kLongestShortPayload;
     std::uint64_t delta = record.time - time_;
     const bool extended = delta >> ring::kDeltaBits != 0;
     const std::size_t needed = size + ring::kWord * (1U + (is_long ? 1U : 0U) + (extended ? 2U : 0U));

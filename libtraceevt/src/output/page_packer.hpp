@@ -11,7 +11,8 @@ namespace traceevt {
 class PagePacker {
 public:
     /// Pages of this size must be able to hold each record, as those that it came from did.
-    explicit PagePacker(const kbuf::Layout& layout) : layout_(layout) {}
+    /// With `long_headers` even a small record has a length word, which is all that tells of a kernel that pads to 8.
+    PagePacker(const kbuf::Layout& layout, bool long_headers) : layout_(layout), long_headers_(long_headers) {}
 
     /// An event, or a loss.
     void add(const detail::Record& record);
@@ -30,6 +31,7 @@ private:
     void put_long(std::size_t at, std::uint64_t value);
 
     kbuf::Layout layout_;
+    bool long_headers_;
     std::string bytes_;
     // Offsets into the bytes: of the open page, of its next record, and of the end of its room.
     std::size_t page_ = 0;

@@ -38,7 +38,7 @@ Tables whole_tables(const Capture& capture) {
 Tables needed_tables(const Plan& plan, const RunOptions& run) {
     const Capture& capture = *plan.captures[0];
     const Catalog& catalog = capture.catalog;
-    const Needs needs = find_needs(plan, run);
+    const TableNeeds needs = find_needs(plan, run);
     Tables tables{.types = recorded_types(catalog),
                   .kallsyms = catalog.parts().symbols->text_for(needs.addresses),
                   .printk_formats = catalog.parts().strings->text_for(needs.addresses),

@@ -32,10 +32,12 @@ public:
         return used_ <= bytes_.size();
     }
 
-    /// Whether the arguments took just the bytes that the record has.
-    [[nodiscard]] bool fits() const { return round_up(used_, 4) == bytes_.size(); }
+    /// Whether the arguments took just the bytes that the record has, on a kernel that pads records to `alignment`.
+    [[nodiscard]] bool fits(std::size_t alignment) const { return round_up(used_, alignment) == bytes_.size(); }
 
     Packing packing;
+    /// A short argument that was read as 4 bytes had more bits than its type. It was likely two.
+    bool saw_overflow = false;
 
 private:
     Bytes bytes_;
@@ -43,7 +45,8 @@ private:
     std::size_t used_ = 0;
 };
 
-PackedPrinter::PackedPrinter(Environment& environment) : environment_(&environment) {
+PackedPrinter::PackedPrinter(Environment& environment)
+    : environment_(&environment), is_release_stated_(stated_release(environment.catalog()).has_value()) {
     const Release release = likely_release(environment.catalog());
     likely_ = {.wide_shorts = release >= Release{6, 14}, .rendered_pointers = release >= Release{4, 16}};
 }
@@ -77,6 +80,10 @@ bool PackedPrinter::write_argument(TextBuffer& out, const Conversion& conversion
                                                              : widened              ? 4
                                                                                     : conversion.size);
     if (!value) return false;
+    if (widened && conversion.type != 'c' && narrowed(*value, conversion.size, false) != *value &&
+        narrowed(*value, conversion.size, true) != narrowed(*value, 4, true)) {
+        reader.saw_overflow = true;
+    }
     if (conversion.type == 'p') {
         if (!write_pointer(out, conversion, {*value}, *environment_)) write_unknown(out, *value);
     } else if (conversion.type == 'c') {
@@ -116,15 +123,36 @@ void PackedPrinter::write(TextBuffer& out, const Format& format, Reader& reader)
 void PackedPrinter::write(TextBuffer& out, std::uint64_t format_address, Bytes arguments) {
     auto& [address, format] = recent_[format_address * 0x9e3779b97f4a7c15 >> 58];
     if (format == nullptr || address != format_address) format = format_at(address = format_address);
-    if (format == nullptr) return write_unknown(out, format_address);
-    // The release decides, unless the record's length shows it wrong: changes are often carried back to old kernels.
+    if (format == nullptr) {
+        write_unknown(out, format_address);
+        if (arguments.empty()) return;
+        out.truncate(out.size() - 1);
+        out.append(",[");
+        out.hex_bytes(arguments, " ");
+        return out.append("])");
+    }
     const std::size_t start = out.size();
-    for (const Packing packing : {likely_, Packing{false, true}, Packing{true, true}, Packing{false, false}, likely_}) {
+    const auto write_as = [&](Packing packing) {
         out.truncate(start);
         Reader reader{arguments, environment_->abi().order, packing};
         write(out, *format, reader);
-        if (!format->depends_on_packing || reader.fits()) return;
+        return reader;
+    };
+    if (!format->depends_on_packing) {
+        write_as(likely_);
+        return;
     }
+    // The release decides, unless the record shows it wrong: changes are often carried back to old kernels.
+    const std::size_t alignment = *environment_->catalog().parts().pads_records_to_8 ? 8 : 4;
+    std::optional<Packing> fitting;
+    for (const Packing packing : {likely_, Packing{false, true}, Packing{true, true}, Packing{false, false}}) {
+        const Reader reader = write_as(packing);
+        if (!reader.fits(alignment)) continue;
+        // Padding can make two packings fit. A stated release then outweighs a value that looks too large.
+        if (!reader.saw_overflow || is_release_stated_) return;
+        if (!fitting) fitting = packing;
+    }
+    write_as(fitting.value_or(likely_));
 }
 
 }  // namespace traceevt

@@ -39,6 +39,7 @@ private:
     bool write_argument(TextBuffer& out, const Conversion& conversion, Reader& reader);
 
     Environment* environment_;
+    bool is_release_stated_;
     Packing likely_;
     std::unordered_map<std::uint64_t, Format> formats_;
     std::array<std::pair<std::uint64_t, const Format*>, 64> recent_{};

@@ -1,5 +1,6 @@
 #include "print/columns.hpp"
 
+#include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "print/pointer_forms.hpp"
 #include "print/stand_ins.hpp"
@@ -48,6 +49,8 @@ Column column_of(const EventType& type, const Field& field, Use use, Abi abi) {
     } else if (field.is_number()) {
         column.kind =
             use.as_address || field.kind == Field::Kind::Pointer ? Column::Kind::Address : Column::Kind::Number;
+    } else if (field.kind == Field::Kind::Strings) {
+        column.kind = Column::Kind::Texts;
     } else if (field.value_size == 1) {
         column.kind = use.as_text || (field.kind == Field::Kind::String && !use.as_bytes) ? Column::Kind::Text
                                                                                           : Column::Kind::Bytes;
@@ -104,6 +107,30 @@ std::optional<std::string_view> Columns::text(const Column& column, Bytes payloa
     message_->write(context_, message_text_);
     message_text_.drop_final_newline(0);
     return message_text_.view();
+}
+
+std::span<const std::optional<std::string_view>> Columns::texts(const Column& column, Bytes payload) {
+    texts_.clear();
+    for (std::size_t i = 0; i < column.field->string_count(); ++i) {
+        // Even an empty string has its NUL.
+        const Bytes bytes = column.field->string(i).bytes(payload).value_or(Bytes{});
+        texts_.push_back(bytes.empty() ? std::nullopt : std::optional{until_nul(as_text(bytes))});
+    }
+    return texts_;
+}
+
+void Columns::write_texts(TextBuffer& out, const Column& column, Bytes payload) {
+    out.push('[');
+    const std::size_t start = out.size();
+    for (const std::optional<std::string_view>& text : texts(column, payload)) {
+        if (out.size() != start) out.push(',');
+        if (text) {
+            append_json_string(out, *text);
+        } else {
+            out.append("null");
+        }
+    }
+    out.push(']');
 }
 
 void Columns::write_target(TextBuffer& out, const Column& column, std::uint64_t address) {

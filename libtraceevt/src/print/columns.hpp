@@ -11,6 +11,7 @@ struct Column {
         Number,
         Address,
         Text,
+        Texts,
         Bytes,
         Numbers,
         Addresses,  ///< A stack.
@@ -37,6 +38,10 @@ public:
     [[nodiscard]] std::optional<Bytes> items(const Column& column, Bytes payload) const;
     /// The value of a Text or Message column. A message has no final newline, and is valid until the next call.
     std::optional<std::string_view> text(const Column& column, Bytes payload);
+    /// The strings of a Texts column, valid until the next call. One that the probe could not read is nothing.
+    std::span<const std::optional<std::string_view>> texts(const Column& column, Bytes payload);
+    /// The same as a JSON array.
+    void write_texts(TextBuffer& out, const Column& column, Bytes payload);
     /// `name+0x1c`, or the constant string. It writes nothing if the file does not hold one.
     void write_target(TextBuffer& out, const Column& column, std::uint64_t address);
 
@@ -47,6 +52,7 @@ private:
     std::optional<Program> message_;
     Context context_;
     TextBuffer message_text_;
+    std::vector<std::optional<std::string_view>> texts_;
     std::array<std::uint32_t, 3> owners_{};
 };
 

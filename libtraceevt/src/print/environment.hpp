@@ -28,6 +28,9 @@ public:
                 const EarlierBoot* boot = nullptr)
         : catalog_(&catalog), boot_(boot), abi_(catalog.abi()), dialect_(dialect), unit_(unit) {}
 
+    /// A new one for the same boot and clock.
+    [[nodiscard]] Environment with_catalog(const Catalog& other) const { return {other, dialect_, unit_, boot_}; }
+
     [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
     [[nodiscard]] Abi abi() const { return abi_; }
     [[nodiscard]] bool is_kernel() const { return dialect_ == Dialect::Kernel; }
@@ -44,6 +47,8 @@ public:
 
     TextCache cache;
     SymbolResolver resolver;
+    /// By the pid of a thread that runs a virtual CPU, the guest's own kernel.
+    std::map<std::int32_t, const Catalog*> guests;
     /// If it is set, it gets each address that is looked up.
     std::set<std::uint64_t>* looked_up = nullptr;
     std::map<std::string, std::variant<NumberHelper, TextHelper>, std::less<>> helpers;

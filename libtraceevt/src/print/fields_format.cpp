@@ -34,6 +34,15 @@ std::optional<Shown> as_in_format(const Field& field, const PrintFormat& own) {
 
 Shown by_type(const Field& field, const PrintFormat& own) {
     const std::string value = "REC->" + field.name;
+    if (field.kind == Field::Kind::Strings) {
+        Shown shown;
+        for (std::size_t i = 0; i < field.string_count(); ++i) {
+            shown.conversion += i == 0 ? R"({"%s")" : R"(,"%s")";
+            shown.arguments += fmt::format("{}__get_str({}[{}])", i == 0 ? "" : ", ", field.name, i);
+        }
+        shown.conversion += '}';
+        return shown;
+    }
     if (!field.is_number()) {
         // An address whose second byte is 0 would pass for a string, and lose its other bytes.
         const auto shows_it = [&](char type) {

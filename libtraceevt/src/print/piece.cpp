@@ -1,6 +1,7 @@
 #include "print/piece.hpp"
 
 #include "base/limits.hpp"
+#include "base/strings.hpp"
 #include "expr/evaluate.hpp"
 #include "print/pointer_forms.hpp"
 
@@ -17,10 +18,62 @@ const Node& chosen(const Node* node, Context& context) {
     return *node;
 }
 
+void write_raw_text(TextBuffer& out, std::string_view text) {
+    out.push('"');
+    for (const char c : text) {
+        // The marks of the list around it must stay its own.
+        if (is_printable(c) && !contains("\"\\()", {&c, 1})) {
+            out.push(c);
+        } else {
+            out.append("\\x");
+            out.hex(static_cast<unsigned char>(c), 2);
+        }
+    }
+    out.push('"');
+}
+
+void write_raw_field(TextBuffer& out, const Field& field, Bytes payload, bool as_decimal) {
+    const auto write_number = [&](std::uint64_t value) {
+        if (as_decimal) return out.integer(value, field.is_signed);
+        out.prefixed_hex(narrowed(value, field.value_size, false));
+    };
+    const std::optional<Bytes> bytes = field.bytes(payload);
+    if (!bytes) return out.push('?');
+    if (field.is_number()) return write_number(field.number(payload).value_or(0));
+    const std::string_view text = until_nul(as_text(*bytes));
+    if (field.kind == Field::Kind::String && !text.empty() && std::ranges::all_of(text, is_printable))
+        return write_raw_text(out, text);
+    out.push('[');
+    if (field.kind == Field::Kind::Strings) {
+        for (std::size_t i = 0; i < field.string_count(); ++i) {
+            if (i != 0) out.push(' ');
+            write_raw_text(out, field.string(i).text(payload).value_or(""));
+        }
+    } else if (field.kind == Field::Kind::Array) {
+        for (std::size_t at = 0; at + field.value_size <= bytes->size(); at += field.value_size) {
+            if (at != 0) out.push(' ');
+            write_number(field.element(&(*bytes)[at]));
+        }
+    } else {
+        out.hex_bytes(*bytes, " ");
+    }
+    out.push(']');
+}
+
+/// `?`, and in parentheses what the record holds towards the argument.
 void write_question(TextBuffer& out, const Piece& piece, Context& context) {
     const std::size_t start = out.size();
     out.push('?');
     context.failed = false;
+    if (std::ranges::any_of(piece.fields,
+                            [&](const Field* field) { return field->bytes(context.payload).has_value(); })) {
+        for (const Field* field : piece.fields) {
+            out.push(out.size() == start + 1 ? '(' : ',');
+            write_raw_field(out, *field, context.payload, piece.conversion.is_decimal());
+        }
+        return out.push(')');
+    }
+    // The argument can still have raw values that came through variables.
     const Node& spoiled = chosen(&piece.value->uncast(), context);
     if (!spoiled.is_unknown() || spoiled.children.empty()) return;
     for (const Node* raw : spoiled.children) {
@@ -70,6 +123,7 @@ std::vector<Piece> bind_arguments(Builder& builder, const Node& format, std::spa
         if (conversion.width_is_argument) piece.width = next();
         if (conversion.precision_is_argument && !lone_string) piece.precision = next();
         piece.value = next();
+        piece.fields = builder.fields_named_in(piece.value);
         if (conversion.type == 'p' && !can_be_rendered(conversion.form)) {
             piece.value = builder.unknown(std::string{conversion.text} + " needs the running kernel");
         }

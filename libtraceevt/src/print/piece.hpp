@@ -15,6 +15,8 @@ struct Piece {
     const Node* precision = nullptr;
     /// Null in the last piece, which is only a literal.
     const Node* value = nullptr;
+    /// Those that the argument reads. Their raw values are shown if it cannot be evaluated.
+    std::vector<const Field*> fields;
 };
 
 /// `format` is a String node. A conversion that has no argument gets an Unknown one.

@@ -106,16 +106,22 @@ std::optional<std::string> tlb_format(const EventType& type, Abi abi) {
                        *reason);
 }
 
-std::optional<std::string> kvm_format(const EventType& type, Abi abi) {
+std::optional<std::string> kvm_format(const Environment& environment, const EventType& type) {
+    const Abi abi = environment.abi();
+    const auto guest_function = [&](std::string_view field) {
+        return environment.guests.empty() ? R"("")"
+                                          : fmt::format("__guest_function(REC->common_pid, __slot(REC->{}))", field);
+    };
     if (type.name() == "kvm_entry" && has_fields(type, "vcpu_id")) {
-        return has_fields(type, "rip") ? R"(" vcpu %u rip 0x%llx", REC->vcpu_id, REC->rip)"
+        return has_fields(type, "rip") ? R"(" vcpu %u rip 0x%llx%s", REC->vcpu_id, REC->rip, )" + guest_function("rip")
                                        : R"(" vcpu %u", REC->vcpu_id)";
     }
     if (type.name() != "kvm_exit" || !has_fields(type, "exit_reason guest_rip info1 info2")) return std::nullopt;
     const std::optional<std::string> reason = own_argument(type, abi, "__print_symbolic");
     if (!reason) return std::nullopt;
-    return fmt::format(R"("reason %s rip 0x%llx info %llx %llx", {}, __slot(REC->guest_rip), REC->info1, REC->info2)",
-                       *reason);
+    return fmt::format(R"("reason %s rip 0x%llx%s info %llx %llx", {}, __slot(REC->guest_rip), {}, REC->info1,
+        REC->info2)",
+                       *reason, guest_function("guest_rip"));
 }
 
 }  // namespace
@@ -128,7 +134,7 @@ std::optional<std::string> plugin_stand_in(const Environment& environment, const
     if (system == "timer") return timer_format(type);
     if (system == "kmem") return kmem_format(type, environment.abi());
     if (system == "tlb") return tlb_format(type, environment.abi());
-    if (system == "kvm") return kvm_format(type, environment.abi());
+    if (system == "kvm") return kvm_format(environment, type);
     const bool futex = system == "syscalls" && type.name() == "sys_enter_futex";
     if (futex && has_fields(type, "uaddr op val utime uaddr2 val3")) return std::string{kFutexFormat};
     return probe_stand_in(environment, type);

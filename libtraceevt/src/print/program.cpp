@@ -63,8 +63,10 @@ Program::Step Program::lowered(const Piece& piece) {
     if (value.op == Op::TextCall && value.value != 0 && conversion.type == 's' && conversion.width < 0) {
         return {.detail = static_cast<std::uint32_t>(value.value), .code = Code::IfLonger};
     }
-    const Field* field = value.field;
-    if (!value.reads_more) {
+    // The text of a value that is not known depends on the fields that are shown in its place.
+    const Field* field = value.field != nullptr || piece.fields.empty() ? value.field : piece.fields[0];
+    const auto is_the_number = [&](const Field* shown) { return shown == field && shown->is_number(); };
+    if (!value.reads_more && std::ranges::all_of(piece.fields, is_the_number)) {
         const Node whole{.op = Op::Load,
                          .type = CType::integer(field == nullptr ? 1 : field->size, false),
                          .value = field == nullptr ? 0 : field->offset};

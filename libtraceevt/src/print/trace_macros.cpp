@@ -95,8 +95,13 @@ const Node* field_macro(const HelperCall& call, std::string_view name) {
 const Node* formatted(const HelperCall& call, std::size_t format) {
     if (call[format]->op != Op::String) throw SyntaxError("a format is not a string");
     auto pieces = bind_arguments(call.builder, *call[format], std::span{call.arguments}.subspan(format + 1));
-    return call.builder.text_call(call.arguments, [pieces = std::move(pieces), &environment = call.environment](
-                                                      Context& context, TextBuffer& out) {
+    // Raw values can come from fields that the arguments' trees have lost.
+    Nodes operands = call.arguments;
+    for (const Piece& piece : pieces) {
+        for (const Field* field : piece.fields) operands.push_back(call.builder.field(*field));
+    }
+    return call.builder.text_call(std::move(operands), [pieces = std::move(pieces), &environment = call.environment](
+                                                           Context& context, TextBuffer& out) {
         if (!context.failed) write_pieces(out, pieces, context, environment);
     });
 }

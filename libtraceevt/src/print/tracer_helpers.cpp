@@ -78,6 +78,20 @@ const Node* symbol_helper(const HelperCall& call) {
             return symbol ? std::optional{values[0].bits - symbol->address} : std::nullopt;
         });
     }
+    if (call.is("__guest_function", 2)) {
+        return call.text([&environment](Values values, TextBuffer& out) {
+            const auto guest = environment.guests.find(static_cast<std::int32_t>(values[0].bits));
+            const auto symbol =
+                guest == environment.guests.end() ? std::nullopt : guest->second->symbol(values[1].bits);
+            if (!symbol) return true;
+            out.push(' ');
+            out.append(symbol->name);
+            if (symbol->address == values[1].bits) return true;
+            out.push('+');
+            out.prefixed_hex(values[1].bits - symbol->address);
+            return true;
+        });
+    }
     return call.is("__frames", 4) ? frames(call) : nullptr;
 }
 

@@ -11,10 +11,10 @@ using Role = ReportSetup::File::Role;
 Annotator::Annotator(ReportSetup& setup)
     : setup_(&setup),
       folder_(setup),
-      wakeups_(*setup.plan),
       rounds_differences_(setup.options->may_round_differences && !setup.options->nanoseconds &&
                           setup.plan->captures[0]->lists_clocks &&
                           setup.plan->captures[0]->unit() == TimeUnit::Nanoseconds) {
+    if (setup.options->wakeups) wakeups_.emplace(*setup.plan);
     for (const Lane& lane : setup.plan->lanes) {
         lanes_.push_back({.file = &setup.files[lane.file], .seen = !setup.groups[lane.group].was_overrun});
         unseen_lanes_ += lanes_.back().seen ? 0U : 1U;
@@ -30,21 +30,21 @@ void Annotator::annotate(Batch& batch, const Merger& merger) {
         if (role == Role::Function) {
             record.note = lane.calls.level_of(static_cast<std::uint32_t>(record.note),
                                               static_cast<std::uint32_t>(record.note >> 32));
-        } else if (role == Role::Teacher) {
-            lane.file->tasks.learn(record, batch.first + static_cast<std::uint64_t>(&record - batch.records.data()));
-        } else {
+        } else if (role == Role::Graph) {
             has_graph = true;
         }
     }
     if (has_graph) folder_.fold(batch, merger);
+    if (wakeups_) wakeups_->look_at(batch, merger);
     if (unseen_lanes_ != 0) mark_first_records(batch);
     if (setup_->has_notes() || setup_->options->on_time_fault) note_times(batch);
     if (!setup_->has_kernel_graph) return;
     batch.notes.resize(batch.records.size() * ReportSetup::NoteCount);
     for (std::size_t i = 0; i < batch.records.size(); ++i) {
-        if (batch.records[i].has(Record::Hidden | Record::Loss)) continue;
-        batch.notes[i * ReportSetup::NoteCount + ReportSetup::Graph] =
-            std::bit_cast<std::uint64_t>(graph_note(batch.records[i]));
+        // A return that was folded is part of its call's line. Other hidden records still open and close calls.
+        const Record& record = batch.records[i];
+        if (record.has(Record::Loss) || (record.has(Record::Hidden) && record.has(Record::Folded))) continue;
+        batch.notes[i * ReportSetup::NoteCount + ReportSetup::Graph] = std::bit_cast<std::uint64_t>(graph_note(record));
     }
 }
 
@@ -62,9 +62,8 @@ void Annotator::note_times(Batch& batch) {
     std::uint64_t* notes = batch.notes.data();
     for (const Record& record : batch.records) {
         std::uint64_t* own = std::exchange(notes, notes + ReportSetup::NoteCount);
-        if (record.has(Record::Hidden)) continue;
-        if (options.wakeups) own[ReportSetup::Wakeup] = wakeups_.see(record).value_or(ReportSetup::kNoNote);
-        if (record.has(Record::Loss)) continue;
+        if (wakeups_) own[ReportSetup::Wakeup] = wakeups_->see(record).value_or(ReportSetup::kNoNote);
+        if (record.has(Record::Hidden | Record::Loss)) continue;
         const std::uint64_t shown = rounds_differences_ ? (record.time + kMicrosecond / 2) / kMicrosecond : record.time;
         own[ReportSetup::Difference] = last_time_ ? shown - *last_time_ : ReportSetup::kNoNote;
         last_time_ = shown;
@@ -84,7 +83,7 @@ GraphNote Annotator::graph_note(const Record& record) {
     const GraphFields& graph = lane.file->graph;
     const std::int32_t pid = pid_of(record, setup_->plan->lanes[record.lane]);
     GraphNote note{.previous_pid = lane.graph_pid.value_or(pid), .task_changed = lane.graph_pid.value_or(pid) != pid};
-    lane.graph_pid = pid;
+    if (!record.has(Record::Hidden)) lane.graph_pid = pid;
     const GraphFields::Kind* entry = graph.entry(record);
     const GraphFields::Kind* kind = entry != nullptr ? entry : graph.exit(record);
     if (kind == nullptr) {

@@ -22,7 +22,7 @@ public:
     explicit Annotator(ReportSetup& setup);
 
     void annotate(Batch& batch, const Merger& merger);
-    [[nodiscard]] std::string summary() const { return wakeups_.summary(); }
+    [[nodiscard]] std::string summary() const { return wakeups_ ? wakeups_->summary() : ""; }
 
 private:
     struct LaneState {
@@ -42,7 +42,7 @@ private:
     ReportSetup* setup_;
     std::vector<LaneState> lanes_;
     GraphFolder folder_;
-    WakeupTimer wakeups_;
+    std::optional<WakeupTimer> wakeups_;
     std::optional<std::uint64_t> last_time_;
     bool rounds_differences_;
     std::size_t unseen_lanes_ = 0;

@@ -2,19 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "base/escape.hpp"
+#include "base/strings.hpp"
+#include "stream/environments.hpp"
+
 namespace traceevt {
-namespace {
-
-Environment environment_of(const ReportSetup& setup, const Lane& lane) {
-    const std::optional<EarlierBoot>& boot = setup.groups[lane.group].boot;
-    return {lane.capture->catalog, setup.options->kernel_layout ? Dialect::Kernel : Dialect::TraceCmd, lane.unit(),
-            boot ? &*boot : nullptr};
-}
-
-}  // namespace
 
 EventTexts::EventTexts(const ReportSetup& setup, const Lane& lane, NameNumbers& names)
-    : environment(environment_of(setup, lane)),
+    : environment(
+          environment_of(*setup.plan, lane.boot, setup.options->kernel_layout ? Dialect::Kernel : Dialect::TraceCmd)),
       graph(environment, setup.files[lane.file].graph, setup.options->graph),
       addresses(environment, names),
       setup_(&setup),
@@ -40,6 +36,25 @@ void EventTexts::add(std::uint16_t id) {
         entry->is_message = is_message(*type) && style == Style::Kernel;
     }
     entries_[id] = std::move(entry);
+}
+
+void EventTexts::escape_newlines(TextBuffer& out, std::size_t start, const Record& record) const {
+    const std::string_view written = out.view().substr(start);
+    const std::string_view inner = written.substr(0, written.find_last_not_of('\n') + 1);
+    if (!contains(inner, "\n")) return;
+    // A stack has lines of its own, and so have a few formats.
+    const EventType* type = environment.catalog().find(record.type);
+    const auto holds_newline = [&](const Field& field) {
+        return !field.is_number() && contains(field.text(record.payload()).value_or(""), "\n");
+    };
+    if (type != nullptr && (is_stack(*type) || (contains(type->print_format(), "\\n") &&
+                                                std::ranges::none_of(type->own_fields(), holds_newline))))
+        return;
+    const std::string text{written};
+    const std::size_t size = inner.size();
+    out.truncate(start);
+    append_on_one_line(out, std::string_view{text}.substr(0, size));
+    out.append(std::string_view{text}.substr(size));
 }
 
 }  // namespace traceevt

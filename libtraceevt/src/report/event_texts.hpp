@@ -35,6 +35,7 @@ public:
         entry.program ? entry.program->write(context_, out)
                       : out.hex_bytes(record.payload().subspan(common::kSize), " ");
         if (entry.drops_newline) out.drop_final_newline(start);
+        if (setup_->options->for_terminal) escape_newlines(out, start, record);
     }
 
     Environment environment;
@@ -43,6 +44,7 @@ public:
 
 private:
     void add(std::uint16_t id);
+    void escape_newlines(TextBuffer& out, std::size_t start, const Record& record) const;
 
     const ReportSetup* setup_;
     const ReportSetup::File* file_;

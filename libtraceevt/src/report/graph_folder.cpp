@@ -6,7 +6,7 @@
 
 namespace traceevt {
 
-GraphFolder::GraphFolder(const ReportSetup& setup) {
+GraphFolder::GraphFolder(const ReportSetup& setup) : passed_over_(setup.options->kernel_layout ? 0 : Record::Foreign) {
     const std::vector<Lane>& lanes = setup.plan->lanes;
     std::size_t runs = 0;
     runs_of_.resize(std::max(lanes.size(), setup.groups.size()));
@@ -40,8 +40,9 @@ bool GraphFolder::is_exit_of(const Record& entry, const Record& next) const {
 const Record* GraphFolder::next_in(std::size_t sequence, const Merger& merger) const {
     const Record* next = nullptr;
     for (const std::size_t run : runs_of_[sequence]) {
-        const Record* head = merger.head(run);
-        if (head != nullptr && (next == nullptr || head->time < next->time)) next = head;
+        const std::span<const Record> rest = merger.rest(run);
+        const auto head = std::ranges::find_if(rest, [&](const Record& record) { return !record.has(passed_over_); });
+        if (head != rest.end() && (next == nullptr || head->time < next->time)) next = &*head;
     }
     return next;
 }
@@ -53,6 +54,7 @@ void GraphFolder::fold(Batch& batch, const Merger& merger) {
     };
     open_.clear();
     for (Record& record : batch.records) {
+        if (record.has(passed_over_)) continue;
         const std::uint32_t index = sequence_of_[record.lane];
         Sequence& sequence = sequences_[index];
         Record* entry = std::exchange(sequence.entry, nullptr);
@@ -60,9 +62,11 @@ void GraphFolder::fold(Batch& batch, const Merger& merger) {
             sequence.exit_is_next = false;
             --expected_exits_;
             record.set(Record::Hidden);
+            record.set(Record::Folded);
         } else if (entry != nullptr && is_exit_of(*entry, record)) {
             join(*entry, record);
             record.set(Record::Hidden);
+            record.set(Record::Folded);
         } else if ((record.note & 3U) == 2 && !record.has(Record::Hidden | Record::Loss) &&
                    graph_of_[record.lane]->is_graph(record.type)) {
             sequence.entry = &record;

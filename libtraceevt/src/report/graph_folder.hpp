@@ -5,7 +5,9 @@
 namespace traceevt {
 
 /// Joins a call and its return into one line, when the return is the next record: in its instance for trace-cmd, on
-/// its CPU for the kernel. The entry becomes Folded, with the exit's payload in its note; the exit becomes Hidden.
+/// its CPU for the kernel. The entry becomes Folded, with the exit's payload in its note; the exit becomes Folded
+/// and Hidden. Records that filters drop still stand between the two. In trace-cmd's layout, those of tasks and CPUs
+/// that are not selected do not, just as in a file that was cut down to the others.
 class GraphFolder {
 public:
     explicit GraphFolder(const ReportSetup& setup);
@@ -26,6 +28,8 @@ private:
     [[nodiscard]] bool is_exit_of(const Record& entry, const Record& next) const;
     [[nodiscard]] const Record* next_in(std::size_t sequence, const Merger& merger) const;
 
+    /// The marks of records that do not count.
+    unsigned passed_over_;
     std::vector<std::uint32_t> sequence_of_;
     std::vector<const GraphFields*> graph_of_;
     /// The merger's runs that belong to each sequence.

@@ -37,13 +37,12 @@ void LineWriter::add_lane(std::uint16_t index) {
         const std::size_t width = std::to_string(std::max(1U, lane.capture->cpu_count) - 1).size();
         cpu = fmt::format(" {:>{}}) ", cpu_text(lane.cpu), width);
     }
-    const bool stands_apart = group.boot || lane.unit() != lane.capture->unit();
     lanes_[index] = {
         .lane = &lane,
         .file = &file,
-        .events =
-            &events_.try_emplace({lane.file, stands_apart ? lane.group + 1 : 0}, *setup_, lane, *names_).first->second,
-        .tasks = &tasks_.try_emplace({lane.file, shape}, file.tasks, shape).first->second,
+        .events = &events_.try_emplace(lane.boot, *setup_, lane, *names_).first->second,
+        .tasks = &tasks_.try_emplace({lane.file, shape}, setup_->names->book(lane.file), shape, options_->for_terminal)
+                      .first->second,
         .prefix = PaddedText{group.prefix},
         .cpu = PaddedText{cpu},
         .order = lane.order(),
@@ -59,28 +58,17 @@ void LineWriter::prepare(Load& load) {
     const LaneText& text = text_of(load.records()[0].lane);
     const ReportSetup::File& file = *text.file;
     const std::uint32_t function_size = std::max(file.function.end(), file.parent.end());
-    bool has_graph = false;
     for (Record& record : load.records()) {
         const Role role = file.role_of(record.type);
         if (role == Role::None || record.has(Record::Loss)) continue;
         if (role == Role::Graph) {
             GraphFolder::prepare(record, file.graph, text.order);
-            has_graph = true;
-        } else if (record.has(Record::Hidden)) {
-            continue;
-        } else if (role == Role::Teacher) {
-            if (file.tasks.has_news(record)) record.set(Record::Pending);
         } else if (record.size >= function_size) {
             AddressNumbers& addresses = text.events->addresses;
             record.note = std::uint64_t{addresses.number_of(file.parent.read(record.data, text.order))} << 32 |
                           addresses.number_of(file.function.read(record.data, text.order));
             record.set(Record::Pending);
         }
-    }
-    if (!has_graph && setup_->keeps_hidden) {
-        const auto hidden =
-            std::ranges::remove_if(load.records(), [](const Record& record) { return record.has(Record::Hidden); });
-        load.count -= hidden.size();
     }
 }
 

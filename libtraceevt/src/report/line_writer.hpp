@@ -71,8 +71,8 @@ private:
     const ReportOptions* options_;
     NameNumbers* names_;
     std::vector<LaneText> lanes_;
-    /// By capture, and by instance where that has addresses or a clock of its own.
-    std::map<std::pair<std::uint32_t, std::uint32_t>, EventTexts> events_;
+    /// By `Lane::boot`.
+    std::map<std::uint32_t, EventTexts> events_;
     std::map<std::pair<std::uint32_t, TaskColumn::Shape>, TaskColumn> tasks_;
     std::map<std::uint32_t, std::pair<std::uint64_t, std::uint64_t>> interrupt_code_;
     TimeColumn times_;

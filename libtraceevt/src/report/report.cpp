@@ -16,9 +16,9 @@ void write_report(const Plan& plan, const ReportOptions& options, const Sink& si
     }
     Annotator annotator{setup};
     NameNumbers names;
-    run_pipeline(plan,
-                 {.feed = {.keep_hidden = setup.keeps_hidden},
-                  .with_origins = options.boundaries || options.debug,
+    run_pipeline(*setup.plan,
+                 {.with_origins = options.boundaries || options.debug,
+                  .names = &*setup.names,
                   .make_renderer = [&] { return std::make_unique<LineWriter>(setup, names); },
                   .annotate = [&](Batch& batch, const Merger& merger) { annotator.annotate(batch, merger); },
                   .write = [&](const Batch& batch) { sink(batch.text.view()); }},

@@ -37,6 +37,10 @@ struct ReportOptions {
     bool wakeups = false;
     /// Gets a line for each record that is earlier than the one before it on its CPU.
     std::function<void(const std::string&)> on_time_fault;
+    /// A newline from the trace is shown as an escape, so that it cannot start a line of its own.
+    bool for_terminal = false;
+    /// Hears of an event in `raw_events` or `events_without_plugins` that no capture has.
+    std::function<void(const std::string&)> on_notice = [](const std::string& /*message*/) {};
     /// Whether `Capture::lists_clocks` makes time differences those of rounded microseconds.
     bool may_round_differences = true;
 

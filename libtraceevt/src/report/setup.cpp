@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "filter/event_names.hpp"
-#include "input/boot.hpp"
+#include "spans/scheduler.hpp"
 
 namespace traceevt {
 namespace {
@@ -53,7 +54,6 @@ void set_styles(ReportSetup::File& file, const std::vector<std::string>& express
 
 ReportSetup::File::File(const Capture& input, const ReportOptions& options)
     : capture(&input),
-      tasks(input.catalog),
       graph(input.catalog),
       flags(input.catalog, options.kernel_layout),
       usual_style(options.raw_fields        ? Style::Fields
@@ -66,7 +66,6 @@ ReportSetup::File::File(const Capture& input, const ReportOptions& options)
         const Style style = style_of(type->id());
         Role role = Role::None;
         if (graph.is_graph(type->id()) && (style == Style::TraceCmd || style == Style::Kernel)) role = Role::Graph;
-        if (style == Style::TraceCmd && tasks.is_teacher(type->id())) role = Role::Teacher;
         if (style == Style::TraceCmd && options.indent_functions && type->system() == "ftrace" &&
             (type->name() == "function" || type->name() == "func_repeats") && has_fields(*type, "ip parent_ip") &&
             type->field("ip").is_number() && type->field("parent_ip").is_number()) {
@@ -85,31 +84,57 @@ Style ReportSetup::File::style_of(std::uint16_t type) const {
     return found == styles.end() ? usual_style : found->second;
 }
 
-ReportSetup::ReportSetup(const Plan& selected, const ReportOptions& asked) : plan(&selected), options(&asked) {
-    for (const Capture* capture : plan->captures) files.emplace_back(*capture, asked);
-    for (const auto* expressions : {&asked.raw_events, &asked.events_without_plugins}) {
+/// Scripts pass the same list for every trace, so this is no error.
+void ReportSetup::note_missing_events() const {
+    for (const auto* expressions : {&options->raw_events, &options->events_without_plugins}) {
         for (const std::string& expression : *expressions) {
-            const Catalog& catalog = plan->captures[0]->catalog;
             const auto matches = type_searcher(expression);
-            const bool found =
-                std::ranges::any_of(catalog.event_types(), [&](const EventType* type) { return matches(*type); });
-            if (!found && files.size() == 1) throw_no_such_event(catalog, expression);
+            const auto has_it = [&](const File& file) {
+                return std::ranges::any_of(file.capture->catalog.event_types(),
+                                           [&](const EventType* type) { return matches(*type); });
+            };
+            if (std::ranges::none_of(files, has_it))
+                options->on_notice(no_such_event(files[0].capture->catalog, expression));
         }
     }
-    for (std::size_t i = 0; i < files.size(); ++i) {
-        const Filter& filter = plan->filters[i];
-        for (std::size_t id = 0; id < files[i].roles.size() && !filter.keeps_all(); ++id) {
-            keeps_hidden = keeps_hidden || (files[i].roles[id] == File::Role::Graph &&
-                                            filter.rule(static_cast<std::uint16_t>(id)).keep);
-        }
+}
+
+Needs ReportSetup::needs_of(const Plan& selected) const {
+    // Any record between a call and its return keeps them from being folded.
+    bool has_graph = false;
+    for (const Plan::Group& group : selected.groups) {
+        has_graph = has_graph ||
+                    (!selected.keeps_all(group.file) && tracer_of(*group.capture, *group.instance) == "function_graph");
     }
+    const Need for_folding = options->kernel_layout ? Need::Always : Need::OfChosenTasks;
+    const auto of_type = [this, has_graph, for_folding](const EventType* type) {
+        if (options->wakeups && SchedulerTypes::has(type)) return Need::Always;
+        for (const File& file : files) {
+            if (type == nullptr || file.capture->catalog.find(type->id()) != type) continue;
+            if (file.role_of(type->id()) == File::Role::Function) return Need::Always;
+            if (file.role_of(type->id()) == File::Role::Graph) return for_folding;
+        }
+        return has_graph ? for_folding : Need::None;
+    };
+    return {.of_type = of_type, .task_names = true, .all_cpus = options->wakeups, .gaps = options->wakeups};
+}
+
+ReportSetup::ReportSetup(const Plan& selected, const ReportOptions& asked) : options(&asked) {
+    for (const Capture* capture : selected.captures) files.emplace_back(*capture, asked);
+    note_missing_events();
+    plan = std::make_unique<const Plan>(selected.with(needs_of(selected)));
+    // It is trace-cmd's plugin that learns names, and the kernel does not.
+    names.emplace(*plan, [this](std::size_t file, const EventType& type) {
+        return files[file].style_of(type.id()) == Style::TraceCmd;
+    });
     std::size_t label_width = 0;
     for (const Plan::Group& group : plan->groups) label_width = std::max(label_width, label_of(*plan, group).size());
     for (const Plan::Group& group : plan->groups) {
-        const std::string label = label_of(*plan, group);
-        Group& added = groups.emplace_back(Group{.boot = earlier_boot_of(*group.capture, *group.instance)});
+        const std::string label = asked.for_terminal ? printable(label_of(*plan, group)) : label_of(*plan, group);
+        Group& added = groups.emplace_back();
         if (label_width != 0)
-            added.prefix = std::string(label_width - label.size(), ' ') + label + (label.empty() ? "  " : ": ");
+            added.prefix = std::string(label_width - std::min(label_width, label.size()), ' ') + label +
+                           (label.empty() ? "  " : ": ");
         if (!asked.kernel_layout) continue;
         added.tracer = tracer_of(*group.capture, *group.instance);
         has_kernel_graph = has_kernel_graph || (added.tracer == "function_graph" && !asked.raw_fields);

@@ -6,7 +6,7 @@
 #include "report/flags.hpp"
 #include "report/report.hpp"
 #include "stream/graph_fields.hpp"
-#include "stream/task_book.hpp"
+#include "stream/task_naming.hpp"
 
 namespace traceevt {
 
@@ -18,13 +18,12 @@ struct ReportSetup {
         [[nodiscard]] Style style_of(std::uint16_t type) const;
 
         const Capture* capture;
-        TaskBook tasks;
         GraphFields graph;
         FlagColumns flags;
         Style usual_style;
         std::map<std::uint16_t, Style> styles;
         /// For each id, the work that `prepare` has with it.
-        enum class Role : std::uint8_t { None, Teacher, Function, Graph };
+        enum class Role : std::uint8_t { None, Function, Graph };
         std::vector<Role> roles;
         /// Of `function` and `func_repeats`, which start alike.
         Slice function;
@@ -38,7 +37,6 @@ struct ReportSetup {
         std::string prefix;
         /// As the kernel names it. Found only for the kernel's layout.
         std::string tracer = "nop";
-        std::optional<EarlierBoot> boot;
         bool was_overrun = false;
     };
 
@@ -49,13 +47,17 @@ struct ReportSetup {
     static constexpr std::uint64_t kNoNote = 1ULL << 63;
     [[nodiscard]] bool has_notes() const { return options->time_differences || options->deltas || options->wakeups; }
 
-    const Plan* plan;
+    /// The selection, with what the lines need of the records that it drops.
+    std::unique_ptr<const Plan> plan;
     const ReportOptions* options;
     std::deque<File> files;
     std::vector<Group> groups;
     bool has_kernel_graph = false;
-    /// Whether a call is folded depends on the next record, even if the filter drops that.
-    bool keeps_hidden = false;
+    std::optional<TaskNaming> names;
+
+private:
+    void note_missing_events() const;
+    [[nodiscard]] Needs needs_of(const Plan& selected) const;
 };
 
 }  // namespace traceevt

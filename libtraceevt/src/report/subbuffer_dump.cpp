@@ -30,15 +30,23 @@ public:
     }
 
     void run(const Sink& sink, const RunOptions& options, Unpacker& unpacker) {
-        if (plan_->from != 0) reader_.seek([&](std::uint64_t base) { return corrected(base) < plan_->from; }, unpacker);
-        bool past_window = false;
-        for (Block block; !past_window && reader_.next(block, unpacker);) {
-            past_window = !block.bytes.empty();
+        const bool is_in_order = plan_->has_window() && seek_window(reader_, *lane_, plan_->from, unpacker);
+        BlockSequence sequence{lane_->capture->is_live()};
+        for (Block block; !sequence.has_left_window() && reader_.next(block, unpacker);) {
+            BlockEdges edges;
             for_each_page(block, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
-                const bool late = corrected(page.base_timestamp()) > plan_->to;
-                past_window = past_window && late;
-                if (!late && reaches_window(page)) write_page(block, offset, page);
+                check_page(reader_, block, offset, page, edges.zeroed);
+                const std::uint64_t time = corrected(page.base_timestamp());
+                if (page.used() != 0) edges.add_page(time, is_in_order && time > plan_->to);
+                if (page.lost_events()) stack_owners_.see_loss();
+                if (time <= plan_->to && reaches_window(page)) {
+                    write_page(block, offset, page);
+                } else {
+                    // The event of a stack can be in the sub-buffer before it.
+                    for (const kbuf::Record& record : page) is_selected(record.payload());
+                }
             });
+            sequence.follow(edges, nullptr, block.damage);
             sink(out_->view());
             out_->clear();
             std::ranges::for_each(block.damage, options.on_damage);
@@ -57,17 +65,23 @@ private:
             page, [&](const kbuf::Record& record) { return corrected(record.timestamp()) >= plan_->from; });
     }
 
+    bool is_selected(Bytes payload) {
+        if (payload.size() < common::kSize) return true;
+        const Selector::TypeRule& rule = selector_->rule_for(common::type(payload.data(), lane_->order()));
+        const Candidate candidate{payload, lane_->cpu, common::pid(payload.data(), lane_->order())};
+        const bool own = rule.is_uniform ? rule.rule.can_keep() : selector_->judge(rule, candidate) == Verdict::Kept;
+        if (rule.is_stack)
+            return settled_by_name(*selector_, rule, candidate, own).value_or(stack_owners_.keeps(payload, own));
+        stack_owners_.see_event(payload, own);
+        return own;
+    }
+
     void write_page(Block& block, std::size_t offset, const kbuf::SubBuffer& page) {
         as_json_ ? write_json_header(block, offset, page) : write_header(block, offset, page);
         kbuf::Cursor cursor = page.cursor();
         while (cursor.next_raw()) {
             const kbuf::Record& record = cursor.record();
-            const Bytes payload = record.payload();
-            if (payload.size() >= common::kSize &&
-                !selector_->keeps(selector_->rule_for(common::type(payload.data(), lane_->order())), payload,
-                                  lane_->cpu)) {
-                continue;
-            }
+            if (!is_selected(record.payload())) continue;
             as_json_ ? write_json(record) : write_row(record);
         }
         if (cursor.fault() != kbuf::Fault::None) block.damage.push_back(page_damage(reader_, block, offset, cursor));
@@ -151,6 +165,7 @@ private:
     TextBuffer* out_;
     Selector* selector_;
     BlockReader reader_;
+    StackOwners stack_owners_;
     bool counts_ticks_;
     TimeColumn times_{true};
     std::array<char, 3 * kCopyStep> cell_{};

@@ -1,5 +1,6 @@
 #include "report/task_column.hpp"
 
+#include "base/escape.hpp"
 #include "names/task_names.hpp"
 
 namespace traceevt {
@@ -7,6 +8,8 @@ namespace traceevt {
 char* TaskColumn::lay_out(char* at, std::int32_t pid, std::string_view name) const {
     std::array<char, kRoom> number{};
     const std::string_view digits{number.data(), write_signed(number.data(), pid)};
+    const std::string escaped = for_terminal_ ? printable(name) : "";
+    if (for_terminal_) name = escaped;
     name = name.substr(0, shape_ == Shape::Latency ? 8 : shape_ == Shape::KernelGraph ? 7 : kLongestTaskName);
     const auto short_of = [](std::size_t width, std::size_t size) { return width - std::min(width, size); };
     std::size_t before = short_of(shape_ == Shape::Latency ? 8 : 16, name.size());

@@ -11,7 +11,8 @@ public:
     enum class Shape : std::uint8_t { TraceCmd, Latency, Kernel, KernelGraph };
     static constexpr std::size_t kRoom = 2 * kCopyStep;
 
-    TaskColumn(const TaskBook& book, Shape shape) : book_(&book), shape_(shape) {}
+    TaskColumn(const TaskBook& book, Shape shape, bool for_terminal)
+        : book_(&book), shape_(shape), for_terminal_(for_terminal) {}
 
     /// `number` is the record's place in the stream, and must not go down from call to call.
     [[gnu::always_inline]] char* write(char* at, std::int32_t pid, std::uint64_t number) {
@@ -54,6 +55,7 @@ private:
 
     const TaskBook* book_;
     Shape shape_;
+    bool for_terminal_;
     std::array<Slot, 512> slots_{};
     std::array<Sampled, 64> sampled_{};
 };

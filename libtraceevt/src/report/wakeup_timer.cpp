@@ -5,41 +5,23 @@
 namespace traceevt {
 
 WakeupTimer::WakeupTimer(const Plan& plan) : plan_(&plan) {
-    for (const Capture* capture : plan.captures) {
-        const auto find = [&](std::string_view name) { return capture->catalog.find("sched", name); };
-        types_.push_back({find("sched_wakeup"), find("sched_wakeup_new"), find("sched_switch")});
-    }
+    for (std::size_t file = 0; file < plan.captures.size(); ++file) schedulers_.emplace_back(plan, plan, file, false);
+}
+
+void WakeupTimer::look_at(const Batch& batch, const Merger& merger) {
+    for (Scheduler& scheduler : schedulers_) scheduler.look_at(batch, merger);
 }
 
 std::optional<std::uint64_t> WakeupTimer::see(const Record& record) {
-    constexpr std::int64_t kFirstNormalPriority = 100;
-    if (record.has(Record::Loss)) {
-        woken_ = {};
+    constexpr std::int32_t kFirstNormalPriority = 100;
+    Scheduler& scheduler = schedulers_[plan_->lanes[record.lane].file];
+    const Wait* wait = scheduler.see(record);
+    if (wait == nullptr || !wait->wakeup || scheduler.doubt_about(*wait, *wait->wakeup) != BlindSpots::Doubt::None)
         return std::nullopt;
-    }
-    const std::uint32_t file = plan_->lanes[record.lane].file;
-    const auto is = [&](const EventType* type) { return type != nullptr && type->id() == record.type; };
-    const auto number = [&](const EventType* type, std::string_view name) {
-        const Field* field = type->find_field(name);
-        return field == nullptr ? std::nullopt : field->number(record.payload());
-    };
-    const auto key = [&](std::uint64_t pid) { return std::uint64_t{file} << 32 | (pid & UINT32_MAX); };
-    const Types& types = types_[file];
-    for (const EventType* type : {types.wakeup, types.wakeup_new}) {
-        const auto pid = is(type) && number(type, "success") != 0U ? number(type, "pid") : std::nullopt;
-        if (pid) woken_[key(*pid)] = record.time;
-    }
-    if (!is(types.context_switch)) return std::nullopt;
-    // A task that is woken while it still runs is not waiting for the next switch to it.
-    if (const auto previous = number(types.context_switch, "prev_pid")) woken_.erase(key(*previous));
-    const auto next = number(types.context_switch, "next_pid");
-    const auto found = next ? woken_.find(key(*next)) : woken_.end();
-    if (found == woken_.end()) return std::nullopt;
-    const std::uint64_t latency = record.time - std::min(record.time, found->second);
-    woken_.erase(found);
-    all_.add(latency, record.time);
-    const auto priority = number(types.context_switch, "next_prio");
-    if (priority && static_cast<std::int64_t>(*priority) < kFirstNormalPriority) real_time_.add(latency, record.time);
+    const std::uint64_t latency = wait->end - *wait->wakeup;
+    if (!scheduler.is_picked(*wait)) return latency;
+    all_.add(latency, wait->end);
+    if (wait->priority.value_or(kFirstNormalPriority) < kFirstNormalPriority) real_time_.add(latency, wait->end);
     return latency;
 }
 

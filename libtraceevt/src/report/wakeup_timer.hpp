@@ -1,26 +1,24 @@
 #pragma once
 
-#include <unordered_map>
+#include <deque>
 
-#include "report/setup.hpp"
+#include "spans/scheduler.hpp"
 
 namespace traceevt {
 
-/// `-w`: the time from each `sched_wakeup` to the switch to that task. For the serial step.
+/// `-w`: as in trace-cmd, the time from each `sched_wakeup` to the switch to that task. For the serial step.
 class WakeupTimer {
 public:
+    /// The plan reads all scheduler events, on all CPUs, with gaps.
     explicit WakeupTimer(const Plan& plan);
 
-    /// The latency that this record ends, if any. A pair with lost events between is no pair.
+    void look_at(const Batch& batch, const Merger& merger);
+    /// The latency that this record ends, if any.
     std::optional<std::uint64_t> see(const Record& record);
+    /// Of those that the selection picks.
     [[nodiscard]] std::string summary() const;
 
 private:
-    struct Types {
-        const EventType* wakeup = nullptr;
-        const EventType* wakeup_new = nullptr;
-        const EventType* context_switch = nullptr;
-    };
     struct Totals {
         std::uint64_t count = 0;
         UInt128 sum = 0;
@@ -32,9 +30,8 @@ private:
     };
 
     const Plan* plan_;
-    std::vector<Types> types_;
-    /// By capture and pid.
-    std::unordered_map<std::uint64_t, std::uint64_t> woken_;
+    /// One for each capture.
+    std::deque<Scheduler> schedulers_;
     Totals all_;
     Totals real_time_;
 };

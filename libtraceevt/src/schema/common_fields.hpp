@@ -1,6 +1,8 @@
 // The header that every ftrace record starts with, the same in all kernels.
 #pragma once
 
+#include <traceevt/event_type.hpp>
+
 #include "base/bytes.hpp"
 
 namespace traceevt::common {
@@ -43,3 +45,12 @@ inline std::int32_t pid(const std::byte* payload, ByteOrder order) {
 }
 
 }  // namespace traceevt::common
+
+namespace traceevt {
+
+/// Whether its records are the stacks of the events before them.
+inline bool is_stack(const EventType& type) {
+    return type.system() == "ftrace" && (type.name() == "kernel_stack" || type.name() == "user_stack");
+}
+
+}  // namespace traceevt

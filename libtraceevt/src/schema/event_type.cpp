@@ -85,20 +85,21 @@ namespace detail {
 void require_fit(const EventType& type, const Field& field, bool array, std::size_t size, bool is_signed) {
     const bool wider = size > field.value_size;
     const bool fits = field.is_signed == is_signed ? size >= field.value_size : is_signed && wider;
-    if (array != field.is_number() && fits) return;
+    if (array != field.is_number() && fits && field.kind != Field::Kind::Strings) return;
     throw Error(fmt::format("{}.{} is '{}', with {} {}-bit values; it cannot be read as {}{}int{}_t", type.name(),
                             field.name, field.type, field.is_signed ? "signed" : "unsigned", field.value_size * 8,
                             array ? "a vector of " : "", is_signed ? "" : "u", size * 8));
 }
 
-void require_string(const EventType& type, const Field& field) {
-    if (!field.is_number() && field.value_size == 1) return;
-    throw Error(fmt::format("{}.{} is '{}', not a string", type.name(), field.name, field.type));
+void require_string(const EventType& type, const Field& field, bool array) {
+    if (!field.is_number() && field.value_size == 1 && array == (field.kind == Field::Kind::Strings)) return;
+    throw Error(fmt::format("{}.{} is '{}', not {}", type.name(), field.name, field.type,
+                            array ? "an array of strings" : "a string"));
 }
 
 void throw_not_in_record(const EventType& type, const Field& field) {
-    throw Error(
-        fmt::format("this record does not hold {}.{}: it is too short, or of another type", type.name(), field.name));
+    throw Error(fmt::format("this record does not hold {}.{}: it is too short, or of another type or trace",
+                            type.name(), field.name));
 }
 
 }  // namespace detail

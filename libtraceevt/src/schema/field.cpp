@@ -21,6 +21,14 @@ std::optional<Bytes> Field::bytes(Bytes payload) const noexcept {
     return payload.subspan(start, length);
 }
 
+Field Field::string(std::size_t index) const {
+    return {.offset = offset + 4 * static_cast<std::uint32_t>(index),
+            .size = 4,
+            .kind = Kind::String,
+            .storage = storage,
+            .order = order};
+}
+
 std::optional<std::string_view> Field::text(Bytes payload) const noexcept {
     const std::optional<Bytes> value = bytes(payload);
     return value ? std::optional{until_nul(as_text(*value))} : std::nullopt;

@@ -64,7 +64,9 @@ void classify_array(Field& field, const Declaration& declaration, std::optional<
     const bool text = declaration.element == "char" || declaration.element == "const char" ||
                       field.storage == Field::Storage::OldDynamic;
     if (text) {
-        field.kind = Field::Kind::String;
+        // A probe's array of strings is a row of location words.
+        const bool has_several = !declaration.location.empty() && declaration.bounds.starts_with("[][");
+        field.kind = has_several && field.size % 4 == 0 ? Field::Kind::Strings : Field::Kind::String;
         field.is_signed = field.storage == Field::Storage::Inline && field.declared_signed;
     } else {
         field.kind = field.value_size > 1 ? Field::Kind::Array : Field::Kind::Bytes;

@@ -2,24 +2,17 @@
 
 namespace traceevt {
 
-std::span<Record> Load::following(bool& previous_kept) {
-    std::span<Record> kept = records();
-    const bool dropped = !kept.empty() && kept[0].has(Record::Tentative) && !previous_kept;
-    if (dropped) kept = kept.subspan(1);
-    if (last_kept) previous_kept = *last_kept;
-    return kept;
-}
-
 Loader::Loader(const Plan& plan) {
-    for (std::size_t i = 0; i < plan.captures.size(); ++i) selectors.emplace_back(*plan.captures[i], plan.filters[i]);
+    for (std::size_t i = 0; i < plan.captures.size(); ++i) selectors.emplace_back(plan, i);
 }
 
 void Feed::for_each(Loader& loader, const std::function<bool(const Load&, std::span<Record>)>& visit) {
     Load load;
-    bool previous_kept = false;
-    while (claim(load, loader)) {
+    BlockSequence sequence{is_live()};
+    while (!sequence.has_left_window() && claim(load, loader)) {
         fill(load, loader);
-        if (load.past_window || !visit(load, load.following(previous_kept))) return;
+        const std::span<Record> records = sequence.follow(load.edges, &load, load.damage);
+        if (!visit(load, records)) return;
     }
 }
 

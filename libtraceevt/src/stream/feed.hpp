@@ -4,7 +4,7 @@
 #include <kbuf/subbuffer.hpp>
 
 #include "input/block_reader.hpp"
-#include "stream/selector.hpp"
+#include "stream/block_sequence.hpp"
 
 namespace traceevt {
 
@@ -15,19 +15,31 @@ struct Load : Block {
     std::size_t count = 0;
     /// The first lane of its feed.
     std::size_t lane = 0;
-    /// Whether the last record in it was kept. Nothing if it had none.
-    std::optional<bool> last_kept;
-    /// It lies after the window, so its feed can stop.
-    bool past_window = false;
+    BlockEdges edges;
 
     [[nodiscard]] std::span<Record> records() { return {storage.data(), count}; }
-    /// Settles a Tentative record, given what the block before said. Updates that for the next.
-    std::span<Record> following(bool& previous_kept);
 };
 
+/// The end of a gap that is not to be shown: one outside the selection, or damage.
+inline Record hidden_loss(std::uint64_t time, std::uint16_t lane) {
+    return {.time = time,
+            .marks = Record::Loss | Record::Hidden | Record::Foreign,
+            .lane = lane,
+            .note = Record::kUnknownCount};
+}
+
+/// Whether a record goes on, and if so marks it by the selection's verdict.
+inline bool deliver(Record& record, Verdict verdict, Need need) {
+    if (verdict == Verdict::Kept) return true;
+    if (verdict == Verdict::Filtered) {
+        record.set(Record::Hidden);
+        return need != Need::None;
+    }
+    record.hide_as_foreign();
+    return need == Need::Always;
+}
+
 struct FeedOptions {
-    /// Records that the filter drops stay, as Hidden.
-    bool keep_hidden = false;
     /// Records get the ring buffer's own times. The window still applies to corrected ones.
     bool raw_times = false;
 };
@@ -54,8 +66,9 @@ public:
     virtual void fill(Load& load, Loader& loader) const = 0;
     /// Leaves out, if it can, what lies before the block at that address.
     virtual void go_to(std::uint64_t address) = 0;
-    /// Leaves out, if it can, the blocks that end before this time.
-    virtual void seek(std::uint64_t /*time*/, Loader& /*loader*/) {}
+    /// Leaves out, if it can, the blocks that end before this time. True if the rest can be taken to be in order.
+    virtual bool seek(std::uint64_t /*time*/, Loader& /*loader*/) { return false; }
+    [[nodiscard]] virtual bool is_live() const { return false; }
 
     /// Calls `visit` for each block in turn, with its records, until that gives false.
     void for_each(Loader& loader, const std::function<bool(const Load&, std::span<Record>)>& visit);
@@ -74,6 +87,13 @@ void for_each_page(const Block& block, const kbuf::Layout& layout, const Visit& 
         visit(offset, kbuf::SubBuffer{bytes.subspan(offset), layout});
     }
 }
+
+/// `Feed::seek` for a lane's sub-buffers.
+bool seek_window(BlockReader& reader, const Lane& lane, std::uint64_t time, Unpacker& unpacker);
+
+/// Adds to the block's damage what is missing at a sub-buffer. A zeroed one waits in `zeroed` until records follow.
+void check_page(const BlockReader& reader, Block& block, std::size_t offset, const kbuf::SubBuffer& page,
+                std::optional<Damage>& zeroed);
 
 /// Says what is wrong with a sub-buffer, once its cursor has stopped at a fault.
 Damage page_damage(const BlockReader& reader, const Block& block, std::size_t page, const kbuf::Cursor& cursor);

@@ -39,6 +39,9 @@ GraphFields::GraphFields(const Catalog& catalog) : order_(catalog.abi().order) {
     entry_ = graph_kind(catalog.find("ftrace", "funcgraph_entry"), "retaddr");
     entry_with_caller_ = graph_kind(catalog.find("ftrace", "fgraph_retaddr_entry"), "retaddr");
     exit_ = graph_kind(exit, "retval");
+    for (const Kind* kind : {&entry_, &entry_with_caller_, &exit_}) {
+        if (kind->type != UINT32_MAX) types_.push_back(catalog.find(static_cast<std::uint16_t>(kind->type)));
+    }
 }
 
 }  // namespace traceevt

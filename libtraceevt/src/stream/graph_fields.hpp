@@ -31,6 +31,9 @@ public:
         return type == entry_.type || type == exit_.type || type == entry_with_caller_.type;
     }
 
+    /// Those that the catalog has.
+    [[nodiscard]] const std::vector<const EventType*>& types() const { return types_; }
+
     [[nodiscard]] std::uint64_t read(const Slice& slice, const std::byte* payload) const {
         return slice.read(payload, order_);
     }
@@ -50,6 +53,7 @@ private:
     }
 
     ByteOrder order_;
+    std::vector<const EventType*> types_;
     Kind entry_;
     Kind entry_with_caller_;
     Kind exit_;

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] const Record* head(std::size_t run) const {
         return runs_[run].next == runs_[run].end ? nullptr : runs_[run].next;
     }
+    /// The rest of the records that a run was last given.
+    [[nodiscard]] std::span<const Record> rest(std::size_t run) const { return {runs_[run].next, runs_[run].end}; }
     [[nodiscard]] std::size_t size() const { return runs_.size(); }
 
 private:

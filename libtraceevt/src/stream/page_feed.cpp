@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "input/page_checks.hpp"
 #include "stream/feed.hpp"
 
 namespace traceevt {
@@ -19,10 +20,11 @@ public:
           lane_(&plan.lanes[lane]),
           index_(static_cast<std::uint16_t>(lane)),
           options_(options),
+          shift_(lane_->capture->corrections.as_shift()),
           reader_(*lane_->stretch, lane_->instance->layout, block_size_for(plan)) {}
 
     bool claim(Load& load, Loader& loader) override {
-        if (!std::exchange(started_, true) && plan_->from != 0) seek(plan_->from, loader);
+        if (!started_ && plan_->has_window()) seek(plan_->from, loader);
         return reader_.claim(load);
     }
 
@@ -31,43 +33,67 @@ public:
         reader_.go_to(address);
     }
 
-    void seek(std::uint64_t time, Loader& loader) override {
+    bool seek(std::uint64_t time, Loader& loader) override {
         started_ = true;
-        reader_.seek([&](std::uint64_t base) { return corrected(base) < time; }, loader.unpacker);
+        return is_in_order_ = seek_window(reader_, *lane_, time, loader.unpacker);
     }
+
+    [[nodiscard]] bool is_live() const override { return lane_->capture->is_live(); }
 
     void fill(Load& load, Loader& loader) const override {
         reader_.load(load, loader.unpacker);
         load.count = 0;
         load.lane = index_;
-        load.last_kept.reset();
+        load.edges = {.ends_in_gap = load.bytes.empty() && !load.damage.empty()};
         Selector& selector = loader.selectors[lane_->file];
-        const bool plain = selector.filter().keeps_all() && plan_->from == 0 && plan_->to == UINT64_MAX &&
+        const bool plain = selector.keeps_all() && lane_->is_chosen && !plan_->has_window() &&
                            lane_->capture->corrections.is_sum() && !options_.raw_times;
-        std::size_t late_pages = 0;
-        std::size_t pages = 0;
         for_each_page(load, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
-            pages += page.used() > 0 ? 1U : 0U;
-            late_pages += page.used() > 0 && corrected(page.base_timestamp()) > plan_->to ? 1U : 0U;
-            plain ? walk<true>(load, offset, page, selector) : walk<false>(load, offset, page, selector);
+            start_page(load, offset, page);
+            if (plain) {
+                walk<true>(load, offset, page, selector);
+            } else {
+                walk<false>(load, offset, page, selector);
+            }
         });
-        load.past_window = pages > 0 && late_pages == pages && load.count == 0 && load.damage.empty();
+        load.edges.ends_in_gap = load.edges.ends_in_gap && plan_->needs.gaps;
     }
 
 private:
     [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const {
         const Corrections& corrections = lane_->capture->corrections;
-        return corrections.is_sum() ? time + corrections.sum_of_offsets() : corrections.apply(time, lane_->cpu);
+        return corrections.is_sum() ? shift_(time) : corrections.apply(time, lane_->cpu);
     }
+
     [[nodiscard]] bool in_window(std::uint64_t time) const { return time >= plan_->from && time <= plan_->to; }
 
-    [[gnu::noinline]] static void grow(Load& load, std::size_t size) { load.storage.resize(size); }
+    /// Makes room for the page's records, and notes what its header tells.
+    [[gnu::noinline]] void start_page(Load& load, std::size_t offset, const kbuf::SubBuffer& page) const {
+        constexpr std::size_t kSmallestEvent = 4 + common::kSize;
+        const std::size_t most = load.count + std::min(page.used(), lane_->instance->layout.size) / kSmallestEvent + 3;
+        if (load.storage.size() < most) load.storage.resize(most);
+
+        BlockEdges& edges = load.edges;
+        check_page(reader_, load, offset, page, edges.zeroed);
+        if (is_zeroed(page) || page.header_fault() == kbuf::Fault::UsedTooLarge) edges.ends_in_gap = true;
+        if (edges.ends_in_gap || page.lost_events()) edges.stack_owners.see_loss();
+        if (page.used() == 0 || page.header_fault() == kbuf::Fault::UsedTooLarge) return;
+
+        const std::uint64_t time = corrected(page.base_timestamp());
+        edges.add_page(time, is_in_order_ && time > plan_->to);
+        if (std::exchange(edges.ends_in_gap, false) && plan_->needs.gaps && time >= plan_->from)
+            load.storage[load.count++] = hidden_loss(time, index_);
+    }
 
     /// The gap ends where the sub-buffer starts. True if its first event is right there.
     [[gnu::noinline]] bool add_loss(Load& load, const kbuf::SubBuffer& page) const {
         const std::uint64_t raw = page.base_timestamp();
-        load.last_kept = false;
-        if (!in_window(corrected(raw))) return false;
+        if (!in_window(corrected(raw)) || !lane_->is_chosen) {
+            // A gap that ends after the window can reach into it.
+            if (plan_->needs.gaps && corrected(raw) >= plan_->from)
+                load.storage[load.count++] = hidden_loss(corrected(raw), index_);
+            return false;
+        }
         load.storage[load.count++] = {.time = options_.raw_times ? raw : corrected(raw),
                                       .marks = Record::Loss,
                                       .lane = index_,
@@ -83,38 +109,46 @@ private:
                                              selector.describe_short(payload)));
     }
 
+    [[gnu::noinline]] Verdict judge(Load& load, Bytes payload, const Selector::TypeRule& rule,
+                                    Selector& selector) const {
+        const Candidate candidate{payload, lane_->cpu, common::pid(payload.data(), lane_->order())};
+        const Verdict own = selector.judge(rule, candidate);
+        if (!rule.is_stack) return own;
+        const StackOwners& owners = load.edges.stack_owners;
+        std::optional<bool> kept = settled_by_name(selector, rule, candidate, own == Verdict::Kept);
+        if (!kept && !owners.has_seen_owner(payload)) {
+            load.edges.early_stacks.push_back(
+                {payload, own == Verdict::Kept, rule.need != Need::None || plan_->needs.gaps});
+            kept = true;
+        }
+        if (kept.value_or(owners.keeps(payload, own == Verdict::Kept))) return Verdict::Kept;
+        return own == Verdict::Kept ? Verdict::Filtered : own;
+    }
+
     /// Whether to deliver a record, and with which marks.
     [[gnu::always_inline]] bool select(Load& load, Record& record, const Selector::TypeRule& rule,
                                        Selector& selector) const {
         const std::uint64_t time = corrected(record.time);
         if (!options_.raw_times) record.time = time;
-        bool kept = in_window(time) && selector.keeps(rule, record.payload(), lane_->cpu);
-        const EventType* stack = selector.filter().following_stack();
-        if (stack != nullptr && record.type == stack->id()) [[unlikely]] {
-            if (!load.last_kept) record.set(Record::Tentative);
-            kept = in_window(time) && load.last_kept.value_or(true);
-            load.last_kept = false;
-        } else {
-            load.last_kept = kept;
-        }
-        if (kept || !options_.keep_hidden) return kept;
-        record.set(Record::Hidden);
-        return in_window(time);
+        Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
+        if (!rule.is_uniform) verdict = judge(load, record.payload(), rule, selector);
+        if (!rule.is_stack) load.edges.stack_owners.see_event(record.payload(), verdict == Verdict::Kept);
+        if (!in_window(time)) return false;
+        if (!lane_->is_chosen) verdict = Verdict::OfOtherTask;
+        return deliver(record, verdict, rule.need);
     }
 
     template <bool kPlain>
     [[gnu::noinline, gnu::flatten]] void walk(Load& load, std::size_t page_offset, const kbuf::SubBuffer& page,
                                               Selector& selector) const {
-        constexpr std::size_t kSmallestEvent = 4 + common::kSize;
-        const std::size_t most = load.count + std::min(page.used(), lane_->instance->layout.size) / kSmallestEvent + 2;
-        if (load.storage.size() < most) grow(load, most);
         std::uint8_t marks = Record::FirstInPage;
         if (page.lost_events() && add_loss(load, page)) marks |= Record::AfterLoss;
 
-        const std::uint64_t offset = kPlain ? lane_->capture->corrections.sum_of_offsets() : 0;
+        const Corrections::Shift shift = shift_;
         const ByteOrder order = lane_->order();
         const std::uint16_t lane = index_;
         Record* out = &load.storage[load.count];
+        Record* last = nullptr;
         kbuf::Cursor cursor = page.cursor();
         while (cursor.next()) {
             const Bytes payload = cursor.record().payload();
@@ -127,15 +161,18 @@ private:
             if (payload.size() < rule.minimum_size) [[unlikely]] {
                 note_short(load, page_offset + cursor.offset(), payload, selector);
             }
-            out->time = cursor.record().timestamp() + offset;
+            out->time = kPlain ? shift(cursor.record().timestamp()) : cursor.record().timestamp();
             out->data = payload.data();
             out->size = static_cast<std::uint32_t>(payload.size()) & 0xffffffU;
             out->marks = std::exchange(marks, 0);
             out->lane = lane;
             out->type = type;
             out->note = 0;
+            if (!kPlain) last = out;
             if (kPlain || select(load, *out, rule, selector)) ++out;
         }
+        // If a gap follows, this record tells where it starts.
+        if (!kPlain && plan_->needs.gaps && last == out && last->time >= plan_->from) (out++)->hide_as_foreign();
         load.count = static_cast<std::size_t>(out - load.storage.data());
         if (cursor.fault() != kbuf::Fault::None) note_fault(load, page_offset, page);
     }
@@ -146,14 +183,18 @@ private:
         while (cursor.next_raw()) {
         }
         load.damage.push_back(page_damage(reader_, load, page_offset, cursor));
+        load.edges.ends_in_gap = true;
     }
 
     const Plan* plan_;
     const Lane* lane_;
     std::uint16_t index_;
     FeedOptions options_;
+    Corrections::Shift shift_;
     BlockReader reader_;
     bool started_ = false;
+    /// Whether sub-buffers after the window can be taken for its end.
+    bool is_in_order_ = false;
 };
 
 }  // namespace
@@ -162,9 +203,42 @@ std::unique_ptr<Feed> make_page_feed(const Plan& plan, std::size_t lane, FeedOpt
     return std::make_unique<PageFeed>(plan, lane, options);
 }
 
+bool seek_window(BlockReader& reader, const Lane& lane, std::uint64_t time, Unpacker& unpacker) {
+    // A search cannot find the records of a sub-buffer that is out of order. So it is used only where it saves time.
+    std::uint64_t size = 0;
+    for (const Stretch& stretch : lane.instance->cpus) {
+        size += std::min<std::uint64_t>(stretch.size, limits::kUnsearched + 1) * (stretch.is_compressed() ? 8 : 1);
+        if (size > limits::kUnsearched) break;
+    }
+    if (size <= limits::kUnsearched) return false;
+    return reader.seek(
+        time, [&](std::uint64_t base) { return lane.capture->corrections.apply(base, lane.cpu); }, unpacker);
+}
+
+void check_page(const BlockReader& reader, Block& block, std::size_t offset, const kbuf::SubBuffer& page,
+                std::optional<Damage>& zeroed) {
+    const auto damage_at = [&](std::size_t at, std::string cause) {
+        if (reader.is_compressed()) cause += fmt::format(" (byte {} of the unpacked chunk)", at);
+        return reader.damage(Damage::Kind::Page, reader.file_offset(block, at), std::move(cause));
+    };
+    if (is_zeroed(page)) {
+        if (!zeroed) zeroed = damage_at(offset, "a sub-buffer is zeroed, though records follow it; its own are gone");
+        return;
+    }
+    if (page.used() != 0 && zeroed) block.damage.push_back(*std::exchange(zeroed, std::nullopt));
+    if (page.used() > reader.layout().size / 2) return;
+    if (const auto size = smaller_page_size(as_bytes(block.bytes).subspan(offset), reader.layout())) {
+        block.damage.push_back(
+            damage_at(offset + *size,
+                      fmt::format("a sub-buffer starts inside another, and is skipped; they have {} bytes and not {}",
+                                  *size, reader.layout().size)));
+    }
+}
+
 Damage page_damage(const BlockReader& reader, const Block& block, std::size_t page, const kbuf::Cursor& cursor) {
     const kbuf::Fault fault = cursor.fault();
-    const bool in_record = fault == kbuf::Fault::BadLength || fault == kbuf::Fault::RecordPastEnd;
+    const bool in_record =
+        fault == kbuf::Fault::BadLength || fault == kbuf::Fault::RecordPastEnd || fault == kbuf::Fault::PaddingPastEnd;
     const bool cut = fault == kbuf::Fault::Truncated || fault == kbuf::Fault::ShortHeader;
     const std::size_t offset = page + (in_record || fault == kbuf::Fault::Truncated ? cursor.offset() : 0);
     std::string cause{describe(fault)};

@@ -89,7 +89,7 @@ void run_on_threads(unsigned threads, const std::function<void()>& work, const s
 }
 
 void run_pipeline(const Plan& plan, const Consumer& consumer, const RunOptions& options) {
-    Stream stream{plan, {consumer.feed, options.threads, consumer.with_origins, consumer.annotate}};
+    Stream stream{plan, {consumer.feed, options.threads, consumer.with_origins, consumer.names, consumer.annotate}};
     OrderedWriter writer{stream, consumer, options};
     const auto work = [&] {
         const std::unique_ptr<Renderer> renderer = consumer.make_renderer();

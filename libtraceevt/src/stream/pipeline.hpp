@@ -35,6 +35,7 @@ public:
 struct Consumer {
     FeedOptions feed;
     bool with_origins = false;
+    TaskNaming* names = nullptr;
     std::function<std::unique_ptr<Renderer>()> make_renderer = [] { return std::make_unique<Renderer>(); };
     std::function<void(Batch&, const Merger&)> annotate;
     std::function<void(Batch&)> write = [](Batch& /*batch*/) {};

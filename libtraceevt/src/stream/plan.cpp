@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/strings.hpp"
 #include "input/perf/perf_file.hpp"
+#include "stream/name_search.hpp"
 
 namespace traceevt {
 namespace {
@@ -27,6 +28,11 @@ std::vector<Plan::Group> groups_of(const std::vector<const Capture*>& captures,
     return groups;
 }
 
+bool prints_alike(const Plan::Group& a, const Plan::Group& b) {
+    return a.capture == b.capture && !a.instance->boot && !b.instance->boot &&
+           a.capture->unit(*a.instance) == b.capture->unit(*b.instance);
+}
+
 }  // namespace
 
 Plan::Plan(std::vector<const Capture*> inputs, const Request& request)
@@ -35,6 +41,7 @@ Plan::Plan(std::vector<const Capture*> inputs, const Request& request)
       from(request.from),
       to(request.to),
       cpus(request.cpus.begin(), request.cpus.end()) {
+    threads = request.threads;
     std::vector<const Catalog*> catalogs;
     for (const Capture* capture : captures) catalogs.push_back(&capture->catalog);
     filters = Filter::compile(catalogs, request.filter);
@@ -45,13 +52,59 @@ Plan::Plan(std::vector<const Capture*> inputs, const Request& request)
         filters.at(file) = Filter::compile(std::span{catalogs}.subspan(file, 1), joined)[0];
     }
 
+    for (const Catalog* catalog : catalogs)
+        tasks.push_back(std::make_shared<ChosenTasks>(*catalog, request.pids, request.task_names));
+    make_lanes();
+    for (std::size_t file = 0; file < captures.size(); ++file) {
+        const bool goes_by_name = tasks[file]->has_names() || filters[file].reads_task_name();
+        if (goes_by_name && !captures[file]->is_live()) learn_task_names(*this, file);
+    }
+}
+
+Plan Plan::with(Needs more) const {
+    Plan plan = *this;
+    plan.needs = std::move(more);
+    plan.make_lanes();
+    return plan;
+}
+
+Plan Plan::only(const std::vector<const EventType*>& types, Needs more) const {
+    Plan plan = *this;
+    plan.cpus.clear();
+    for (std::size_t file = 0; file < captures.size(); ++file) {
+        const Catalog* catalog = &captures[file]->catalog;
+        plan.filters[file] = Filter::of_types(*catalog, types);
+        plan.tasks[file] =
+            std::make_shared<ChosenTasks>(*catalog, std::vector<std::int32_t>{}, std::vector<std::string>{});
+    }
+    return plan.with(std::move(more));
+}
+
+TimeUnit Plan::unit() const {
+    if (lanes.empty()) return groups[0].capture->unit(*groups[0].instance);
+    return std::ranges::count(lanes, TimeUnit::Ticks, &Lane::unit) != 0 ? TimeUnit::Ticks : TimeUnit::Nanoseconds;
+}
+
+void Plan::make_lanes() {
+    lanes.clear();
+    boots.clear();
+    std::size_t instances = 0;
+    for (const Capture* capture : captures) instances += capture->instances.size();
+    leaves_lanes_out = groups.size() < instances;
     std::uint32_t cpu_count = 0;
     for (std::uint32_t index = 0; index < groups.size(); ++index) {
         const auto& [capture, instance, file] = groups[index];
+        const auto boot = static_cast<std::uint32_t>(
+            std::ranges::find_if(boots, [&](const Group& other) { return prints_alike(other, groups[index]); }) -
+            boots.begin());
+        if (boot == boots.size()) boots.push_back(groups[index]);
         const auto add = [&, &group = groups[index]](const Stretch* stretch, std::optional<std::uint32_t> cpu) {
             if (cpu) cpu_count = std::max(cpu_count, *cpu + 1);
-            if (!wants_cpu(cpu)) return;
-            lanes.push_back({group.capture, group.instance, stretch, cpu, group.file, index});
+            if (wants_cpu(cpu) || needs.all_cpus) {
+                lanes.push_back({group.capture, group.instance, stretch, cpu, group.file, index, boot, wants_cpu(cpu)});
+            } else {
+                leaves_lanes_out = true;
+            }
         };
         cpu_count = std::max(cpu_count, capture->cpu_count);
         for (const Stretch& stretch : instance->cpus) {

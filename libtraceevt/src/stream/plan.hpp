@@ -6,6 +6,7 @@
 
 #include "filter/filter.hpp"
 #include "input/capture.hpp"
+#include "stream/chosen_tasks.hpp"
 
 namespace traceevt {
 
@@ -15,12 +16,32 @@ struct Request {
     FilterRequest filter;
     /// More filters, for the captures with these indexes alone.
     std::map<std::size_t, FilterRequest> own_filters;
+    /// If there are any, only the records of these tasks, and those that name one in `pid` or `next_pid`.
+    std::vector<std::int32_t> pids;
+    std::vector<std::string> task_names;
     /// Empty means all.
     std::vector<std::uint32_t> cpus;
     std::optional<std::string> instance;
     /// Both ends are inside.
     std::uint64_t from = 0;
     std::uint64_t to = UINT64_MAX;
+    /// For the passes that a Plan needs for itself.
+    unsigned threads = 1;
+};
+
+/// Whether records that the selection drops must still come, as Hidden.
+enum class Need : std::uint8_t { None, OfChosenTasks, Always };
+
+/// State comes from all events, and a selection only picks results. This says what a consumer's state is made of.
+struct Needs {
+    /// It gets null for an id that has no format.
+    std::function<Need(const EventType*)> of_type;
+    /// The scheduler events from which a TaskNaming learns.
+    bool task_names = false;
+    /// The CPUs that are not selected are read too.
+    bool all_cpus = false;
+    /// Both ends of each stretch in which events are missing, through loss or damage.
+    bool gaps = false;
 };
 
 /// One CPU of one instance.
@@ -33,6 +54,10 @@ struct Lane {
     /// Indexes of its capture and of its instance in the Plan.
     std::uint32_t file = 0;
     std::uint32_t group = 0;
+    /// Its entry in `Plan::boots`.
+    std::uint32_t boot = 0;
+    /// False if it is read only for `Needs::all_cpus`.
+    bool is_chosen = true;
 
     [[nodiscard]] ByteOrder order() const { return instance->layout.order; }
     [[nodiscard]] TimeUnit unit() const { return capture->unit(*instance); }
@@ -51,11 +76,23 @@ struct Plan {
     Plan(std::vector<const Capture*> inputs, const Request& request);
     explicit Plan(const Capture& capture, const Request& request = {}) : Plan(std::vector{&capture}, request) {}
 
+    /// The same selection, for a consumer that has these needs.
+    [[nodiscard]] Plan with(Needs more) const;
+    /// The same instances and window, and in them all records of these types, on all CPUs.
+    [[nodiscard]] Plan only(const std::vector<const EventType*>& types, Needs more = {}) const;
+
     std::vector<const Capture*> captures;
     std::vector<Filter> filters;
+    std::vector<std::shared_ptr<ChosenTasks>> tasks;
+    Needs needs;
     /// Both are in the order that breaks a tie in time: top instances first.
     std::vector<Group> groups;
     std::vector<Lane> lanes;
+    /// Instances of one capture, boot and unit of time print alike. This has the first of each kind.
+    std::vector<Group> boots;
+    /// Whether a capture has CPUs or instances with data that are not read.
+    bool leaves_lanes_out = false;
+    unsigned threads = 1;
     std::uint64_t from = 0;
     std::uint64_t to = UINT64_MAX;
     /// Empty means all.
@@ -64,8 +101,18 @@ struct Plan {
     [[nodiscard]] bool wants_cpu(std::optional<std::uint32_t> cpu) const {
         return cpus.empty() || (cpu && cpus.contains(*cpu));
     }
+    [[nodiscard]] bool has_window() const { return from != 0 || to != UINT64_MAX; }
+    /// Whether every record of its lanes and window is selected.
+    [[nodiscard]] bool keeps_all(std::size_t file = 0) const {
+        return filters[file].keeps_all() && tasks[file]->is_everyone();
+    }
+    /// That of the selected instances. If they differ, their times are taken as plain numbers.
+    [[nodiscard]] TimeUnit unit() const;
     /// The bytes that a whole read takes from the files.
     [[nodiscard]] std::uint64_t stored_size() const;
+
+private:
+    void make_lanes();
 };
 
 }  // namespace traceevt

@@ -28,6 +28,7 @@ public:
           first_lane_(first_lane),
           file_(plan.lanes[first_lane].file),
           order_(capture_->perf->order),
+          shift_(capture_->corrections.as_shift()),
           lanes_(capture_->cpu_count + 1, kNoLane),
           records_(*capture_->perf, [this](const Damage& damage) { damage_.push_back(damage); }) {
         for (std::size_t i = first_lane; i < plan.lanes.size() && plan.lanes[i].file == file_; ++i) {
@@ -59,7 +60,7 @@ public:
             rest.remove_prefix(sizeof entry + entry.size);
             if (entry.is_loss) {
                 Record& record = load.storage[load.count] = {.marks = Record::Loss, .note = entry.lost_count};
-                if (place(record, entry.lost_cpu, entry.lost_time)) ++load.count;
+                if (place(record, entry.lost_cpu, entry.lost_time) && plan_->lanes[record.lane].is_chosen) ++load.count;
             } else if (read_fields(*capture_->perf, sample, fields)) {
                 at = add_sample(at, entry, fields, load, loader.selectors[file_]);
             } else {
@@ -82,8 +83,7 @@ private:
         load.address = blocks_++;
         load.lane = first_lane_;
         load.count = load.size = 0;
-        load.last_kept.reset();
-        load.past_window = false;
+        load.edges = {};
         for (std::size_t seen = 0; seen < kRecordsPerBlock && load.size < 2 * BlockReader::kUsualBlockSize && !ended_;
              ++seen) {
             const perf::RawRecord* record = records_.next();
@@ -145,7 +145,11 @@ private:
             claim_loss(load, cpu(), count);
         } else if (record.type == perf::LostSamples) {
             // Those with no time are perf's totals at the end, which take in the losses that were placed before.
-            records_.stamp().time != 0 ? claim_loss(load, cpu(), words.u64()) : void(total_losses_ += words.u64());
+            if (records_.stamp().time != 0) {
+                claim_loss(load, cpu(), words.u64());
+            } else {
+                total_losses_ += words.u64();
+            }
         }
     }
 
@@ -153,7 +157,7 @@ private:
     bool place(Record& record, std::uint32_t cpu, std::uint64_t time) const {
         const std::uint32_t lane = lanes_[std::min(cpu, capture_->cpu_count)];
         const Corrections& corrections = capture_->corrections;
-        record.time = corrections.is_sum() ? time + corrections.sum_of_offsets() : corrections.apply(time, cpu);
+        record.time = corrections.is_sum() ? shift_(time) : corrections.apply(time, cpu);
         record.lane = static_cast<std::uint16_t>(lane);
         return lane != kNoLane && record.time >= plan_->from && record.time <= plan_->to;
     }
@@ -199,9 +203,13 @@ private:
         Record& record = load.storage[load.count] = {.data = reinterpret_cast<const std::byte*>(at),
                                                      .size = static_cast<std::uint32_t>(payload.size()) & 0xffffffU,
                                                      .type = type};
-        const std::string_view task = rule.rule.test == nullptr ? "" : header->task_name();
-        if (place(record, fields.cpu.value_or(kNoCpu), header->time) && selector.keeps(rule, payload, fields.cpu, task))
-            ++load.count;
+        if (place(record, fields.cpu.value_or(kNoCpu), header->time)) {
+            Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
+            if (!rule.is_uniform)
+                verdict = selector.judge(rule, {payload, fields.cpu, header->pid, header->task_name()});
+            if (!plan_->lanes[record.lane].is_chosen) verdict = Verdict::OfOtherTask;
+            if (deliver(record, verdict, rule.need)) ++load.count;
+        }
         return at + round_up(payload.size(), alignof(SampleHeader));
     }
 
@@ -210,6 +218,7 @@ private:
     std::size_t first_lane_;
     std::uint32_t file_;
     ByteOrder order_;
+    Corrections::Shift shift_;
     /// By CPU. The last is for samples that name none.
     std::vector<std::uint32_t> lanes_;
     /// The rest belongs to the thread that claims.

@@ -41,6 +41,7 @@ Stream::Stream(const Plan& plan, StreamOptions options)
     runs_ = std::vector<Run>(feeds.size());
     for (std::size_t i = 0; i < feeds.size(); ++i) {
         runs_[i].feed = std::move(feeds[i]);
+        runs_[i].sequence = BlockSequence{live_};
         rank(i);
     }
     merger_ = Merger{runs_.size()};
@@ -85,6 +86,7 @@ bool Stream::can_merge() const {
     const std::optional<std::size_t> waiting = merger_.waiting();
     if (!waiting) return true;
     const Run& run = runs_[*waiting];
+    if (run.sequence.has_left_window()) return true;
     return run.slots.empty() ? run.exhausted && !run.claiming : run.slots.front().ready;
 }
 
@@ -136,20 +138,36 @@ void Stream::load(Lock& lock, std::size_t index, Worker& worker) {
     bytes_ahead_ += load->size;
     lock.unlock();
     run.feed->fill(*load, worker.loader);
+    if (options_.names != nullptr) options_.names->prepare(*load);
     if (worker.prepare) worker.prepare(*load);
     lock.lock();
-    slot = {load, true, load->last_kept, load->stored_size};
+    slot = {load, true, std::move(load->edges), load->stored_size};
     --run.loading;
-    run.exhausted = run.exhausted || load->past_window;
+    if (run.sequence.has_left_window()) {
+        bytes_ahead_ -= load->size;
+        wake();
+        return;
+    }
     if (const std::span<Record> records = load->records(); !records.empty()) {
         run.block_span = records.back().time - std::min(records.front().time, records.back().time);
         run.horizon = std::max(run.horizon, records.back().time);
-    } else if (load->damage.empty() && !load->past_window) {
+    } else if (load->damage.empty() && slot.edges.late_pages == 0) {
+        // One that lies after the window goes on counting, so that reading ahead stops soon after that.
         bytes_ahead_ -= load->size;
         free_loads_.push_back(std::exchange(slot.load, nullptr));
     }
     rank(index);
     wake();
+}
+
+/// What other threads have loaded after the window is never delivered, so output does not depend on them.
+void Stream::stop_reading(std::size_t index) {
+    Run& run = runs_[index];
+    run.exhausted = true;
+    rank(index);
+    for (auto slot = run.slots.begin() + 1; slot != run.slots.end(); ++slot) {
+        if (slot->ready && slot->load != nullptr) bytes_ahead_ -= slot->load->size;
+    }
 }
 
 /// False if the run's next block is not there yet.
@@ -159,21 +177,14 @@ bool Stream::supply(Batch& batch, std::size_t index) {
         bytes_finished_ += run.current->size;
         batch.finished.push_back(std::exchange(run.current, nullptr));
     }
-    for (; !run.slots.empty() && run.slots.front().ready; run.slots.pop_front()) {
+    for (; !run.sequence.has_left_window() && !run.slots.empty() && run.slots.front().ready; run.slots.pop_front()) {
         const Slot& slot = run.slots.front();
         batch.stored_size += slot.stored_size;
-        if (slot.load == nullptr) {
-            run.previous_kept = slot.last_kept.value_or(run.previous_kept);
-            continue;
-        }
-        // What other threads loaded after the window is never delivered, so output does not depend on them.
-        if (slot.load->past_window) {
-            merger_.supply({});
-            return true;
-        }
+        const std::span<Record> records = run.sequence.follow(slot.edges, slot.load, batch.damage);
+        if (run.sequence.has_left_window()) stop_reading(index);
+        if (slot.load == nullptr) continue;
         bytes_ahead_ -= slot.load->size;
         std::ranges::move(slot.load->damage, std::back_inserter(batch.damage));
-        const std::span<Record> records = slot.load->following(run.previous_kept);
         if (records.empty()) {
             free_loads_.push_back(slot.load);
             continue;
@@ -183,7 +194,7 @@ bool Stream::supply(Batch& batch, std::size_t index) {
         merger_.supply(records);
         return true;
     }
-    if (!run.slots.empty() || !run.exhausted || run.claiming) return false;
+    if (!run.sequence.has_left_window() && (!run.slots.empty() || !run.exhausted || run.claiming)) return false;
     merger_.supply({});
     return true;
 }
@@ -228,11 +239,10 @@ Batch* Stream::merge(Lock& lock) {
     }
     batch.number = batch_count_++;
     batch.first = std::exchange(record_count_, record_count_ + batch.records.size());
-    if (options_.annotate) {
-        lock.unlock();
-        options_.annotate(batch, merger_);
-        lock.lock();
-    }
+    lock.unlock();
+    if (options_.names != nullptr) options_.names->learn(batch);
+    if (options_.annotate) options_.annotate(batch, merger_);
+    lock.lock();
     over_ = over_ || merger_.is_done();
     merging_ = false;
     wake();

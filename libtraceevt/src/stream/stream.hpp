@@ -7,6 +7,7 @@
 
 #include "stream/feed.hpp"
 #include "stream/merger.hpp"
+#include "stream/task_naming.hpp"
 
 namespace traceevt {
 
@@ -35,6 +36,8 @@ struct StreamOptions {
     FeedOptions feed;
     unsigned threads = 1;
     bool with_origins = false;
+    /// If it is set, it is kept up to date.
+    TaskNaming* names = nullptr;
     /// The serial step: it sees each batch in order, before anything else does, and may look at what comes next.
     std::function<void(Batch&, const Merger&)> annotate;
 };
@@ -68,7 +71,7 @@ private:
         /// Null if it had nothing to deliver.
         Load* load = nullptr;
         bool ready = false;
-        std::optional<bool> last_kept;
+        BlockEdges edges;
         std::uint32_t stored_size = 0;
     };
 
@@ -78,7 +81,7 @@ private:
         Load* current = nullptr;
         bool claiming = false;
         bool exhausted = false;
-        bool previous_kept = false;
+        BlockSequence sequence;
         /// When the merge will need its next block: the last time loaded, and a forecast for what is being loaded.
         std::uint64_t horizon = 0;
         std::uint64_t block_span = 0;
@@ -93,6 +96,7 @@ private:
     void load(Lock& lock, std::size_t index, Worker& worker);
     Batch* merge(Lock& lock);
     bool supply(Batch& batch, std::size_t index);
+    void stop_reading(std::size_t index);
     void take_records(Batch& batch);
     Load* new_load();
     void wake();

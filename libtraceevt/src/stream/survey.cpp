@@ -1,5 +1,7 @@
 #include "stream/survey.hpp"
 
+#include <fmt/core.h>
+
 #include "base/table.hpp"
 
 namespace traceevt {
@@ -9,22 +11,26 @@ std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_on
     Loader loader{plan};
     const auto scan = [&](Feed& feed, bool to_end) {
         bool found = false;
-        feed.for_each(loader, [&](const Load& load, std::span<Record> records) {
+        feed.for_each(loader, [&](const Load& /*load*/, std::span<Record> records) {
             for (const Record& record : records) {
-                if (record.has(Record::Loss)) continue;
+                if (record.has(Record::Loss | Record::Hidden)) continue;
                 extend(spans[record.lane], record.time);
                 found = true;
             }
-            return to_end || !found || (!starts_only && plan.lanes[load.lane].has_samples());
+            return to_end || !found;
         });
         return found;
     };
-    for (const auto& feed : make_feeds(plan)) scan(*feed, false);
-    for (std::size_t lane = 0; !starts_only && lane < plan.lanes.size(); ++lane) {
-        if (plan.lanes[lane].has_samples() || !spans[lane]) continue;
-        const std::unique_ptr<Feed> end = make_page_feed(plan, lane);
-        end->seek(plan.to, loader);
-        if (!scan(*end, true)) scan(*make_page_feed(plan, lane), true);
+    const std::vector<std::unique_ptr<Feed>> starts = make_feeds(plan);
+    const std::vector<std::unique_ptr<Feed>> ends = make_feeds(plan);
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+        if (starts_only) {
+            scan(*starts[i], false);
+        } else if (!ends[i]->seek(plan.to, loader) || !scan(*ends[i], true)) {
+            scan(*starts[i], true);
+        } else {
+            scan(*starts[i], false);
+        }
     }
     return spans;
 }
@@ -39,13 +45,69 @@ std::optional<TimeSpan> time_span(const Plan& plan, bool starts_only) {
     return whole;
 }
 
-std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::string_view text) {
-    const TypedTime time = parse_time(text, captures[0]->unit());
+std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::string_view text,
+                           const std::optional<std::string>& instance) {
+    const Plan chosen{captures, {.instance = instance}};
+    const TimeUnit unit = instance ? chosen.unit() : captures[0]->unit();
+    const TypedTime time = parse_time(text, unit);
     if (time.origin == TypedTime::Origin::Zero) return time.amount;
     const bool after_start = time.origin == TypedTime::Origin::Start;
-    const TimeSpan span = time_span(Plan{captures, {}}, after_start).value_or(TimeSpan{});
+    // Another boot, or another clock, has a start and an end of its own.
+    Plan whole{captures, {}};
+    const Instance& own = *chosen.groups[0].instance;
+    const auto is_apart = [&](const Lane& lane) {
+        return lane.instance != &own && (lane.unit() != unit || lane.instance->boot || (instance && own.boot));
+    };
+    if (!std::ranges::all_of(whole.lanes, is_apart)) std::erase_if(whole.lanes, is_apart);
+    const TimeSpan span = time_span(whole, after_start).value_or(TimeSpan{});
     return after_start ? span.first + std::min(time.amount, UINT64_MAX - span.first)
                        : span.last - std::min(time.amount, span.last);
+}
+
+namespace {
+
+/// How far the corrections put the capture's first event below zero.
+std::uint64_t shortfall_of(Capture& capture) {
+    const Corrections corrections = std::exchange(capture.corrections, {});
+    const Plan plan{capture};
+    const std::vector<std::optional<TimeSpan>> spans = lane_spans(plan);
+    capture.corrections = corrections;
+    std::uint64_t most = 0;
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+        if (spans[i]) most = std::max(most, corrections.shortfall(spans[i]->first, plan.lanes[i].cpu));
+    }
+    return most;
+}
+
+std::int64_t saturated(Int128 value) {
+    return static_cast<std::int64_t>(std::clamp<Int128>(value, INT64_MIN, INT64_MAX));
+}
+
+}  // namespace
+
+void keep_times_above_zero(Capture& capture) {
+    Corrections& corrections = capture.corrections;
+    if (capture.is_live() || (corrections.as_shift().least == 0 && corrections.guest_samples.empty())) return;
+    const std::uint64_t shortfall = shortfall_of(capture);
+    if (shortfall == 0) return;
+    if (corrections.asked_offset < 0 && shortfall <= 0 - static_cast<std::uint64_t>(corrections.asked_offset)) {
+        throw Error(capture.name, std::nullopt,
+                    fmt::format("an offset of {} puts the first event below zero; the least that it can be is {}",
+                                corrections.asked_offset, saturated(Int128{corrections.asked_offset} + shortfall)));
+    }
+    corrections.offset = saturated(Int128{corrections.offset} + shortfall);
+    capture.damage->add({.file = capture.name,
+                         .cause = fmt::format("its corrections of time put the first event {} below zero, so all times "
+                                              "are shown later by that much",
+                                              duration_text(saturated(shortfall), capture.unit()))});
+}
+
+void align_times(const std::vector<Capture*>& captures) {
+    const std::optional<TimeSpan> span = time_span({{captures.begin(), captures.end()}, {}});
+    for (Capture* capture : captures) {
+        Corrections& corrections = capture->corrections;
+        if (span) corrections.asked_offset = saturated(Int128{corrections.asked_offset} - span->first);
+    }
 }
 
 void for_each_block(const Plan& plan, const RunOptions& run,
@@ -78,19 +140,33 @@ std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough) {
     std::set<std::uint16_t> types;
     Loader loader{plan};
     std::vector<std::unique_ptr<Feed>> feeds = make_feeds(plan);
+    std::vector<BlockSequence> sequences(feeds.size());
     Load load;
     // The lanes take turns, since one of them may have nothing that is wanted.
-    while (!feeds.empty() && types.size() < enough) {
-        std::erase_if(feeds, [&](const std::unique_ptr<Feed>& feed) {
-            if (types.size() >= enough || !feed->claim(load, loader)) return true;
-            feed->fill(load, loader);
-            for (const Record& record : load.records()) {
-                if (!record.has(Record::Loss | Record::Tentative)) types.insert(record.type);
+    for (bool any = true; any;) {
+        any = false;
+        for (std::size_t i = 0; i < feeds.size() && types.size() < enough; ++i) {
+            if (!feeds[i]) continue;
+            if (sequences[i].has_left_window() || !feeds[i]->claim(load, loader)) {
+                feeds[i].reset();
+                continue;
             }
-            return load.past_window;
-        });
+            any = true;
+            feeds[i]->fill(load, loader);
+            for (const Record& record : sequences[i].follow(load.edges, &load, load.damage)) {
+                if (!record.has(Record::Loss | Record::Hidden)) types.insert(record.type);
+            }
+        }
     }
     return types;
+}
+
+bool has_records(const Plan& plan, const EventType* type) {
+    if (type == nullptr) return false;
+    Plan whole = plan.only({type});
+    whole.from = 0;
+    whole.to = UINT64_MAX;
+    return !types_present(whole, 1).empty();
 }
 
 std::string LaneTotals::lost_text() const {

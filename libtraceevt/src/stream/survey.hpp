@@ -20,7 +20,15 @@ std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_on
 std::optional<TimeSpan> time_span(const Plan& plan, bool starts_only = false);
 
 /// A time as it is typed, which may be relative to the first or the last event of all the captures. Throws Error.
-std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::string_view text);
+/// It is in the unit of `instance`, if that is given.
+std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::string_view text,
+                           const std::optional<std::string>& instance = std::nullopt);
+
+/// Times have no sign. If the file's own corrections put events below zero, this raises them all and logs that as
+/// damage. If `OpenOptions::time_offset` does, it throws Error.
+void keep_times_above_zero(Capture& capture);
+/// Makes the time of the captures' first event zero.
+void align_times(const std::vector<Capture*>& captures);
 
 /// Calls `visit` for every block, each lane's in order, but several lanes at once. Damage is reported at the end, in
 /// the order of the lanes.
@@ -29,6 +37,9 @@ void for_each_block(const Plan& plan, const RunOptions& run,
 
 /// The ids of the Plan's records. It stops reading once it has seen `enough` of them.
 std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough);
+
+/// Whether the plan's instances have records of that type at any time. A file also has formats that it does not use.
+bool has_records(const Plan& plan, const EventType* type);
 
 /// What one lane holds.
 struct LaneTotals {
@@ -43,7 +54,11 @@ struct LaneTotals {
     void add(const Record& record) {
         if (record.has(Record::Loss)) [[unlikely]] {
             ++gaps;
-            record.note == Record::kUnknownCount ? ++uncounted_gaps : lost += record.note;
+            if (record.note == Record::kUnknownCount) {
+                ++uncounted_gaps;
+            } else {
+                lost += record.note;
+            }
             return;
         }
         ++events;

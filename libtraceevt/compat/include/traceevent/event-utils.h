@@ -2,6 +2,9 @@
 #ifndef TRACEEVT_COMPAT_EVENT_UTILS_H
 #define TRACEEVT_COMPAT_EVENT_UTILS_H
 
+/* libtracefs counts on this header for isspace. */
+#include <ctype.h>
+
 #include "event-parse.h"
 
 #ifdef __cplusplus

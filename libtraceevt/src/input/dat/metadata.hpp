@@ -22,6 +22,8 @@ void read_blocks(Capture& capture, Reader& reader, Id last);
 void read_option(Capture& capture, std::uint16_t id, Reader payload, std::string& instance);
 /// Sorts each instance's CPUs, and checks that their data neither overlaps nor leaves sub-buffers out.
 void check_stretches(Capture& capture);
+/// Logs it as damage if anything follows the last byte that the recording accounts for.
+void check_end(Capture& capture, const Source& source, std::uint64_t end);
 
 void read_version6(Capture& capture, Reader& reader);
 void read_version7(Capture& capture, Reader& reader);

@@ -40,6 +40,21 @@ void read_statistics(Capture& capture, std::string_view text, std::string& insta
     }
 }
 
+void read_guest(Capture& capture, Reader& payload) {
+    payload.name();
+    Guest guest{.trace_id = payload.u64()};
+    for (std::uint32_t count = payload.count(8); count > 0; --count) {
+        payload.skip(4);
+        guest.threads.push_back(payload.number<std::int32_t>());
+    }
+    capture.guests.push_back(std::move(guest));
+}
+
+/// The recorder's own sums wrap, so a negative offset can stand as a huge number.
+void add_offset(std::int64_t& sum, std::uint64_t offset) {
+    sum = static_cast<std::int64_t>(static_cast<std::uint64_t>(sum) + offset);
+}
+
 std::uint64_t number_in(std::string_view text, const Reader& payload) {
     const std::optional<std::uint64_t> number = text.empty() ? 0 : parse_c_integer(trimmed(text));
     if (!number) payload.fail("it is not a number");
@@ -56,8 +71,10 @@ void read_option(Capture& capture, std::uint16_t id, Reader payload, std::string
     if (id == CpuCount && bytes.size() != 4) return;
     const bool sound = capture.damage->attempt(fmt::format("option {} is skipped", id), [&] {
         switch (id) {
-            case Date: capture.corrections.date += number_in(text, payload) * kMicrosecond; break;
-            case Offset: capture.corrections.offset += number_in(text, payload); break;
+            case Date: add_offset(capture.corrections.date, number_in(text, payload) * kMicrosecond); break;
+            case Offset: add_offset(capture.corrections.offset, number_in(text, payload)); break;
+            case TraceId: capture.trace_id = payload.u64(); break;
+            case GuestInfo: read_guest(capture, payload); break;
             case CpuStatistics: read_statistics(capture, text, instance); break;
             case Uname: capture.catalog.parts().uname = text; break;
             case RecorderVersion: capture.recorder_version = text; break;

@@ -55,6 +55,9 @@ public:
                 read_table(instance, table, named_cpus);
             });
         }
+        // Text has no stated length, and after damage the true end is not known.
+        if (!capture_->instances[0].text && capture_->damage->entries().empty())
+            check_end(*capture_, *reader_.source(), end_);
     }
 
 private:
@@ -102,13 +105,17 @@ private:
             if (++entries_ > limits::kOptions) table.fail("the tables have more CPUs than the limit");
             const std::uint64_t offset = table.u64();
             instance.cpus.push_back({.cpu = cpu, .source = table.source(), .offset = offset, .size = table.u64()});
-            if (instance.cpus.back().size != 0 && offset >= table.position()) first_data = std::min(first_data, offset);
+            const std::uint64_t size = instance.cpus.back().size;
+            if (size != 0 && offset >= table.position()) first_data = std::min(first_data, offset);
+            if (size != 0) end_ = std::max(end_, offset + std::min(size, UINT64_MAX - offset));
         }
+        end_ = std::max(end_, table.position());
         instance.clock = capture_->instances[0].clock;
         // Some old files have junk in place of the clock.
         const std::uint64_t size = capture_->lists_clocks && table.left() >= 8 ? table.u64() : 0;
         if (size > std::min<std::uint64_t>(table.left(), limits::kNameSize)) return;
         const std::string clock = current_clock(table.bytes(size));
+        end_ = std::max(end_, table.position());
         if (!clock.empty() && std::ranges::all_of(clock, is_printable)) instance.clock = clock;
     }
 
@@ -116,6 +123,8 @@ private:
     Reader reader_;
     std::uint32_t top_cpus_ = 0;
     std::size_t entries_ = 0;
+    /// Of all tables and records.
+    std::uint64_t end_ = 0;
     std::vector<std::pair<std::uint64_t, std::string>> buffers_;
 };
 

@@ -41,12 +41,25 @@ public:
             const std::uint32_t size = instance.layout.size;
             instance.layout = capture_->instances[0].layout;
             if (is_subbuffer_size(size)) instance.layout.size = size;
-            // The writer puts one name in all tables, so a table's own says nothing new.
-            instance.clock = capture_->instances[0].clock.empty() ? table_clock_ : capture_->instances[0].clock;
         }
+        settle_clocks();
+        if (chain_is_whole && walked_to_ > *read_options_.rbegin()) check_end(*capture_, *reader_.source(), walked_to_);
     }
 
 private:
+    /// trace-cmd puts one name in all tables, which may be that of the clock under `tsc2nsec`. So a table counts only
+    /// where it differs from the top instance's.
+    void settle_clocks() {
+        std::string& top = capture_->instances[0].clock;
+        const std::string top_table = table_clocks_.contains("") ? table_clocks_[""] : top;
+        if (top.empty()) top = top_table;
+        for (Instance& instance : std::span{capture_->instances}.subspan(1)) {
+            const std::string& own = table_clocks_[instance.name];
+            instance.clock = own.empty() || own == top_table ? top : own;
+            if (top.empty()) top = own;
+        }
+    }
+
     [[nodiscard]] Section section_at(std::uint64_t offset, std::uint16_t id) const {
         Section section = Section::at(reader_.source(), reader_.order(), capture_->compression, offset);
         if (section.id != id) throw Error(capture_->name, offset, fmt::format("no section of kind {} starts here", id));
@@ -82,10 +95,18 @@ private:
                 capture_->damage->add(
                     {Damage::Kind::Truncated, capture_->name, offset, {}, "the file ends inside this section"});
             };
-            if (file_size - offset < kSectionHeaderSize) return cut();
+            if (file_size - offset < kSectionHeaderSize) {
+                if (reader_.source()->read(offset, kSectionHeaderSize).find_first_not_of('\0') != std::string::npos)
+                    cut();
+                walked_to_ = file_size;
+                return;
+            }
             Section section = Section::at(reader_.source(), reader_.order(), capture_->compression, offset);
             const bool holds_data = section.id == Buffer || section.id == BufferText;
-            if (section.id != Done && !holds_data && (section.id < Strings || section.id > ModulesFile)) return;
+            // A later version can add kinds of sections, which are passed over.
+            const bool is_known =
+                section.id == Done || holds_data || (section.id >= Strings && section.id <= ModulesFile);
+            if (!is_known && (section.id > UINT8_MAX || section.size > file_size - section.body())) return;
             if (section.id == Done && section.size == 0) return;
             // A recorder that was killed has not filled in the size.
             if (holds_data && section.size == 0 && !chain_is_whole && !starts_section(section.body()))
@@ -94,8 +115,11 @@ private:
             if (section.id == Done && !read_options_.contains(offset)) {
                 capture_->damage->attempt("the options are incomplete", [&] { read_options(section); });
             }
-            if (section.size > file_size - section.body()) return cut();
-            offset = section.body() + section.size;
+            if (section.size > file_size - section.body()) {
+                walked_to_ = file_size;
+                return cut();
+            }
+            walked_to_ = offset = section.body() + section.size;
         }
     }
 
@@ -133,7 +157,7 @@ private:
         const Section section = section_at(table.u64(), id);
         const std::string name = table.name();
         const std::string clock = table.name();
-        if (table_clock_.empty()) table_clock_ = clock;
+        table_clocks_.try_emplace(name, clock);
         Instance& instance = capture_->instance_named(name);
         if (id == BufferText) {
             instance.text = text_of(section);
@@ -195,7 +219,9 @@ private:
     std::vector<Section> data_sections_;
     std::set<std::uint64_t> claimed_;
     std::set<std::string> described_;
-    std::string table_clock_;
+    std::map<std::string, std::string> table_clocks_;
+    /// The end of the last section that was found back to back with the others.
+    std::uint64_t walked_to_ = 0;
 };
 
 }  // namespace

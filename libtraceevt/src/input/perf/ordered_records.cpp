@@ -1,12 +1,11 @@
 #include "input/perf/ordered_records.hpp"
 
 #include "base/large_memory.hpp"
-#include "base/limits.hpp"
 
 namespace traceevt::perf {
 
-OrderedRecords::OrderedRecords(const PerfFile& file, const DamageHandler& on_damage)
-    : file_(&file), reader_(file, on_damage) {}
+OrderedRecords::OrderedRecords(const PerfFile& file, const DamageHandler& on_damage, std::size_t memory)
+    : file_(&file), reader_(file, on_damage), memory_(memory) {}
 
 bool OrderedRecords::hold(const RawRecord& record) {
     stamp_ = stamp_of(*file_, record);
@@ -18,11 +17,26 @@ bool OrderedRecords::hold(const RawRecord& record) {
     if (bytes_.size() + record.body.size() > bytes_.capacity()) reserve_large(bytes_, 2 * bytes_.size() + UINT16_MAX);
     bytes_ += as_text(record.body);
     latest_ = std::max(latest_, time);
-    if (bytes_.size() + held_.size() * sizeof(Held) > limits::kUnorderedSamples) {
-        release_until(0);
-        released_ = (held_.size() + 1) / 2;
-    }
+    if (bytes_.size() + held_.size() * sizeof(Held) > memory_) spill();
     return true;
+}
+
+RawRecord OrderedRecords::record_of(const Held& held) const {
+    return {held.type, as_bytes(bytes_).subspan(held.start, held.size), held.offset};
+}
+
+void OrderedRecords::spill() {
+    release_until(0);
+    for (const Held& held : held_) spilled_.add(record_of(held), {held.time, held.tid});
+    spilled_.end_run();
+    held_.clear();
+    bytes_.clear();
+    sorted_ = 0;
+}
+
+bool OrderedRecords::has_spilled_record_to_give() const {
+    const std::optional<std::uint64_t> time = spilled_.next_time();
+    return time && *time <= (given_ < released_ ? held_[given_].time : settled_);
 }
 
 void OrderedRecords::release_until(std::uint64_t time) {
@@ -30,6 +44,7 @@ void OrderedRecords::release_until(std::uint64_t time) {
     const auto fresh = held_.begin() + static_cast<std::ptrdiff_t>(sorted_);
     if (!std::is_sorted(fresh, held_.end(), earlier)) std::stable_sort(fresh, held_.end(), earlier);
     std::inplace_merge(held_.begin(), fresh, held_.end(), earlier);
+    settled_ = time;
     sorted_ = held_.size();
     released_ = static_cast<std::size_t>(std::ranges::upper_bound(held_, time, {}, &Held::time) - held_.begin());
 }
@@ -39,7 +54,7 @@ void OrderedRecords::forget_released() {
     // Moving what is left costs as much as there is of it, so that waits until most of the bytes are dead.
     std::size_t live = 0;
     for (const Held& held : held_) live += held.size;
-    if (bytes_.size() >= 2 * live || bytes_.size() > limits::kUnorderedSamples / 2) {
+    if (bytes_.size() >= 2 * live || bytes_.size() > memory_ / 2) {
         spare_bytes_.clear();
         reserve_large(spare_bytes_, bytes_.size());
         for (Held& held : held_) {
@@ -53,11 +68,11 @@ void OrderedRecords::forget_released() {
 }
 
 const RawRecord* OrderedRecords::next() {
-    while (given_ == released_) {
+    while (given_ == released_ && !has_spilled_record_to_give()) {
         if (released_ != 0) forget_released();
         const RawRecord* record = reader_.next();
         if (record == nullptr) {
-            if (held_.empty()) return nullptr;
+            if (held_.empty() && !spilled_.next_time()) return nullptr;
             release_until(UINT64_MAX);
         } else if (record->type == FinishedRound) {
             release_until(std::exchange(latest_of_last_round_, latest_));
@@ -69,8 +84,12 @@ const RawRecord* OrderedRecords::next() {
             if (!hold(*record)) return record;
         }
     }
+    if (has_spilled_record_to_give()) {
+        spilled_.take(record_, stamp_);
+        return &record_;
+    }
     const Held& held = held_[given_++];
-    record_ = {held.type, as_bytes(bytes_).subspan(held.start, held.size), held.offset};
+    record_ = record_of(held);
     stamp_ = {held.time, held.tid};
     return &record_;
 }

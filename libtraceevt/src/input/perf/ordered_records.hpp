@@ -1,6 +1,7 @@
 #pragma once
 
-#include "input/perf/fields.hpp"
+#include "base/limits.hpp"
+#include "input/perf/spilled_runs.hpp"
 
 namespace traceevt::perf {
 
@@ -8,7 +9,9 @@ namespace traceevt::perf {
 /// buffers in each round, so at the end of one nothing can come that is older than the round before.
 class OrderedRecords {
 public:
-    OrderedRecords(const PerfFile& file, const DamageHandler& on_damage);
+    /// Records that take more than `memory` bytes while they wait go to a temporary file.
+    OrderedRecords(const PerfFile& file, const DamageHandler& on_damage,
+                   std::size_t memory = limits::kUnorderedSamples);
 
     /// Null at the end. The record is valid until the next call.
     const RawRecord* next();
@@ -30,9 +33,16 @@ private:
     bool hold(const RawRecord& record);
     void release_until(std::uint64_t time);
     void forget_released();
+    void spill();
+    [[nodiscard]] bool has_spilled_record_to_give() const;
+    [[nodiscard]] RawRecord record_of(const Held& held) const;
 
     const PerfFile* file_;
     RecordReader reader_;
+    std::size_t memory_;
+    SpilledRuns spilled_;
+    /// The time up to which no more records can come.
+    std::uint64_t settled_ = 0;
     std::vector<Held> held_;
     std::string bytes_;
     std::string spare_bytes_;

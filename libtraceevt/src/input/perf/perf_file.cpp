@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "input/dat/metadata.hpp"
 #include "input/folder.hpp"
 #include "input/perf/description.hpp"
 
@@ -32,6 +33,7 @@ std::array<std::uint64_t, 4> feature_bits(Reader& reader) {
 void read_features(Capture& capture, const PerfFile& file, Description& description,
                    const std::array<std::uint64_t, 4>& bits) {
     Reader table{file.source, file.order, file.data_offset + file.data_size};
+    std::uint64_t end = 0;
     for (unsigned feature = 0; feature < 256; ++feature) {
         if ((bits.at(feature / 64) >> feature % 64 & 1U) == 0) continue;
         std::optional<Reader> body;
@@ -44,7 +46,10 @@ void read_features(Capture& capture, const PerfFile& file, Description& descript
             return;
         capture.damage->attempt(fmt::format("header section {} is skipped", feature),
                                 [&] { description.read_feature(feature, *body); });
+        end = std::max(end, body->position() + body->left());
     }
+    // perf sets aside an entry for each section that it tries to write, so only the last section shows the end.
+    if (end > table.position()) dat::check_end(capture, *file.source, end);
 }
 
 /// False if the sections after the data are not there.

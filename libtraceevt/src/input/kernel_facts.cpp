@@ -1,0 +1,60 @@
+#include "input/kernel_facts.hpp"
+
+#include <kbuf/subbuffer.hpp>
+
+#include "catalog/parts.hpp"
+#include "input/block_reader.hpp"
+#include "input/spool.hpp"
+
+namespace traceevt {
+namespace {
+
+EarlierBoot::KernelImage kernel_image(const SymbolTable& symbols) {
+    EarlierBoot::KernelImage image{symbols.mark("_text"), symbols.mark("_end")};
+    if (!image.start) image.start = symbols.mark("_stext");
+    // Where kallsyms lists no data, the kernel's strings still lie below the first module.
+    for (std::size_t i = 0; image.start && !image.end && i < symbols.size(); ++i) {
+        if (symbols[i].address > *image.start && !symbols[i].module.empty()) image.end = symbols[i].address;
+    }
+    return image;
+}
+
+/// Such a kernel gives every record a length word. Others do so only where the header has no room for the length.
+bool pads_records_to_8(const Stretch& stretch, const kbuf::Layout& layout) {
+    constexpr std::size_t kLongestShortPayload = 112;
+    Block block;
+    if (stretch.source->is_live()) {
+        block.bytes = stretch.source->read(0, kSniffSize);
+    } else {
+        Unpacker unpacker;
+        BlockReader{stretch, layout, layout.size}.next(block, unpacker);
+    }
+    for (const kbuf::Record& record : kbuf::SubBuffer{as_bytes(block.bytes), layout}) {
+        if (record.type() != 0 || record.length() % 8 != 0) return false;
+        if (record.payload().size() <= kLongestShortPayload) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+void settle_kernel_facts(Capture& capture) {
+    Catalog::Parts& parts = capture.catalog.parts();
+    std::vector<std::pair<Stretch, kbuf::Layout>> samples;
+    for (Instance& instance : capture.instances) {
+        instance.layout.counts_events = instance.clock == "counter";
+        if (!EarlierBoot::is_current(instance.last_boot_info)) {
+            instance.boot.emplace(instance.last_boot_info, capture.modules ? capture.modules() : "",
+                                  kernel_image(*parts.symbols));
+        }
+        for (const Stretch& stretch : instance.cpus) {
+            if (stretch.size != 0 && samples.size() < 4) samples.emplace_back(stretch, instance.layout);
+        }
+    }
+    parts.pads_records_to_8.reset([samples] {
+        return std::ranges::any_of(samples,
+                                   [](const auto& sample) { return pads_records_to_8(sample.first, sample.second); });
+    });
+}
+
+}  // namespace traceevt

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <traceevt/catalog.hpp>
+
+namespace traceevt {
+
+/// The fields of scheduler events that give a pid its name.
+class NamingFields {
+public:
+    struct Pair {
+        const Field* pid;
+        const Field* name;
+    };
+
+    /// With `counts`, only the types that it accepts.
+    explicit NamingFields(const Catalog& catalog, const std::function<bool(const EventType&)>& counts = {});
+
+    static bool names_tasks(const EventType& type);
+
+    [[nodiscard]] const std::vector<const EventType*>& types() const { return types_; }
+    [[nodiscard]] bool has(std::uint16_t id) const { return id == ids_[0] || id == ids_[1] || id == ids_[2]; }
+    /// For a type that it has.
+    [[nodiscard]] const std::vector<Pair>& pairs_of(std::uint16_t id) const {
+        if (id == ids_[0]) return pairs_[0];
+        return id == ids_[1] ? pairs_[1] : pairs_[2];
+    }
+
+    template <class Visit>
+    void for_each_name(std::uint16_t id, Bytes payload, const Visit& visit) const {
+        if (!has(id)) return;
+        for (const Pair& pair : pairs_of(id)) {
+            const std::optional<std::uint64_t> pid = pair.pid->number(payload);
+            const std::optional<std::string_view> name = pair.name->text(payload);
+            if (pid && name) visit(static_cast<std::int32_t>(*pid), name->substr(0, kLongestName));
+        }
+    }
+
+    static constexpr std::size_t kLongestName = 16;
+
+private:
+    std::vector<const EventType*> types_;
+    std::array<std::uint32_t, 3> ids_{UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    std::array<std::vector<Pair>, 3> pairs_;
+};
+
+}  // namespace traceevt
