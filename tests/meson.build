@@ -21,6 +21,7 @@ unit_tests = executable(
   'names/names_test.cpp',
   'print/print_test.cpp',
   'schema/event_type_test.cpp',
+  'stream/ordered_records_test.cpp',
   'stream/time_order_test.cpp',
   cpp_args: ['-DTESTDATA="@0@"'.format(test_env['TESTDATA']), '-DCOMPILER="@0@"'.format(' '.join(cpp.cmd_array()))],
   dependencies: [traceevt_internal_dep, gtest],

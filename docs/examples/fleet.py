@@ -11,7 +11,7 @@ from distributed import Client
 import traceevt
 
 # Kernels differ in their fields and in their widths, so the data set states its own.
-SCHEMA = pa.schema({"ts": pa.uint64(), "cpu": pa.uint32(), "prev_state": pa.int64(), "next_comm": pa.string()})
+SCHEMA = pa.schema({"ts": pa.int64(), "cpu": pa.uint32(), "prev_state": pa.int64(), "next_comm": pa.string()})
 
 
 def convert(trace: traceevt.Trace, folder: Path) -> None:

@@ -22,6 +22,34 @@ std::string address_record(std::uint64_t address) {
     return payload;
 }
 
+TEST(Handles, OfAnotherTraceAreRefused) {
+    const Trace own = Trace::open(TESTDATA "/x86-7.2.dat");
+    const Trace other = Trace::open(TESTDATA "/x86-7.2-v6.dat");
+    const EventType& type = own.event_type("sched_switch");
+    const EventType& foreign = other.event_type("sched_switch");
+    ASSERT_EQ(type.id(), foreign.id());
+    Events events = own.events({.types = {&type}});
+    const Event& event = *events.next();
+    EXPECT_GE(event[type.field<int>("next_pid")], 0);
+    EXPECT_FALSE(event.is(foreign));
+    EXPECT_THROW(std::ignore = event[foreign.field<int>("next_pid")], Error);
+    EXPECT_THROW(std::ignore = own.events({.types = {&foreign}}), Error);
+    EXPECT_THROW(std::ignore = Printer{other.catalog()}.text(event), Error);
+}
+
+TEST(Handles, ReadEveryStringOfAnArray) {
+    Catalog catalog;
+    const EventType& type = catalog.add_format(
+        "probe", "name: run\nID: 7\nformat:\n\tfield:__data_loc char[][2] argv;\toffset:0;\tsize:8;\tsigned:0;\n");
+    std::string payload;
+    for (const std::uint32_t location : {3U << 16 | 8, 3U << 16 | 11})
+        append_integer(payload, location, ByteOrder::Little);
+    payload.append("ls\0-l\0", 6);
+    EXPECT_EQ(type.field<std::vector<std::string_view>>("argv").read(as_bytes(payload)),
+              (std::vector<std::string_view>{"ls", "-l"}));
+    EXPECT_THROW(std::ignore = type.field<std::string_view>("argv"), Error);
+}
+
 TEST(PrinterOfEvents, NamesTheAddressesOfAnEarlierBoot) {
     const auto folder = std::filesystem::temp_directory_path() / ("traceevt-boot-" + std::to_string(getpid()));
     const auto write = [&](const std::string& name, const std::string& text) {

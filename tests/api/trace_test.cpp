@@ -204,7 +204,7 @@ TEST(Printers, TakeHelpersResolversAndPrinters) {
 
     printer.add_number_helper("twice", [](std::span<const Argument> given) { return 2 * given[0].number; });
     printer.add_text_helper("quoted", [](std::span<const Argument> /*given*/) { return std::nullopt; });
-    EXPECT_EQ(text(), "20 ? alpha");
+    EXPECT_EQ(text(), "20 ?(\"bash\") alpha");
     EXPECT_TRUE(printer.gaps(type).empty());
     printer.add_text_helper("quoted", [](std::span<const Argument> given) {
         return fmt::format("'{}'", until_nul(as_text(given[0].bytes)));

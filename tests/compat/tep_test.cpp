@@ -1,5 +1,6 @@
 #include <event-parse.h>
 #include <gmock/gmock.h>
+#include <traceevent/event-utils.h>
 #include <traceevent/kbuffer.h>
 
 #include <cerrno>
@@ -141,6 +142,10 @@ TEST_F(Tep, PrintsALineAndFields) {
     tep_print_event(tep, &seq, &record, "%6s-%-5d [%03d] %s %6.1000d %d %.3s %x%%", TEP_PRINT_COMM, TEP_PRINT_PID,
                     TEP_PRINT_CPU, TEP_PRINT_LATENCY, TEP_PRINT_TIME, TEP_PRINT_TIME, TEP_PRINT_NAME, TEP_PRINT_PID);
     EXPECT_EQ(taken(), "  bash-42    [003] d.h2.     1.234568   1234567890 dem 2a%");
+    const std::string with_lengths = "%llu %5lu|%lx %s";
+    tep_print_event(tep, &seq, &record, with_lengths.c_str(), TEP_PRINT_TIME, TEP_PRINT_PID, TEP_PRINT_CPU,
+                    TEP_PRINT_NAME);
+    EXPECT_EQ(taken(), "  1234567890    42|3 demo");
     tep_record_print_fields(&seq, &record, event);
     EXPECT_EQ(taken(), " site=4112 error=-5 msg=TX timeout");
     tep_record_print_selected_fields(&seq, &record, event, 0b110);
@@ -273,6 +278,16 @@ TEST_F(Tep, ThreadsMayPrintWithOneHandle) {
     };
     const std::jthread other{print};
     print();
+}
+
+TEST_F(Tep, AStarInABoundMakesNoPointer) {
+    const std::string text =
+        "name: wide\nID: 8\nformat:\n\tfield:u8 sums[2 * 4];\toffset:8;\tsize:8;\tsigned:0;\n"
+        "\tfield:void * slots[2];\toffset:16;\tsize:16;\tsigned:0;\n\nprint fmt: \"\"\n";
+    tep_event* event = nullptr;
+    ASSERT_EQ(tep_parse_format(tep, &event, text.data(), text.size(), "test"), 0);
+    EXPECT_EQ(tep_find_any_field(event, "sums")->flags & TEP_FIELD_IS_POINTER, 0U);
+    EXPECT_NE(tep_find_any_field(event, "slots")->flags & TEP_FIELD_IS_POINTER, 0U);
 }
 
 }  // namespace

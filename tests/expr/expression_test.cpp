@@ -42,7 +42,7 @@ TEST(Expressions, HaveBuiltins) {
         {R"("%d %d", __builtin_expect($a, 0), __builtin_choose_expr(0, 1, $a))", "10 10"},
         {R"("%d %d %d %d", __builtin_clz($a), __builtin_ctzll($a), __builtin_popcount($n), __builtin_ffs($n))",
          "28 1 29 4"},
-        {R"("%d %d", strlen($name), __builtin_clz($a - 10))", "4 ?"},
+        {R"("%d %d", strlen($name), __builtin_clz($a - 10))", "4 ?(10)"},
     });
 }
 
@@ -73,6 +73,10 @@ TEST(Expressions, AnUnknownValueSpoilsOnlyItsArgument) {
     }
     expect_texts({
         {R"("%d %d", $a)", "10 ?"},
+        {R"C("%d %d", $a, ($n)))C", "10 -8"},
+        {R"("%pGp", &$a)", "?(0xa)"},
+        {R"("%lu", jiffies - $a * $n)", "?(10,-8)"},
+        {R"("%s", decode($a >> 1, $list, __get_str(path)))", R"(?(0xa,[0x1 0x2 0x3 0xffff],"/etc"))"},
         {R"("%d %d %d", $a || jiffies, jiffies && $a == 0, $a ? 1 : jiffies)", "1 0 1"},
         {R"("%u", jiffies_to_msecs($a))", "?(10)"},
         {R"("%s", (char *)$ip)", "?(0xc0001010)"},
@@ -97,7 +101,7 @@ TEST(Expressions, HaveLimitsAndNoCrashPastThem) {
                                                                     {"fls(", ")"}, {"$raw[", "]"}};
     for (const auto& [open, close] : shapes) {
         const std::string text = value(nested(open, close, 4 * limits::kExpressionDepth));
-        EXPECT_TRUE(text == "?" || text == "10") << open << close << ": " << text;
+        EXPECT_TRUE(text.starts_with("?(") || text == "10") << open << close << ": " << text;
     }
 }
 

@@ -80,8 +80,10 @@ TEST(BtfTypes, GiveMeaningToPrintFormats) {
         {R"("%d %d %d", IS_TWICE, NONE, IN_MODULE)", "? ? 77"},
         {R"("%d %d %d", sizeof(struct pair), sizeof(pair_t), sizeof(circle_t))", "8 8 ?"},
         {R"("%d %d", ((struct pair *)$raw)->first, ((pair_t *)$raw)->rest[1])", "1 3"},
-        {R"("%d %d", ((struct pair *)$raw)[1].first, ((struct pair *)$raw)[2].first)", "9 ?"},
-        {R"("%d %d", ((struct pair *)$raw)->missing, ((struct pair *)$ip)->first)", "? ?"},
+        {R"("%d %d", ((struct pair *)$raw)[1].first, ((struct pair *)$raw)[2].first)",
+         "9 ?([01 02 03 04 05 06 07 08 09 0a 0b 0c 0d 0e 0f 10])"},
+        {R"("%d %d", ((struct pair *)$raw)->missing, ((struct pair *)$ip)->first)",
+         "?([01 02 03 04 05 06 07 08 09 0a 0b 0c 0d 0e 0f 10]) ?(3221229584)"},
     };
     for (const Abi abi : kAllAbis) {
         const BtfBuilder kernel = kernel_btf(abi.order);

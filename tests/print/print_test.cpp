@@ -77,7 +77,8 @@ TEST(Helpers, ShowArraysAndStrings) {
         {R"("%d %d", __get_dynamic_array_len(blob), __get_rel_dynamic_array_len(near))", "3 4"},
         {R"("%d", ((u8 *)__get_dynamic_array(blob))[2])", "255"},
         {R"("%s %s", __print_hex($raw, 3), __print_hex_str(__get_dynamic_array(blob), 3))", "01 02 03 0102ff"},
-        {R"("%s|%s", __print_hex($raw, 17), __print_hex($raw, $n))", "?|"},
+        {R"("%s|%s", __print_hex($raw, 17), __print_hex($raw, $n))",
+         "?([01 02 03 04 05 06 07 08 09 0a 0b 0c 0d 0e 0f 10])|"},
         {R"("%s", __print_array($list, 4, sizeof(u16)))", "{0x1,0x2,0x3,0xffff}"},
         {R"("%s", __print_dynamic_array(blob, 1))", "{0x1,0x2,0xff}"},
         {R"("%s.", __print_hex_dump("> ", 2, 16, 1, $name, 2, 1))",
@@ -110,7 +111,7 @@ TEST(PointerForms, ShowAddressesAndSymbols) {
         {R"("%pS", _stext + 0x1000 + $a)", "alpha+0xa/0x100"},
         {R"("%pe", (void *)(long)$n)", "-ENOEXEC"},
         {R"("%pa %pad", &$big, &$big)", "0x8000000000000001 0x8000000000000001"},
-        {R"("%pd %pI4 %pM", $ip, $ip, (void *)0)", "? ? (null)"},
+        {R"("%pd %pI4 %pM", $ip, $ip, (void *)0)", "?(0xc0001010) ?(0xc0001010) (null)"},
     });
     expect_texts({{R"("%p %px", $ip, 0)", "00000000c0001010 0000000000000000"}}, std::array{kLittle64});
     expect_texts({{R"("%p %pK", $ip, 0)", "c0001010 00000000"}}, std::array{kBig32});
@@ -126,7 +127,7 @@ TEST(PointerForms, ShowWhatIsPointedTo) {
         {"%pMR", kCounting, "06:05:04:03:02:01"},
         {"%pMF", kCounting, "01-02-03-04-05-06"},
         {"%pm", kCounting, "010203040506"},
-        {"%pM", "short", "?"},
+        {"%pM", "short", "?([73 68 6f 72 74])"},
         {"%pI4", kCounting, "1.2.3.4"},
         {"%pi4", kCounting, "001.002.003.004"},
         {"%pI4h", kCounting, "4.3.2.1"},

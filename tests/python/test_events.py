@@ -1,9 +1,11 @@
 import gc
 import pickle
+import struct
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from conftest import page, write_format
 
 import traceevt
 
@@ -127,3 +129,22 @@ def test_threads_share_a_trace(trace):
     with ThreadPoolExecutor(4) as pool:
         passes = list(pool.map(lambda _: [event.text for event in trace], range(8)))
     assert passes == [[event.text for event in trace]] * 8
+
+
+def test_a_float_is_seconds(trace):
+    times = [event.ts for event in trace]
+    first, last = times[10], times[20]
+    window = [event.ts for event in trace.events(start=first / 1e9, end=last / 1e9)]
+    assert window == [time for time in times if first <= time <= last]
+    with pytest.raises(ValueError, match="seconds"):
+        trace.events(start=-2.0)
+
+
+def test_text_follows_the_boot_of_its_instance(tmp_path):
+    write_format(tmp_path, "demo/at", 7, [("unsigned long ip", 8, 8, 0)], '"%ps", REC->ip')
+    (tmp_path / "kallsyms").write_text("ffffffff91000000 T _stext\nffffffff91000100 T moved\nffffffff91000200 T _etext\n")
+    for folder, time, address in [("", 20, 0xFFFFFFFF91000110), ("instances/boot", 10, 0xFFFFFFFF81000110)]:
+        (tmp_path / folder / "per_cpu/cpu0").mkdir(parents=True)
+        (tmp_path / folder / "per_cpu/cpu0/trace_pipe_raw").write_bytes(page(time, [(7, struct.pack("<Q", address))]))
+    (tmp_path / "instances/boot/last_boot_info").write_text("ffffffff81000000\t[kernel]\n")
+    assert [(event.instance, event.text) for event in traceevt.open(tmp_path)] == [("boot", "moved"), ("", "moved")]

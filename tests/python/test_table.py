@@ -1,11 +1,13 @@
 import gc
 import pickle
+import struct
 
 import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from conftest import page, write_format
 
 import traceevt
 
@@ -71,7 +73,7 @@ def test_nothing_is_read_before_it_is_asked_for(damaged):
 def test_types_and_values(made_folder):
     table = traceevt.open(made_folder).table("mixed")
     expected = {
-        "ts": (pa.uint64(), 2**60 + 1),
+        "ts": (pa.int64(), 2**60 + 1),
         "cpu": (pa.uint32(), 0),
         "pid": (pa.int32(), 42),
         "comm": (pa.string(), None),
@@ -175,3 +177,19 @@ def test_a_table_pickles(trace):
 def test_a_bad_request_fails_at_once(trace, event, columns, message):
     with pytest.raises(traceevt.Error, match=message):
         trace.table(event, columns=columns)
+
+
+def test_times_can_be_subtracted(trace):
+    times = pa.table(trace.table()).to_pandas()["ts"]
+    first, last = trace.time_span
+    assert times.iloc[0] - times.iloc[-1] == first - last < 0
+
+
+def test_an_array_of_strings_is_a_list(tmp_path):
+    write_format(tmp_path, "demo/run", 7, [("__data_loc char[][3] argv", 8, 12, 0)], '""')
+    (tmp_path / "per_cpu/cpu0").mkdir(parents=True)
+    record = struct.pack("<3I", 3 << 16 | 20, 3 << 16 | 23, 0) + b"ls\0-l\0"
+    (tmp_path / "per_cpu/cpu0/trace_pipe_raw").write_bytes(page(1, [(7, record)]))
+    trace = traceevt.open(tmp_path)
+    assert pa.table(trace.table("run"))["argv"].to_pylist() == [["ls", "-l", None]]
+    assert next(iter(trace))["argv"] == ["ls", "-l", None]
