@@ -1,6 +1,6 @@
 project(
   'traceevt', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>= 1.0',
   # Compiled a few files at a time, the library builds in a third of the time, and hot calls are inlined.
   default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'unity=on', 'unity_size=16'],

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "base/descriptor.hpp"
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 #include "base/text_buffer.hpp"
 
 namespace traceevt::tool {

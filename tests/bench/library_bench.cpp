@@ -31,7 +31,7 @@ constexpr double kLeastRoundNanoseconds = 2e6;
 struct Sample {
     explicit Sample(const Trace& trace) : catalog(trace.catalog()), layout(trace.capture().instances[0].layout) {
         Unpacker unpacker;
-        const std::vector<Stretch>& cpus = trace.capture().instances[0].cpus;
+        const std::vector<CpuData>& cpus = trace.capture().instances[0].cpus;
         for (std::size_t i = 0; i < cpus.size(); ++i) {
             BlockReader reader{cpus[i], layout};
             for (Block block; bytes.size() < kMostBytes / cpus.size() * (i + 1) && reader.next(block, unpacker);) {

@@ -13,7 +13,7 @@ class alignas(64) LaneAudit {
 public:
     explicit LaneAudit(const Lane& lane) : lane_(&lane), catalog_(&lane.capture->catalog.parts()) {}
 
-    void see_pages(const Load& load, const Plan& plan) {
+    void see_pages(const LoadedBlock& load, const Plan& plan) {
         for_each_page(load, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
             if (page.header_fault() == kbuf::Fault::UsedTooLarge || (page.used() == 0 && !page.lost_events())) return;
             const std::uint64_t time = lane_->capture->corrections.apply(page.base_timestamp(), lane_->cpu);
@@ -28,7 +28,7 @@ public:
         });
     }
 
-    void see(const Record& record, const Load& load) {
+    void see(const Record& record, const LoadedBlock& load) {
         totals.add(record);
         if (record.has(Record::Loss)) {
             if (lane_->has_samples()) add_loss(record.note, std::nullopt, record.time);
@@ -77,10 +77,10 @@ private:
         return duration_text(static_cast<std::int64_t>(std::min<std::uint64_t>(later - earlier, INT64_MAX)),
                              lane_->unit());
     }
-    [[nodiscard]] std::uint64_t file_offset(const Load& load, std::size_t offset) const {
-        return lane_->stretch->file_offset(load.address, offset);
+    [[nodiscard]] std::uint64_t file_offset(const LoadedBlock& load, std::size_t offset) const {
+        return lane_->data->file_offset(load.address, offset);
     }
-    [[nodiscard]] std::uint64_t offset_of(const Record& record, const Load& load) const {
+    [[nodiscard]] std::uint64_t offset_of(const Record& record, const LoadedBlock& load) const {
         if (lane_->has_samples()) return SampleHeader::of(record).offset;
         const kbuf::Layout& layout = lane_->instance->layout;
         return file_offset(load, load.bytes.size() - page_of(load, layout, record).size() +
@@ -140,7 +140,7 @@ Audit audit(const Plan& plan, const RunOptions& run) {
     std::ranges::for_each(capture.damage->entries(), own.on_damage);
     for (const Plan::Group& group : plan.groups)
         copy_text(*group.instance, [](std::string_view /*text*/) {}, own.on_damage);
-    for_each_block(plan, own, [&](const Load& load, std::span<Record> records) {
+    for_each_block(plan, own, [&](const LoadedBlock& load, std::span<Record> records) {
         if (!plan.lanes[load.lane].has_samples()) lanes[load.lane].see_pages(load, plan);
         for (const Record& record : records) lanes[record.lane].see(record, load);
     });

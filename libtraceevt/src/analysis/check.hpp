@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/findings.hpp"
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 #include "stream/survey.hpp"
 
 namespace traceevt {

@@ -52,7 +52,7 @@ public:
             any([](const CounterSum& sum) { return sum.read && (sum.read->enabled || sum.read->running); });
         shown_ = {!first.empty(), true,  true,  times,
                   times,          times, times, any([](const CounterSum& sum) { return sum.samples != 0; })};
-        table_ = Table{kept({first, "event<", "value", "enabled", "running", "counted", "scaled", "samples"})};
+        table_ = TextTable{kept({first, "event<", "value", "enabled", "running", "counted", "scaled", "samples"})};
     }
     void add(std::vector<std::string> cells) { table_.add(kept(std::move(cells))); }
     /// Counters' names often differ only at their ends, so they are never cut.
@@ -70,7 +70,7 @@ private:
     }
 
     std::vector<bool> shown_;
-    Table table_{std::vector<std::string>{}};
+    TextTable table_{std::vector<std::string>{}};
 };
 
 std::string counter_label(const Counters& counters, std::size_t index) {

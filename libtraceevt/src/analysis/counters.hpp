@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/counter_readings.hpp"
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 #include "stream/pipeline.hpp"
 
 namespace traceevt {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/escape.hpp"
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 #include "print/stand_ins.hpp"
 #include "stream/environments.hpp"
 #include "stream/sample.hpp"
@@ -70,7 +70,7 @@ std::string remarks_on(const Explanation& explanation, TimeUnit unit, TimeUnit k
     return text;
 }
 
-Explanation explanation_of(const Record& record, const Load& load, const Lane& lane) {
+Explanation explanation_of(const Record& record, const LoadedBlock& load, const Lane& lane) {
     Explanation result{lane.instance->name,
                        lane.cpu,
                        lane.capture->catalog.find(record.type),
@@ -83,8 +83,8 @@ Explanation explanation_of(const Record& record, const Load& load, const Lane& l
     } else {
         const Bytes page = page_of(load, lane.instance->layout, record);
         const std::uint64_t offset = load.bytes.size() - page.size();
-        if (lane.stretch->is_compressed()) result.offset_in_chunk = offset;
-        result.file_offset = lane.stretch->file_offset(load.address, offset);
+        if (lane.data->is_compressed()) result.offset_in_chunk = offset;
+        result.file_offset = lane.data->file_offset(load.address, offset);
         result.steps = steps_in({page, lane.instance->layout}, record.data);
         result.kernel_timestamp = kernel_time(result.steps);
     }
@@ -138,7 +138,7 @@ std::optional<Explanation> explain_nearest(const Plan& plan, std::uint64_t time,
     const auto scan = [&](Feed& feed, bool is_in_order) {
         bool saw_earlier = false;
         int late_blocks = 0;
-        feed.for_each(loader, [&](const Load& load, std::span<Record> records) {
+        feed.for_each(loader, [&](const LoadedBlock& load, std::span<Record> records) {
             std::ranges::for_each(load.damage, on_damage);
             const Record* nearest = nullptr;
             for (const Record& record : records) {
@@ -185,7 +185,7 @@ std::string explanation_text(const Explanation& explanation, const Capture& capt
     text += fmt::format("Its {} is at {}offset {:#x} of the file.\n", capture.perf ? "sample" : "sub-buffer", place,
                         explanation.file_offset);
 
-    Table table{{"offset", "step<", "change", "time"}};
+    TextTable table{{"offset", "step<", "change", "time"}};
     TimeUnit step_unit =
         counts_nanoseconds(instance.clock) && !capture.corrections.gives_nanoseconds() ? unit : TimeUnit::Ticks;
     text += remarks_on(explanation, unit, step_unit) + '\n';

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 #include "catalog/parts.hpp"
 #include "print/stand_ins.hpp"
 

@@ -33,7 +33,7 @@ std::string instance_text(const Info& info, std::uint32_t group, const Terminal&
                     ? name + ": a latency tracer's text, which `report` prints\n"
                     : fmt::format("{}: sub-buffers of {} bytes{}\n", name, grouped(instance.layout.size), own_clock);
     }
-    Table table{{"CPU", "first", "last", "events", "lost", has_pages ? "sub-buffers" : ""}};
+    TextTable table{{"CPU", "first", "last", "events", "lost", has_pages ? "sub-buffers" : ""}};
     for (std::size_t i = 0; i < info.lanes.size(); ++i) {
         const Lane& lane = info.plan->lanes[i];
         const LaneTotals& totals = info.lanes[i];

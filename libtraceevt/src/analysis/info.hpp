@@ -1,7 +1,7 @@
 // What a capture is, and what each CPU holds.
 #pragma once
 
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 #include "stream/survey.hpp"
 
 namespace traceevt {

@@ -86,7 +86,7 @@ Latencies measure_wakeups(const Plan& selection, const LatencyOptions& options, 
     const Plan plan = selection.only(types.list(), {.gaps = true});
     Scheduler scheduler{plan, selection, 0, options.top != 0};
     LatencyTally tally{options, {start.name(), types.context_switch->name(), scheduler.unit()}};
-    const auto see = [&](const Batch& batch, const Merger& merger) {
+    const auto see = [&](const RecordBatch& batch, const Merger& merger) {
         scheduler.look_at(batch, merger);
         for (const Record& record : batch.records) {
             const Wait* wait = scheduler.see(record);
@@ -108,7 +108,7 @@ Latencies measure_pairs(const Plan& selection, const LatencyOptions& options, co
     TaskNaming names{plan};
     BlindSpots blind_spots{plan, pairing.instances()};
     LatencyTally tally{options, {pairing.start_type().name(), pairing.end_type().name(), plan.unit()}};
-    const auto see = [&](const Batch& batch, const Merger& merger) {
+    const auto see = [&](const RecordBatch& batch, const Merger& merger) {
         blind_spots.look_at(batch, merger);
         for (std::size_t i = 0; i < batch.records.size(); ++i) {
             const std::optional<Pair> pair = pairing.see(batch.records[i], plan);

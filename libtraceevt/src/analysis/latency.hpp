@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/distribution.hpp"
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 #include "stream/pipeline.hpp"
 
 namespace traceevt {

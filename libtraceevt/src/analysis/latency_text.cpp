@@ -24,7 +24,7 @@ std::string histogram_text(const Latencies& latencies, const Terminal& terminal)
     const std::vector<Distribution::Bucket> buckets = latencies.distribution.histogram();
     const auto tallest = static_cast<double>(std::ranges::max(buckets, {}, &Distribution::Bucket::count).count);
     const std::size_t width = std::clamp<std::size_t>(terminal.width, kLabelWidth + 10, 140) - kLabelWidth;
-    Table table{{"from", "below", "count", "<"}};
+    TextTable table{{"from", "below", "count", "<"}};
     for (const auto& [from, below, count] : buckets) {
         table.add({bound_text(from, latencies.unit), bound_text(below, latencies.unit), grouped(count),
                    bar(static_cast<double>(count) / tallest, width)});
@@ -80,12 +80,12 @@ std::string latencies_text(const Latencies& latencies, const Terminal& terminal)
     if (latencies.unpaired != 0) text += fmt::format("Starts with no end: {}\n", grouped(latencies.unpaired));
     if (all.count() == 0) return text + "No pairs.\n";
 
-    Table summary{{"count", "min", "mean", "p50", "p99", "p99.9", "max"}};
+    TextTable summary{{"count", "min", "mean", "p50", "p99", "p99.9", "max"}};
     summary.add({grouped(all.count()), time(all.least()), time(all.mean()), time(all.percentile(500)),
                  time(all.percentile(990)), time(all.percentile(999)), time(all.most())});
     text += '\n' + summary.text(terminal) + '\n' + histogram_text(latencies, terminal);
     if (latencies.tasks.empty()) return text;
-    Table tasks{{"task<", "count", "mean", "max"}};
+    TextTable tasks{{"task<", "count", "mean", "max"}};
     for (const Latencies::Task& task : latencies.tasks)
         tasks.add({task_text(task), grouped(task.count), time(task.mean()), time(task.most)});
     text += '\n' + tasks.text(terminal);

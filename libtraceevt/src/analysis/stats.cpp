@@ -38,7 +38,7 @@ public:
         }
     }
 
-    void see(const Batch& batch) {
+    void see(const RecordBatch& batch) {
         for (const Record& record : batch.records) {
             Stats::Cpu& cpu = stats_.cpus[record.lane];
             cpu.totals.add(record);
@@ -91,7 +91,7 @@ private:
     void time_calls_apart(const RunOptions& run) {
         const Plan plan = selection_->only(GraphFields{capture_->catalog}.types());
         CallTimes calls{plan, *selection_, options_->folded};
-        const auto see = [&](const Batch& batch, const Merger& /*merger*/) {
+        const auto see = [&](const RecordBatch& batch, const Merger& /*merger*/) {
             for (const Record& record : batch.records) {
                 if (record.has(Record::Loss)) {
                     calls.see_loss();
@@ -176,7 +176,7 @@ Stats gather_stats(const Plan& plan, const StatsOptions& options, const RunOptio
     TaskNaming names{named};
     EventCounter counter{named, plan, options, names.book()};
     run_pipeline(
-        named, {.names = &names, .annotate = [&](const Batch& batch, const Merger& /*merger*/) { counter.see(batch); }},
+        named, {.names = &names, .annotate = [&](const RecordBatch& batch, const Merger& /*merger*/) { counter.see(batch); }},
         run);
     Stats stats = counter.finish(run);
     if (options.folded && stats.folded.empty()) {

@@ -3,7 +3,7 @@
 
 #include "analysis/call_times.hpp"
 #include "analysis/value_counts.hpp"
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 #include "stream/survey.hpp"
 
 namespace traceevt {

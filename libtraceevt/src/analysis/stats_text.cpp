@@ -22,14 +22,14 @@ public:
     template <class Label>
     [[nodiscard]] std::string rows(const std::vector<Stats::Row>& rows, std::size_t count, const std::string& heading,
                                    const Label& label) const {
-        Table table = table_of(heading, "");
+        TextTable table = table_of(heading, "");
         for (const Stats::Row& row : std::span{rows}.first(std::min(top_, rows.size())))
             table.add(cells(label(row), row.tally, ""));
         return '\n' + table.text(terminal_) + more(count);
     }
 
     [[nodiscard]] std::string cpus() const {
-        Table table = table_of("CPU", "lost");
+        TextTable table = table_of("CPU", "lost");
         for (const Stats::Cpu& cpu : stats_->cpus)
             table.add(cells(lane_label(*cpu.lane), {cpu.totals.events, cpu.weight}, cpu.totals.lost_text()));
         return '\n' + table.text(terminal_);
@@ -66,7 +66,7 @@ public:
     }
 
     [[nodiscard]] std::string functions() const {
-        Table table{{"function<", "calls", "total", "self"}};
+        TextTable table{{"function<", "calls", "total", "self"}};
         for (const FunctionTime& function :
              std::span{stats_->functions}.first(std::min(top_, stats_->functions.size()))) {
             // The tracer times calls in nanoseconds, whatever the instance's clock is.
@@ -84,9 +84,9 @@ private:
                                              : grouped(static_cast<std::uint64_t>(std::llround(*value)));
     }
 
-    [[nodiscard]] Table table_of(const std::string& heading, const std::string& last) const {
-        if (stats_->is_weighted()) return Table{{heading + '<', "samples", "weight", "share", "per second", last}};
-        return Table{{heading + '<', "events", "share", "per second", last}};
+    [[nodiscard]] TextTable table_of(const std::string& heading, const std::string& last) const {
+        if (stats_->is_weighted()) return TextTable{{heading + '<', "samples", "weight", "share", "per second", last}};
+        return TextTable{{heading + '<', "events", "share", "per second", last}};
     }
 
     [[nodiscard]] std::vector<std::string> cells(std::string label, const Tally& tally, std::string last) const {

@@ -64,7 +64,7 @@ EventSource::~EventSource() {
 }
 
 Stream::Worker EventSource::make_worker() {
-    return {Loader{plan_}, [this](Load& load) {
+    return {Loader{plan_}, [this](LoadedBlock& load) {
                 if (!with_losses_)
                     load.count -= std::ranges::remove_if(load.records(), [](const Record& record) {
                                       return record.has(Record::Loss);
@@ -105,20 +105,20 @@ std::optional<std::string_view> EventSource::task_name(const Record& record) con
 
 Position EventSource::position_of(const Record& record) const {
     const Lane& lane = lane_of(record);
-    const Load& load = *batch_->origins[index_of(record)];
+    const LoadedBlock& load = *batch_->origins[index_of(record)];
     // A position must not depend on the selection, which decides the lanes and the size of their blocks.
     std::size_t stream = 0;
     for (const Instance& instance : capture_->instances) {
         const auto end = &instance == lane.instance && !lane.has_samples()
-                             ? instance.cpus.begin() + (lane.stretch - instance.cpus.data())
+                             ? instance.cpus.begin() + (lane.data - instance.cpus.data())
                              : instance.cpus.end();
         stream += static_cast<std::size_t>(
-            std::count_if(instance.cpus.begin(), end, [](const Stretch& stretch) { return stretch.size != 0; }));
+            std::count_if(instance.cpus.begin(), end, [](const CpuData& data) { return data.size != 0; }));
         if (&instance == lane.instance) break;
     }
     if (record.has(Record::Loss)) return {static_cast<std::uint32_t>(stream), load.address, UINT32_MAX};
     const auto offset = static_cast<std::uint32_t>(record.data - as_bytes(load.bytes).data());
-    const bool plain = !lane.has_samples() && !lane.stretch->is_compressed();
+    const bool plain = !lane.has_samples() && !lane.data->is_compressed();
     const std::uint32_t page = plain ? offset - offset % lane.instance->layout.size : 0;
     return {static_cast<std::uint32_t>(stream), load.address + page, offset - page};
 }

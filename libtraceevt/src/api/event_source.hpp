@@ -43,10 +43,10 @@ private:
     std::size_t logged_damage_ = 0;
     Stream::Worker worker_;
     std::unique_ptr<Stream> stream_;
-    Batch* batch_ = nullptr;
+    RecordBatch* batch_ = nullptr;
     /// For one record that was asked for by its position.
-    Load own_load_;
-    Batch own_batch_;
+    LoadedBlock own_load_;
+    RecordBatch own_batch_;
     std::mutex failure_mutex_;
     std::exception_ptr failure_;
     std::vector<std::jthread> helpers_;

@@ -122,7 +122,7 @@ void CsvRenderer::write_stack(TextBuffer& out, Shape& shape, const Cell& cell, s
     }
 }
 
-void CsvRenderer::write(Batch& batch, const Record& record, std::uint64_t number) {
+void CsvRenderer::write(RecordBatch& batch, const Record& record, std::uint64_t number) {
     if (record.has(Record::Loss)) return;
     TextBuffer& out = batch.text;
     const Lane& lane = lane_of(record);

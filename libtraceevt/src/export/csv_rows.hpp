@@ -13,7 +13,7 @@ public:
     /// With `notes_rows`, a batch's `notes` get two numbers for each row: its type, and where it ends in the text.
     CsvRenderer(const ExportJob& job, bool notes_rows);
 
-    void write(Batch& batch, const Record& record, std::uint64_t number);
+    void write(RecordBatch& batch, const Record& record, std::uint64_t number);
 
 private:
     void write_cell(TextBuffer& out, Shape& shape, const Cell& cell, const Record& record);

@@ -37,7 +37,7 @@ public:
         if (was_made_) std::filesystem::remove(folder_, ignored);
     }
 
-    void take(Batch& batch) {
+    void take(RecordBatch& batch) {
         // The second bounds memory however many types there are.
         constexpr std::size_t kPiece = 256U << 10;
         constexpr std::size_t kMostHeld = 16U << 20;
@@ -133,14 +133,14 @@ CsvSummary export_csv_table(const Plan& plan, std::optional<std::uint16_t> type,
     Shapes<Shape> shapes{job};
     sink(csv_header(*job.capture, type ? &shapes.of(*type) : nullptr));
     std::uint64_t left_out = 0;
-    job.also_annotate = [&](Batch& batch) {
+    job.also_annotate = [&](RecordBatch& batch) {
         for (Record& record : batch.records) {
             if (record.type == type || record.has(Record::Loss)) continue;
             record.set(Record::Hidden);
             ++left_out;
         }
     };
-    job.run<CsvRenderer>([&](const Batch& batch) { sink(batch.text.view()); }, run, false);
+    job.run<CsvRenderer>([&](const RecordBatch& batch) { sink(batch.text.view()); }, run, false);
     return {job.losses, left_out, 1};
 }
 
@@ -148,7 +148,7 @@ CsvSummary export_csv_folder(const Plan& plan, const std::filesystem::path& fold
                              const RunOptions& run) {
     ExportJob job{plan};
     CsvFolder tables{job, folder, rules};
-    job.run<CsvRenderer>([&](Batch& batch) { tables.take(batch); }, run, true);
+    job.run<CsvRenderer>([&](RecordBatch& batch) { tables.take(batch); }, run, true);
     return {job.losses, 0, tables.commit()};
 }
 

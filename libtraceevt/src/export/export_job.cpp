@@ -5,7 +5,7 @@ namespace traceevt {
 ExportJob::ExportJob(const Plan& planned)
     : plan(planned.with({.task_names = true})), capture(planned.captures.at(0)), names(plan), tasks(names.book()) {}
 
-void ExportJob::annotate(Batch& batch) {
+void ExportJob::annotate(RecordBatch& batch) {
     for (const Record& record : batch.records) {
         if (record.has(Record::Loss)) losses.add(record);
     }

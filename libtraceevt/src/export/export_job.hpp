@@ -11,13 +11,13 @@ struct ExportJob {
     explicit ExportJob(const Plan& planned);
 
     /// The serial step: counts losses.
-    void annotate(Batch& batch);
+    void annotate(RecordBatch& batch);
     /// Each thread has a `Format`, made from this job and `arguments`.
     template <class Format, class... Arguments>
-    void run(const std::function<void(Batch&)>& write, const RunOptions& options, const Arguments&... arguments) {
+    void run(const std::function<void(RecordBatch&)>& write, const RunOptions& options, const Arguments&... arguments) {
         Consumer consumer;
         consumer.make_renderer = [&] { return std::make_unique<Format>(*this, arguments...); };
-        consumer.annotate = [this](Batch& batch, const Merger& /*merger*/) { annotate(batch); };
+        consumer.annotate = [this](RecordBatch& batch, const Merger& /*merger*/) { annotate(batch); };
         consumer.names = &names;
         consumer.write = write;
         run_pipeline(plan, consumer, options);
@@ -29,7 +29,7 @@ struct ExportJob {
     const TaskBook& tasks;
     LaneTotals losses;
     /// A format's own part of the serial step.
-    std::function<void(Batch&)> also_annotate;
+    std::function<void(RecordBatch&)> also_annotate;
 };
 
 /// `Format` derives from this, and has `write(batch, record, number)`, where `number` is the place in the stream.
@@ -38,7 +38,7 @@ class ExportRenderer : public Renderer {
 public:
     explicit ExportRenderer(const ExportJob& job) : job_(&job) {}
 
-    void render(Batch& batch, const std::function<void()>& flush) override {
+    void render(RecordBatch& batch, const std::function<void()>& flush) override {
         constexpr std::size_t kAhead = 8;
         const std::span<const Record> records = batch.records;
         for (std::size_t i = 0; i < records.size(); ++i) {

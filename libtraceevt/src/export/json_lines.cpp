@@ -63,7 +63,7 @@ public:
         }
     }
 
-    void write(Batch& batch, const Record& record, std::uint64_t number) {
+    void write(RecordBatch& batch, const Record& record, std::uint64_t number) {
         TextBuffer& out = batch.text;
         const LaneLabels& labels = lanes_[record.lane];
         char* at = labels.cpu.write(write_decimal(write_text(out.room(3 * kCopyStep), R"({"ts":)"), record.time));
@@ -186,7 +186,7 @@ private:
 
 void export_json_lines(const Plan& plan, const Sink& sink, const RunOptions& run) {
     ExportJob job{plan};
-    job.run<JsonRenderer>([&](const Batch& batch) { sink(batch.text.view()); }, run);
+    job.run<JsonRenderer>([&](const RecordBatch& batch) { sink(batch.text.view()); }, run);
 }
 
 }  // namespace traceevt

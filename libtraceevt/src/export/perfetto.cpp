@@ -88,7 +88,7 @@ class Newcomers {
 public:
     Newcomers(const Plan& plan, const GraphFields& graph) : plan_(&plan), graph_(&graph) {}
 
-    void mark(Batch& batch) {
+    void mark(RecordBatch& batch) {
         for (Record& record : batch.records) {
             if (record.has(Record::Loss)) continue;
             const Lane& lane = plan_->lanes[record.lane];
@@ -124,7 +124,7 @@ public:
     PacketRenderer(const ExportJob& job, const GraphFields& graph, const TrackSources& tracks)
         : ExportRenderer(job), graph_(&graph), tracks_(&tracks), shapes_(job) {}
 
-    void write(Batch& batch, const Record& record, std::uint64_t number) {
+    void write(RecordBatch& batch, const Record& record, std::uint64_t number) {
         using namespace protobuf;
         TextBuffer& out = batch.text;
         const Lane& lane = lane_of(record);
@@ -207,8 +207,8 @@ void export_perfetto(const Plan& plan, const Sink& sink, const RunOptions& run) 
     const GraphFields graph{job.capture->catalog};
     perfetto::Newcomers newcomers{job.plan, graph};
     const perfetto::TrackSources tracks{plan};
-    job.also_annotate = [&](Batch& batch) { newcomers.mark(batch); };
-    job.run<perfetto::PacketRenderer>([&](const Batch& batch) { sink(batch.text.view()); }, run, graph, tracks);
+    job.also_annotate = [&](RecordBatch& batch) { newcomers.mark(batch); };
+    job.run<perfetto::PacketRenderer>([&](const RecordBatch& batch) { sink(batch.text.view()); }, run, graph, tracks);
 }
 
 }  // namespace traceevt

@@ -16,23 +16,23 @@ constexpr std::size_t kProbeSize = kChunkHeaderSize + 4;
 
 }  // namespace
 
-BlockReader::BlockReader(const Stretch& stretch, const kbuf::Layout& layout, std::size_t block_size)
-    : stretch_(&stretch),
+BlockReader::BlockReader(const CpuData& data, const kbuf::Layout& layout, std::size_t block_size)
+    : data_(&data),
       layout_(layout),
-      block_size_(stretch.source->is_live()
+      block_size_(data.source->is_live()
                       ? layout.size
                       : std::max(1U, static_cast<std::uint32_t>(block_size / layout.size)) * layout.size),
-      position_(std::min(stretch.offset, Source::kEndless)),
-      end_(position_ + std::min(stretch.size, Source::kEndless - kProbeSize)),
+      position_(std::min(data.offset, Source::kEndless)),
+      end_(position_ + std::min(data.size, Source::kEndless - kProbeSize)),
       previous_chunk_(position_),
-      ended_(stretch.size == 0) {}
+      ended_(data.size == 0) {}
 
 Damage BlockReader::damage(Damage::Kind kind, std::uint64_t offset, std::string cause) const {
-    return {kind, stretch_->source->name(), offset, stretch_->cpu, std::move(cause)};
+    return {kind, data_->source->name(), offset, data_->cpu, std::move(cause)};
 }
 
 bool BlockReader::stop(Block& block, Damage::Kind kind, std::string cause) {
-    block.damage.push_back(damage(kind, std::min(position_, stretch_->source->size()), std::move(cause)));
+    block.damage.push_back(damage(kind, std::min(position_, data_->source->size()), std::move(cause)));
     ended_ = true;
     return true;
 }
@@ -51,7 +51,7 @@ bool BlockReader::claim(Block& block) {
 
 bool BlockReader::claim_pages(Block& block) {
     if (position_ >= end_) return false;
-    const std::uint64_t present = std::min(end_, stretch_->source->size());
+    const std::uint64_t present = std::min(end_, data_->source->size());
     if (position_ >= present) {
         return stop(block, Damage::Kind::Truncated,
                     fmt::format("the file is cut short: {} bytes of data are missing", end_ - position_));
@@ -63,7 +63,7 @@ bool BlockReader::claim_pages(Block& block) {
 }
 
 std::optional<BlockReader::ChunkHeader> BlockReader::header_in(std::string_view bytes, std::uint64_t address) const {
-    if (bytes.size() < kProbeSize || !can_start(stretch_->compression, bytes.substr(kChunkHeaderSize)))
+    if (bytes.size() < kProbeSize || !can_start(data_->compression, bytes.substr(kChunkHeaderSize)))
         return std::nullopt;
     const ChunkHeader header{traceevt::load<std::uint32_t>(as_bytes(bytes).data(), layout_.order),
                              traceevt::load<std::uint32_t>(&as_bytes(bytes)[4], layout_.order)};
@@ -75,7 +75,7 @@ std::optional<BlockReader::ChunkHeader> BlockReader::header_in(std::string_view 
 }
 
 bool BlockReader::claim_chunk(Block& block) {
-    const Source& source = *stretch_->source;
+    const Source& source = *data_->source;
     if (!std::exchange(started_, true)) {
         const std::string count = source.read(position_, kCountSize);
         if (count.size() == kCountSize)
@@ -121,7 +121,7 @@ void BlockReader::load(Block& block, Unpacker& unpacker) const {
     const auto note = [&](Damage::Kind kind, std::uint64_t offset, std::string cause) {
         block.damage.push_back(damage(kind, offset, std::move(cause)));
     };
-    const Source& source = *stretch_->source;
+    const Source& source = *data_->source;
     const std::uint64_t start = block.address + (is_compressed() ? kChunkHeaderSize : 0);
     std::string& stored = is_compressed() ? unpacker.packed : block.bytes;
     stored.resize(std::min<std::uint64_t>(block.stored_size, source.size() - std::min(start, source.size())));
@@ -133,14 +133,14 @@ void BlockReader::load(Block& block, Unpacker& unpacker) const {
         return block.bytes.clear();
     }
     if (stored.size() == block.stored_size) {
-        if (!is_compressed() || unpacker.decompressor.unpack(stretch_->compression, stored, block.size, block.bytes))
+        if (!is_compressed() || unpacker.decompressor.unpack(data_->compression, stored, block.size, block.bytes))
             return;
         block.bytes.clear();
         return note(Damage::Kind::Chunk, block.address,
                     fmt::format("a chunk cannot be unpacked; its {} bytes are skipped", block.size));
     }
     if (is_compressed()) {
-        unpacker.decompressor.unpack_start(stretch_->compression, stored, block.size, block.bytes);
+        unpacker.decompressor.unpack_start(data_->compression, stored, block.size, block.bytes);
         note(Damage::Kind::Truncated, block.address, "the file ends inside this chunk");
         return;
     }
@@ -164,12 +164,12 @@ bool BlockReader::find_block(std::uint64_t from, std::uint64_t limit, Block& blo
         return block.damage.empty();
     };
     if (!is_compressed()) {
-        const std::uint64_t address = stretch_->offset + round_up(from - stretch_->offset, layout_.size);
+        const std::uint64_t address = data_->offset + round_up(from - data_->offset, layout_.size);
         return address < limit && is_sound(address, layout_.size, layout_.size);
     }
     int tries = 0;
-    for (std::uint64_t start = from; start < std::min(limit, stretch_->source->size()); start += kWindow) {
-        const std::string window = stretch_->source->read(start, kWindow + kProbeSize);
+    for (std::uint64_t start = from; start < std::min(limit, data_->source->size()); start += kWindow) {
+        const std::string window = data_->source->read(start, kWindow + kProbeSize);
         for (std::size_t i = 0; i < std::min({kWindow, window.size(), limit - start}); ++i) {
             const std::optional<ChunkHeader> header = header_in(std::string_view{window}.substr(i), start + i);
             if (!header || header->size % layout_.size != 0) continue;
@@ -182,7 +182,7 @@ bool BlockReader::find_block(std::uint64_t from, std::uint64_t limit, Block& blo
 
 bool BlockReader::seek(std::uint64_t time, const std::function<std::uint64_t(std::uint64_t)>& corrected,
                        Unpacker& unpacker) {
-    if (stretch_->source->is_live()) return true;
+    if (data_->source->is_live()) return true;
     Block block;
     // The times that were seen, by their addresses.
     std::map<std::uint64_t, std::uint64_t> seen;
@@ -205,7 +205,7 @@ bool BlockReader::seek(std::uint64_t time, const std::function<std::uint64_t(std
         }
         return low;
     };
-    const std::uint64_t end = std::min(end_, stretch_->source->size());
+    const std::uint64_t end = std::min(end_, data_->source->size());
     probe(position_, end);
     std::uint64_t before = position_;
     std::uint64_t found = time == 0 ? position_ : search(position_, end, before);

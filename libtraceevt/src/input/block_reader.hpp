@@ -29,7 +29,7 @@ public:
     static constexpr std::size_t kUsualBlockSize = 64 << 10;
 
     /// For text the layout's size is 1. `stretch` must outlive the reader.
-    BlockReader(const Stretch& stretch, const kbuf::Layout& layout, std::size_t block_size = kUsualBlockSize);
+    BlockReader(const CpuData& data, const kbuf::Layout& layout, std::size_t block_size = kUsualBlockSize);
 
     /// Says in `block` where the next one is; that may be damage alone. False at the end.
     bool claim(Block& block);
@@ -44,10 +44,10 @@ public:
     void go_to(std::uint64_t address);
 
     [[nodiscard]] std::uint64_t file_offset(const Block& block, std::size_t offset) const {
-        return stretch_->file_offset(block.address, offset);
+        return data_->file_offset(block.address, offset);
     }
     [[nodiscard]] const kbuf::Layout& layout() const { return layout_; }
-    [[nodiscard]] bool is_compressed() const { return stretch_->is_compressed(); }
+    [[nodiscard]] bool is_compressed() const { return data_->is_compressed(); }
     [[nodiscard]] Damage damage(Damage::Kind kind, std::uint64_t offset, std::string cause) const;
 
 private:
@@ -63,7 +63,7 @@ private:
     /// Loads the first sound block that starts at `from` or later, and before `limit`.
     bool find_block(std::uint64_t from, std::uint64_t limit, Block& block, Unpacker& unpacker) const;
 
-    const Stretch* stretch_;
+    const CpuData* data_;
     kbuf::Layout layout_;
     std::uint32_t block_size_;
     std::uint64_t position_;

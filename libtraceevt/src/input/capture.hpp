@@ -18,7 +18,7 @@ namespace traceevt {
 struct PerfFile;
 
 /// Where one CPU's sub-buffers are, or an instance's text.
-struct Stretch {
+struct CpuData {
     /// Bare pages do not tell.
     std::optional<std::uint32_t> cpu;
     SourcePointer source;
@@ -40,9 +40,9 @@ struct Instance {
     std::string clock;
     kbuf::Layout layout;
     /// By CPU. Those with no data may be missing.
-    std::vector<Stretch> cpus;
+    std::vector<CpuData> cpus;
     /// What a latency tracer leaves in place of records.
-    std::optional<Stretch> text;
+    std::optional<CpuData> text;
     /// The kernel's `stats` file of each CPU.
     std::map<std::uint32_t, std::string> statistics;
     std::string last_boot_info;

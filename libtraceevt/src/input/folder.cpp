@@ -78,12 +78,12 @@ void list_cpus(Capture& capture, Instance& instance, const fs::path& folder) {
 
 /// A size that is too small shows as damage at once. One that is too large would only pass over sub-buffers.
 void check_page_size(const Instance& instance) {
-    for (const Stretch& stretch : instance.cpus) {
-        if (stretch.source->is_live()) continue;
-        const std::string first = stretch.source->read(0, instance.layout.size);
+    for (const CpuData& data : instance.cpus) {
+        if (data.source->is_live()) continue;
+        const std::string first = data.source->read(0, instance.layout.size);
         const std::optional<std::uint32_t> size = smaller_page_size(as_bytes(first), instance.layout);
         if (!size) continue;
-        throw Error(stretch.source->name(), *size,
+        throw Error(data.source->name(), *size,
                     fmt::format("a sub-buffer starts here, so they have {0} bytes and not {1}; give --page-size {0}",
                                 *size, instance.layout.size));
     }
@@ -161,9 +161,9 @@ void read_folder(Capture& capture, const fs::path& folder, const OpenOptions& op
     bool has_pages = false;
     for (std::size_t i = 0; i < folders.size(); ++i) {
         list_cpus(capture, capture.instances[i], folders[i]);
-        for (const Stretch& stretch : capture.instances[i].cpus) {
+        for (const CpuData& data : capture.instances[i].cpus) {
             has_pages = true;
-            if (stretch.size != 0 && starts.size() < 15) starts.push_back(stretch.source->read(0, kSniffSize));
+            if (data.size != 0 && starts.size() < 15) starts.push_back(data.source->read(0, kSniffSize));
         }
     }
     if (const std::vector<Damage> missing = capture.damage->entries(); !has_pages && !missing.empty())

@@ -20,14 +20,14 @@ EarlierBoot::KernelImage kernel_image(const SymbolTable& symbols) {
 }
 
 /// Such a kernel gives every record a length word. Others do so only where the header has no room for the length.
-bool pads_records_to_8(const Stretch& stretch, const kbuf::Layout& layout) {
+bool pads_records_to_8(const CpuData& data, const kbuf::Layout& layout) {
     constexpr std::size_t kLongestShortPayload = 112;
     Block block;
-    if (stretch.source->is_live()) {
-        block.bytes = stretch.source->read(0, kSniffSize);
+    if (data.source->is_live()) {
+        block.bytes = data.source->read(0, kSniffSize);
     } else {
         Unpacker unpacker;
-        BlockReader{stretch, layout, layout.size}.next(block, unpacker);
+        BlockReader{data, layout, layout.size}.next(block, unpacker);
     }
     for (const kbuf::Record& record : kbuf::SubBuffer{as_bytes(block.bytes), layout}) {
         if (record.type() != 0 || record.length() % 8 != 0) return false;
@@ -40,15 +40,15 @@ bool pads_records_to_8(const Stretch& stretch, const kbuf::Layout& layout) {
 
 void settle_kernel_facts(Capture& capture) {
     Catalog::Parts& parts = capture.catalog.parts();
-    std::vector<std::pair<Stretch, kbuf::Layout>> samples;
+    std::vector<std::pair<CpuData, kbuf::Layout>> samples;
     for (Instance& instance : capture.instances) {
         instance.layout.counts_events = instance.clock == "counter";
         if (!EarlierBoot::is_current(instance.last_boot_info)) {
             instance.boot.emplace(instance.last_boot_info, capture.modules ? capture.modules() : "",
                                   kernel_image(*parts.symbols));
         }
-        for (const Stretch& stretch : instance.cpus) {
-            if (stretch.size != 0 && samples.size() < 4) samples.emplace_back(stretch, instance.layout);
+        for (const CpuData& data : instance.cpus) {
+            if (data.size != 0 && samples.size() < 4) samples.emplace_back(data, instance.layout);
         }
     }
     parts.pads_records_to_8.reset([samples] {

@@ -44,8 +44,8 @@ void DatWriter::end_chunks(std::uint64_t start, std::size_t count) {
     if (compression() != Compression::None) patch(start, encoder().u32(count));
 }
 
-std::vector<DatWriter::CpuData> DatWriter::append_records(const Instance& instance, const kbuf::Layout& layout) {
-    std::vector<CpuData> cpus;
+std::vector<DatWriter::StoredCpu> DatWriter::append_records(const Instance& instance, const kbuf::Layout& layout) {
+    std::vector<StoredCpu> cpus;
     for (std::size_t index = 0; index < plan_->lanes.size(); ++index) {
         const Lane& lane = plan_->lanes[index];
         if (lane.instance != &instance) continue;

@@ -12,7 +12,7 @@ namespace traceevt {
 /// Its arguments must outlive it.
 class DatWriter {
 public:
-    struct CpuData {
+    struct StoredCpu {
         std::uint32_t cpu = 0;
         std::uint64_t offset = 0;
         std::uint64_t size = 0;
@@ -37,7 +37,7 @@ public:
     void patch(std::uint64_t offset, const Encoder& encoded);
 
     /// Appends the selected records of each CPU that has any.
-    std::vector<CpuData> append_records(const Instance& instance, const kbuf::Layout& layout);
+    std::vector<StoredCpu> append_records(const Instance& instance, const kbuf::Layout& layout);
     void append_text(const Instance& instance);
 
     /// Whether neither records nor text have been appended.

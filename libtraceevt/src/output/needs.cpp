@@ -119,7 +119,7 @@ TableNeeds find_needs(const Plan& plan, const RunOptions& run) {
         TableNeeds own;
         Loader loader{plan};
         std::optional<NeedFinder> finder;
-        const auto visit = [&](const Load& load, std::span<Record> records) {
+        const auto visit = [&](const LoadedBlock& load, std::span<Record> records) {
             for (const Record& record : records) {
                 if (!record.has(Record::Loss)) finder->add(record);
             }

@@ -78,7 +78,7 @@ private:
     std::mutex reading_;
     std::unique_ptr<Feed> feed_;
     Loader loader_;
-    Load load_;
+    LoadedBlock load_;
     PagePacker packer_;
     std::size_t chunk_size_;
     std::size_t job_size_;
@@ -96,7 +96,7 @@ private:
 void repack_lane(const Plan& plan, std::size_t lane, const kbuf::Layout& layout, const Compressor& compressor,
                  const RunOptions& run, const ChunkSink& sink) {
     PageJobs jobs{plan, lane, layout, run};
-    const std::uint64_t useful_threads = 1 + plan.lanes[lane].stretch->size / BlockReader::kUsualBlockSize;
+    const std::uint64_t useful_threads = 1 + plan.lanes[lane].data->size / BlockReader::kUsualBlockSize;
     run_on_threads(
         static_cast<unsigned>(std::min<std::uint64_t>(run.threads, useful_threads)),
         [&] { jobs.work(compressor, sink); }, [&] { jobs.stop(); });

@@ -99,7 +99,7 @@ private:
 
     void write_records(const Instance& instance) {
         const std::uint64_t start = open_section(dat::Buffer);
-        const std::vector<DatWriter::CpuData> cpus = writer_->append_records(instance, instance.layout);
+        const std::vector<DatWriter::StoredCpu> cpus = writer_->append_records(instance, instance.layout);
         close_section(start);
         Encoder table = writer_->encoder();
         table.u64(start).name(instance.name).name(instance.clock).u32(instance.layout.size).u32(cpus.size());

@@ -21,7 +21,7 @@ Annotator::Annotator(ReportSetup& setup)
     }
 }
 
-void Annotator::annotate(Batch& batch, const Merger& merger) {
+void Annotator::annotate(RecordBatch& batch, const Merger& merger) {
     bool has_graph = folder_.expects_exits();
     for (Record& record : batch.records) {
         if (!record.has(Record::Pending)) continue;
@@ -48,7 +48,7 @@ void Annotator::annotate(Batch& batch, const Merger& merger) {
     }
 }
 
-void Annotator::mark_first_records(Batch& batch) {
+void Annotator::mark_first_records(RecordBatch& batch) {
     for (Record& record : batch.records) {
         if (record.has(Record::Hidden) || std::exchange(lanes_[record.lane].seen, true)) continue;
         --unseen_lanes_;
@@ -56,7 +56,7 @@ void Annotator::mark_first_records(Batch& batch) {
     }
 }
 
-void Annotator::note_times(Batch& batch) {
+void Annotator::note_times(RecordBatch& batch) {
     const ReportOptions& options = *setup_->options;
     batch.notes.resize(batch.records.size() * ReportSetup::NoteCount);
     std::uint64_t* notes = batch.notes.data();

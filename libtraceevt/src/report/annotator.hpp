@@ -6,7 +6,7 @@
 
 namespace traceevt {
 
-/// What the kernel's function graph layout needs to know of the lines before, as it is kept in `Batch::notes`.
+/// What the kernel's function graph layout needs to know of the lines before, as it is kept in `RecordBatch::notes`.
 struct GraphNote {
     /// The task that had the CPU's line before, if that is another.
     std::int32_t previous_pid = 0;
@@ -21,7 +21,7 @@ class Annotator {
 public:
     explicit Annotator(ReportSetup& setup);
 
-    void annotate(Batch& batch, const Merger& merger);
+    void annotate(RecordBatch& batch, const Merger& merger);
     [[nodiscard]] std::string summary() const { return wakeups_ ? wakeups_->summary() : ""; }
 
 private:
@@ -35,8 +35,8 @@ private:
         std::vector<std::uint64_t> open_calls;
     };
 
-    void note_times(Batch& batch);
-    void mark_first_records(Batch& batch);
+    void note_times(RecordBatch& batch);
+    void mark_first_records(RecordBatch& batch);
     GraphNote graph_note(const Record& record);
 
     ReportSetup* setup_;

@@ -47,7 +47,7 @@ const Record* GraphFolder::next_in(std::size_t sequence, const Merger& merger) c
     return next;
 }
 
-void GraphFolder::fold(Batch& batch, const Merger& merger) {
+void GraphFolder::fold(RecordBatch& batch, const Merger& merger) {
     const auto join = [](Record& entry, const Record& exit) {
         entry.set(Record::Folded);
         entry.note = std::bit_cast<std::uintptr_t>(exit.data);

@@ -15,7 +15,7 @@ public:
     /// In any thread. Marks graph records as Pending, and notes in each what must be equal in a pair.
     static void prepare(Record& record, const GraphFields& graph, ByteOrder order);
     /// In the serial step, for each batch that has graph records or follows one.
-    void fold(Batch& batch, const Merger& merger);
+    void fold(RecordBatch& batch, const Merger& merger);
     [[nodiscard]] bool expects_exits() const { return expected_exits_ != 0; }
 
 private:

@@ -52,7 +52,7 @@ void LineWriter::add_lane(std::uint16_t index) {
             is_kernel_graph || lane.has_samples() || options_->boundaries || options_->debug || options_->wakeups};
 }
 
-void LineWriter::prepare(Load& load) {
+void LineWriter::prepare(LoadedBlock& load) {
     if (load.count == 0) return;
     // A block's records are all of one instance.
     const LaneText& text = text_of(load.records()[0].lane);
@@ -193,7 +193,7 @@ void LineWriter::write_unusual(TextBuffer& out, const Line& line) {
     out.push('\n');
 }
 
-void LineWriter::render(Batch& batch, const std::function<void()>& flush) {
+void LineWriter::render(RecordBatch& batch, const std::function<void()>& flush) {
     constexpr unsigned kUnusual = Record::Loss | Record::AfterLoss | Record::FirstOfCpu;
     constexpr std::size_t kAhead = 8;
     TextBuffer& out = batch.text;

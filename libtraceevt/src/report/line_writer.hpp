@@ -12,8 +12,8 @@ class LineWriter : public Renderer {
 public:
     LineWriter(const ReportSetup& setup, NameNumbers& names);
 
-    void prepare(Load& load) override;
-    void render(Batch& batch, const std::function<void()>& flush) override;
+    void prepare(LoadedBlock& load) override;
+    void render(RecordBatch& batch, const std::function<void()>& flush) override;
 
 private:
     /// What is the same in all lines of a lane.
@@ -35,7 +35,7 @@ private:
     struct Line {
         const Record& record;
         const LaneText& text;
-        Batch& batch;
+        RecordBatch& batch;
 
         [[nodiscard]] std::size_t index() const { return static_cast<std::size_t>(&record - batch.records.data()); }
         [[nodiscard]] std::uint64_t number() const { return batch.first + index(); }

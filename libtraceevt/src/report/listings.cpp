@@ -107,9 +107,9 @@ std::string list_statistics(const Capture& capture) {
         any = any || !instance.statistics.empty();
     }
     text += any ? "\n" : " No stats in this file\n";
-    for (const Stretch& stretch : capture.instances[0].cpus) {
-        text += fmt::format("CPU{} data recorded at offset={:#x}\n    {} bytes in size\n", cpu_text(stretch.cpu),
-                            stretch.offset, stretch.size);
+    for (const CpuData& data : capture.instances[0].cpus) {
+        text += fmt::format("CPU{} data recorded at offset={:#x}\n    {} bytes in size\n", cpu_text(data.cpu),
+                            data.offset, data.size);
     }
     return text;
 }

@@ -4,16 +4,16 @@
 
 namespace traceevt {
 
-void PageNotes::write_start(TextBuffer& out, const Record& record, const Lane& lane, const Load& origin, bool debug) {
+void PageNotes::write_start(TextBuffer& out, const Record& record, const Lane& lane, const LoadedBlock& origin, bool debug) {
     out.append(fmt::format("CPU:{} [SUBBUFFER START]", cpu_text(lane.cpu)));
     const Bytes page = page_of(origin, lane.instance->layout, record);
-    const std::uint64_t offset = lane.stretch->file_offset(origin.address, origin.bytes.size() - page.size());
+    const std::uint64_t offset = lane.data->file_offset(origin.address, origin.bytes.size() - page.size());
     if (debug)
         out.append(fmt::format(" [{}:{:#x}]", kbuf::SubBuffer{page, lane.instance->layout}.base_timestamp(), offset));
     out.push('\n');
 }
 
-void PageNotes::write_details(TextBuffer& out, const Record& record, const Lane& lane, const Load& origin) {
+void PageNotes::write_details(TextBuffer& out, const Record& record, const Lane& lane, const LoadedBlock& origin) {
     const Bytes page = page_of(origin, lane.instance->layout, record);
     Place& place = places_[record.lane];
     if (place.address != origin.address || place.page != page.data()) {

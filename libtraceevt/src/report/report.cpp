@@ -20,8 +20,8 @@ void write_report(const Plan& plan, const ReportOptions& options, const Sink& si
                  {.with_origins = options.boundaries || options.debug,
                   .names = &*setup.names,
                   .make_renderer = [&] { return std::make_unique<LineWriter>(setup, names); },
-                  .annotate = [&](Batch& batch, const Merger& merger) { annotator.annotate(batch, merger); },
-                  .write = [&](const Batch& batch) { sink(batch.text.view()); }},
+                  .annotate = [&](RecordBatch& batch, const Merger& merger) { annotator.annotate(batch, merger); },
+                  .write = [&](const RecordBatch& batch) { sink(batch.text.view()); }},
                  run);
     sink(annotator.summary());
 }

@@ -23,7 +23,7 @@ std::string tracer_of(const Capture& capture, const Instance& instance) {
     Loader loader{plan};
     std::set<std::uint16_t> seen;
     for (std::size_t lane = 0; lane < std::min(kLanes, plan.lanes.size()); ++lane) {
-        make_page_feed(plan, lane)->for_each(loader, [&](const Load& /*load*/, std::span<Record> records) {
+        make_page_feed(plan, lane)->for_each(loader, [&](const LoadedBlock& /*load*/, std::span<Record> records) {
             for (const Record& record : records) seen.insert(record.type);
             return false;
         });

@@ -42,7 +42,7 @@ struct ReportSetup {
 
     ReportSetup(const Plan& selected, const ReportOptions& asked);
 
-    /// The numbers that `Batch::notes` has for each record, if the options need any.
+    /// The numbers that `RecordBatch::notes` has for each record, if the options need any.
     enum Note : std::uint8_t { Difference, Delta, Wakeup, Graph, NoteCount };
     static constexpr std::uint64_t kNoNote = 1ULL << 63;
     [[nodiscard]] bool has_notes() const { return options->time_differences || options->deltas || options->wakeups; }

@@ -16,7 +16,7 @@ public:
           as_json_(as_json),
           out_(&out),
           selector_(&selector),
-          reader_(*lane.stretch, lane.instance->layout),
+          reader_(*lane.data, lane.instance->layout),
           counts_ticks_(!counts_nanoseconds(lane.instance->clock) || lane.instance->clock == "tsc2nsec") {
         TextBuffer start;
         start.append(fmt::format("{{\"cpu\":{},", lane.cpu ? std::to_string(*lane.cpu) : "null"));

@@ -8,7 +8,7 @@ WakeupTimer::WakeupTimer(const Plan& plan) : plan_(&plan) {
     for (std::size_t file = 0; file < plan.captures.size(); ++file) schedulers_.emplace_back(plan, plan, file, false);
 }
 
-void WakeupTimer::look_at(const Batch& batch, const Merger& merger) {
+void WakeupTimer::look_at(const RecordBatch& batch, const Merger& merger) {
     for (Scheduler& scheduler : schedulers_) scheduler.look_at(batch, merger);
 }
 

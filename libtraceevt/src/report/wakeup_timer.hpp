@@ -12,7 +12,7 @@ public:
     /// The plan reads all scheduler events, on all CPUs, with gaps.
     explicit WakeupTimer(const Plan& plan);
 
-    void look_at(const Batch& batch, const Merger& merger);
+    void look_at(const RecordBatch& batch, const Merger& merger);
     /// The latency that this record ends, if any.
     std::optional<std::uint64_t> see(const Record& record);
     /// Of those that the selection picks.

@@ -19,7 +19,7 @@ BlindSpots::BlindSpots(const Plan& plan, const std::set<const Instance*>& instan
 void BlindSpots::find_gaps_between_samples(const Capture& capture) {
     const Plan whole{capture};
     std::vector<LaneState> lanes(whole.lanes.size());
-    for_each_block(whole, {}, [&](const Load& /*load*/, std::span<Record> records) {
+    for_each_block(whole, {}, [&](const LoadedBlock& /*load*/, std::span<Record> records) {
         for (const Record& record : records) see(record, lanes[record.lane]);
     });
 }
@@ -42,7 +42,7 @@ void BlindSpots::see(const Record& record, LaneState& lane) {
     }
 }
 
-void BlindSpots::look_at(const Batch& batch, const Merger& merger) {
+void BlindSpots::look_at(const RecordBatch& batch, const Merger& merger) {
     for (const Record& record : batch.records) {
         if (LaneState& lane = lanes_[record.lane]; lane.counts) see(record, lane);
     }

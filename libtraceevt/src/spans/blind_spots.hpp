@@ -15,7 +15,7 @@ public:
     BlindSpots(const Plan& plan, const std::set<const Instance*>& instances);
 
     /// Call this for each batch before asking about its records. A gap is marked at its end, so it looks ahead.
-    void look_at(const Batch& batch, const Merger& merger);
+    void look_at(const RecordBatch& batch, const Merger& merger);
     /// `end` must not go down from call to call.
     Doubt doubt_about(std::uint64_t start, std::uint64_t end);
 

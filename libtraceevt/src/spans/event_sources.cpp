@@ -13,7 +13,7 @@ std::map<std::pair<std::uint32_t, std::uint16_t>, std::uint64_t> count_records(
     whole.to = UINT64_MAX;
     std::erase_if(whole.lanes, [&](const Lane& lane) { return lane.file != file; });
     std::vector<std::map<std::uint16_t, std::uint64_t>> lanes(whole.lanes.size());
-    for_each_block(whole, {.threads = plan.threads}, [&](const Load& load, std::span<Record> records) {
+    for_each_block(whole, {.threads = plan.threads}, [&](const LoadedBlock& load, std::span<Record> records) {
         for (const Record& record : records) lanes[load.lane][record.type] += record.has(Record::Loss) ? 0U : 1U;
     });
     std::map<std::pair<std::uint32_t, std::uint16_t>, std::uint64_t> counts;

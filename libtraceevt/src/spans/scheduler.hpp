@@ -70,7 +70,7 @@ public:
     }
 
     /// Call this for each batch before its records.
-    void look_at(const Batch& batch, const Merger& merger) { blind_spots_.look_at(batch, merger); }
+    void look_at(const RecordBatch& batch, const Merger& merger) { blind_spots_.look_at(batch, merger); }
     /// The wait that this record ends, if any. It is valid until the next call.
     const Wait* see(const Record& record);
 

@@ -4,7 +4,7 @@
 
 namespace traceevt {
 
-void BlockSequence::settle_stacks(const BlockEdges& edges, Load& load) const {
+void BlockSequence::settle_stacks(const BlockEdges& edges, LoadedBlock& load) const {
     for (const BlockEdges::EarlyStack& stack : edges.early_stacks) {
         if (stack_owners_.keeps(stack.payload, stack.own_verdict)) continue;
         const std::span<Record> records = load.records();
@@ -19,7 +19,7 @@ void BlockSequence::settle_stacks(const BlockEdges& edges, Load& load) const {
     }
 }
 
-std::span<Record> BlockSequence::follow(const BlockEdges& edges, Load* load, std::vector<Damage>& damage) {
+std::span<Record> BlockSequence::follow(const BlockEdges& edges, LoadedBlock* load, std::vector<Damage>& damage) {
     if (load != nullptr) settle_stacks(edges, *load);
     stack_owners_.go_on_with(edges.stack_owners);
 

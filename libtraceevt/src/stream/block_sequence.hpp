@@ -5,7 +5,7 @@
 
 namespace traceevt {
 
-struct Load;
+struct LoadedBlock;
 
 /// What a block leaves open at its start, and hands on at its end.
 struct BlockEdges {
@@ -41,12 +41,12 @@ public:
     explicit BlockSequence(bool is_live = false) : late_pages_to_stop_(is_live ? 2 : 16) {}
 
     /// Takes the next block, and gives its records. `load` may be null if it has none.
-    std::span<Record> follow(const BlockEdges& edges, Load* load, std::vector<Damage>& damage);
+    std::span<Record> follow(const BlockEdges& edges, LoadedBlock* load, std::vector<Damage>& damage);
     /// A sub-buffer's time can be wrong, so it takes several in a row to end the window.
     [[nodiscard]] bool has_left_window() const { return late_pages_ >= late_pages_to_stop_; }
 
 private:
-    void settle_stacks(const BlockEdges& edges, Load& load) const;
+    void settle_stacks(const BlockEdges& edges, LoadedBlock& load) const;
 
     std::uint32_t late_pages_to_stop_;
     StackOwners stack_owners_;

@@ -6,8 +6,8 @@ Loader::Loader(const Plan& plan) {
     for (std::size_t i = 0; i < plan.captures.size(); ++i) selectors.emplace_back(plan, i);
 }
 
-void Feed::for_each(Loader& loader, const std::function<bool(const Load&, std::span<Record>)>& visit) {
-    Load load;
+void Feed::for_each(Loader& loader, const std::function<bool(const LoadedBlock&, std::span<Record>)>& visit) {
+    LoadedBlock load;
     BlockSequence sequence{is_live()};
     while (!sequence.has_left_window() && claim(load, loader)) {
         fill(load, loader);

@@ -9,7 +9,7 @@
 namespace traceevt {
 
 /// A block, and the records in it that are wanted.
-struct Load : Block {
+struct LoadedBlock : Block {
     /// Only grows, so that filling it needs no check. The first `count` are in use.
     std::vector<Record> storage;
     std::size_t count = 0;
@@ -61,9 +61,9 @@ public:
     virtual ~Feed() = default;
 
     /// Takes the next block, or gives false at the end. One thread at a time.
-    virtual bool claim(Load& load, Loader& loader) = 0;
+    virtual bool claim(LoadedBlock& load, Loader& loader) = 0;
     /// Finishes a claimed block. Any threads at once.
-    virtual void fill(Load& load, Loader& loader) const = 0;
+    virtual void fill(LoadedBlock& load, Loader& loader) const = 0;
     /// Leaves out, if it can, what lies before the block at that address.
     virtual void go_to(std::uint64_t address) = 0;
     /// Leaves out, if it can, the blocks that end before this time. True if the rest can be taken to be in order.
@@ -71,7 +71,7 @@ public:
     [[nodiscard]] virtual bool is_live() const { return false; }
 
     /// Calls `visit` for each block in turn, with its records, until that gives false.
-    void for_each(Loader& loader, const std::function<bool(const Load&, std::span<Record>)>& visit);
+    void for_each(Loader& loader, const std::function<bool(const LoadedBlock&, std::span<Record>)>& visit);
 };
 
 /// In the order of the Plan's lanes, and valid as long as it is.
@@ -99,12 +99,12 @@ void check_page(const BlockReader& reader, Block& block, std::size_t offset, con
 Damage page_damage(const BlockReader& reader, const Block& block, std::size_t page, const kbuf::Cursor& cursor);
 
 /// From the start of a record's sub-buffer to the end of its block.
-inline Bytes page_of(const Load& load, const kbuf::Layout& layout, const Record& record) {
+inline Bytes page_of(const LoadedBlock& load, const kbuf::Layout& layout, const Record& record) {
     const Bytes bytes = as_bytes(load.bytes);
     return bytes.subspan(static_cast<std::size_t>(record.data - bytes.data()) / layout.size * layout.size);
 }
 
 /// A record as its sub-buffer has it. This walks the sub-buffer.
-kbuf::Record stored_record(const Load& load, const kbuf::Layout& layout, const Record& record);
+kbuf::Record stored_record(const LoadedBlock& load, const kbuf::Layout& layout, const Record& record);
 
 }  // namespace traceevt

@@ -24,7 +24,7 @@ FoundNames search_names(const Plan& search, const NamingFields& fields, const Ch
     const Catalog& catalog = search.captures[0]->catalog;
     std::vector<OfLane> lanes(search.lanes.size());
     // Damage is left for the pass that delivers the records.
-    for_each_block(search, {.threads = threads}, [&](const Load& load, std::span<Record> records) {
+    for_each_block(search, {.threads = threads}, [&](const LoadedBlock& load, std::span<Record> records) {
         OfLane& own = lanes[load.lane];
         for (const Record& record : records) {
             if (record.has(Record::Loss)) continue;

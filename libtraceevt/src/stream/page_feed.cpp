@@ -21,9 +21,9 @@ public:
           index_(static_cast<std::uint16_t>(lane)),
           options_(options),
           shift_(lane_->capture->corrections.as_shift()),
-          reader_(*lane_->stretch, lane_->instance->layout, block_size_for(plan)) {}
+          reader_(*lane_->data, lane_->instance->layout, block_size_for(plan)) {}
 
-    bool claim(Load& load, Loader& loader) override {
+    bool claim(LoadedBlock& load, Loader& loader) override {
         if (!started_ && plan_->has_window()) seek(plan_->from, loader);
         return reader_.claim(load);
     }
@@ -40,7 +40,7 @@ public:
 
     [[nodiscard]] bool is_live() const override { return lane_->capture->is_live(); }
 
-    void fill(Load& load, Loader& loader) const override {
+    void fill(LoadedBlock& load, Loader& loader) const override {
         reader_.load(load, loader.unpacker);
         load.count = 0;
         load.lane = index_;
@@ -68,7 +68,7 @@ private:
     [[nodiscard]] bool in_window(std::uint64_t time) const { return time >= plan_->from && time <= plan_->to; }
 
     /// Makes room for the page's records, and notes what its header tells.
-    [[gnu::noinline]] void start_page(Load& load, std::size_t offset, const kbuf::SubBuffer& page) const {
+    [[gnu::noinline]] void start_page(LoadedBlock& load, std::size_t offset, const kbuf::SubBuffer& page) const {
         constexpr std::size_t kSmallestEvent = 4 + common::kSize;
         const std::size_t most = load.count + std::min(page.used(), lane_->instance->layout.size) / kSmallestEvent + 3;
         if (load.storage.size() < most) load.storage.resize(most);
@@ -86,7 +86,7 @@ private:
     }
 
     /// The gap ends where the sub-buffer starts. True if its first event is right there.
-    [[gnu::noinline]] bool add_loss(Load& load, const kbuf::SubBuffer& page) const {
+    [[gnu::noinline]] bool add_loss(LoadedBlock& load, const kbuf::SubBuffer& page) const {
         const std::uint64_t raw = page.base_timestamp();
         if (!in_window(corrected(raw)) || !lane_->is_chosen) {
             // A gap that ends after the window can reach into it.
@@ -103,13 +103,13 @@ private:
     }
 
     /// One message to a block is enough: a wrong format would give one for every record.
-    [[gnu::noinline]] void note_short(Load& load, std::size_t offset, Bytes payload, const Selector& selector) const {
+    [[gnu::noinline]] void note_short(LoadedBlock& load, std::size_t offset, Bytes payload, const Selector& selector) const {
         if (std::ranges::count(load.damage, Damage::Kind::ShortRecord, &Damage::kind) != 0) return;
         load.damage.push_back(reader_.damage(Damage::Kind::ShortRecord, reader_.file_offset(load, offset),
                                              selector.describe_short(payload)));
     }
 
-    [[gnu::noinline]] Verdict judge(Load& load, Bytes payload, const Selector::TypeRule& rule,
+    [[gnu::noinline]] Verdict judge(LoadedBlock& load, Bytes payload, const Selector::TypeRule& rule,
                                     Selector& selector) const {
         const Candidate candidate{payload, lane_->cpu, common::pid(payload.data(), lane_->order())};
         const Verdict own = selector.judge(rule, candidate);
@@ -126,7 +126,7 @@ private:
     }
 
     /// Whether to deliver a record, and with which marks.
-    [[gnu::always_inline]] bool select(Load& load, Record& record, const Selector::TypeRule& rule,
+    [[gnu::always_inline]] bool select(LoadedBlock& load, Record& record, const Selector::TypeRule& rule,
                                        Selector& selector) const {
         const std::uint64_t time = corrected(record.time);
         if (!options_.raw_times) record.time = time;
@@ -139,7 +139,7 @@ private:
     }
 
     template <bool kPlain>
-    [[gnu::noinline, gnu::flatten]] void walk(Load& load, std::size_t page_offset, const kbuf::SubBuffer& page,
+    [[gnu::noinline, gnu::flatten]] void walk(LoadedBlock& load, std::size_t page_offset, const kbuf::SubBuffer& page,
                                               Selector& selector) const {
         std::uint8_t marks = Record::FirstInPage;
         if (page.lost_events() && add_loss(load, page)) marks |= Record::AfterLoss;
@@ -178,7 +178,7 @@ private:
     }
 
     /// It walks the page again, so that the cursor of the first walk can stay in registers.
-    [[gnu::noinline]] void note_fault(Load& load, std::size_t page_offset, const kbuf::SubBuffer& page) const {
+    [[gnu::noinline]] void note_fault(LoadedBlock& load, std::size_t page_offset, const kbuf::SubBuffer& page) const {
         kbuf::Cursor cursor = page.cursor();
         while (cursor.next_raw()) {
         }
@@ -206,8 +206,8 @@ std::unique_ptr<Feed> make_page_feed(const Plan& plan, std::size_t lane, FeedOpt
 bool seek_window(BlockReader& reader, const Lane& lane, std::uint64_t time, Unpacker& unpacker) {
     // A search cannot find the records of a sub-buffer that is out of order. So it is used only where it saves time.
     std::uint64_t size = 0;
-    for (const Stretch& stretch : lane.instance->cpus) {
-        size += std::min<std::uint64_t>(stretch.size, limits::kUnsearched + 1) * (stretch.is_compressed() ? 8 : 1);
+    for (const CpuData& data : lane.instance->cpus) {
+        size += std::min<std::uint64_t>(data.size, limits::kUnsearched + 1) * (data.is_compressed() ? 8 : 1);
         if (size > limits::kUnsearched) break;
     }
     if (size <= limits::kUnsearched) return false;
@@ -249,7 +249,7 @@ Damage page_damage(const BlockReader& reader, const Block& block, std::size_t pa
                          std::move(cause));
 }
 
-kbuf::Record stored_record(const Load& load, const kbuf::Layout& layout, const Record& record) {
+kbuf::Record stored_record(const LoadedBlock& load, const kbuf::Layout& layout, const Record& record) {
     kbuf::Cursor cursor = kbuf::SubBuffer{page_of(load, layout, record), layout}.cursor();
     while (cursor.next() && cursor.record().payload().data() != record.data) {
     }

@@ -14,7 +14,7 @@ public:
     OrderedWriter(Stream& stream, const Consumer& consumer, const RunOptions& options)
         : stream_(&stream), consumer_(&consumer), options_(&options) {}
 
-    void finish(Batch& batch) {
+    void finish(RecordBatch& batch) {
         std::unique_lock lock{mutex_};
         parked_.emplace(batch.number, &batch);
         while (!stopped_) {
@@ -31,7 +31,7 @@ public:
     }
 
     /// Writes what a batch has so far, once it is its turn.
-    void flush(Batch& batch) {
+    void flush(RecordBatch& batch) {
         std::unique_lock lock{mutex_};
         turn_.wait(lock, [&] { return stopped_ || next_ == batch.number; });
         if (stopped_) throw Stopped{};
@@ -46,7 +46,7 @@ public:
     }
 
 private:
-    void write(Batch& batch) {
+    void write(RecordBatch& batch) {
         consumer_->write(batch);
         batch.text.clear();
         for (const Damage& damage : std::exchange(batch.damage, {})) options_->on_damage(damage);
@@ -57,7 +57,7 @@ private:
     const RunOptions* options_;
     std::mutex mutex_;
     std::condition_variable turn_;
-    std::map<std::uint64_t, Batch*> parked_;
+    std::map<std::uint64_t, RecordBatch*> parked_;
     std::uint64_t next_ = 0;
     bool stopped_ = false;
 };
@@ -93,8 +93,8 @@ void run_pipeline(const Plan& plan, const Consumer& consumer, const RunOptions& 
     OrderedWriter writer{stream, consumer, options};
     const auto work = [&] {
         const std::unique_ptr<Renderer> renderer = consumer.make_renderer();
-        Stream::Worker worker{Loader{plan}, [&](Load& load) { renderer->prepare(load); }};
-        while (Batch* batch = stream.take(worker)) {
+        Stream::Worker worker{Loader{plan}, [&](LoadedBlock& load) { renderer->prepare(load); }};
+        while (RecordBatch* batch = stream.take(worker)) {
             renderer->render(*batch, [&] { writer.flush(*batch); });
             writer.finish(*batch);
         }

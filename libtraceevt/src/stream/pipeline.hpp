@@ -28,8 +28,8 @@ public:
     Renderer& operator=(const Renderer&) = delete;
     virtual ~Renderer() = default;
 
-    virtual void prepare(Load& /*load*/) {}
-    virtual void render(Batch& /*batch*/, const std::function<void()>& /*flush*/) {}
+    virtual void prepare(LoadedBlock& /*load*/) {}
+    virtual void render(RecordBatch& /*batch*/, const std::function<void()>& /*flush*/) {}
 };
 
 struct Consumer {
@@ -37,8 +37,8 @@ struct Consumer {
     bool with_origins = false;
     TaskNaming* names = nullptr;
     std::function<std::unique_ptr<Renderer>()> make_renderer = [] { return std::make_unique<Renderer>(); };
-    std::function<void(Batch&, const Merger&)> annotate;
-    std::function<void(Batch&)> write = [](Batch& /*batch*/) {};
+    std::function<void(RecordBatch&, const Merger&)> annotate;
+    std::function<void(RecordBatch&)> write = [](RecordBatch& /*batch*/) {};
 };
 
 /// The first exception of any thread stops them all, and is thrown here.

@@ -98,17 +98,17 @@ void Plan::make_lanes() {
             std::ranges::find_if(boots, [&](const Group& other) { return prints_alike(other, groups[index]); }) -
             boots.begin());
         if (boot == boots.size()) boots.push_back(groups[index]);
-        const auto add = [&, &group = groups[index]](const Stretch* stretch, std::optional<std::uint32_t> cpu) {
+        const auto add = [&, &group = groups[index]](const CpuData* data, std::optional<std::uint32_t> cpu) {
             if (cpu) cpu_count = std::max(cpu_count, *cpu + 1);
             if (wants_cpu(cpu) || needs.all_cpus) {
-                lanes.push_back({group.capture, group.instance, stretch, cpu, group.file, index, boot, wants_cpu(cpu)});
+                lanes.push_back({group.capture, group.instance, data, cpu, group.file, index, boot, wants_cpu(cpu)});
             } else {
                 leaves_lanes_out = true;
             }
         };
         cpu_count = std::max(cpu_count, capture->cpu_count);
-        for (const Stretch& stretch : instance->cpus) {
-            if (stretch.size != 0) add(&stretch, stretch.cpu);
+        for (const CpuData& data : instance->cpus) {
+            if (data.size != 0) add(&data, data.cpu);
         }
         if (!capture->perf) continue;
         for (std::uint32_t cpu = 0; cpu < capture->cpu_count; ++cpu) add(nullptr, cpu);
@@ -126,7 +126,7 @@ void Plan::make_lanes() {
 std::uint64_t Plan::stored_size() const {
     std::uint64_t size = 0;
     for (const Lane& lane : lanes) {
-        if (lane.stretch != nullptr) size += std::min(lane.stretch->size, lane.stretch->source->size());
+        if (lane.data != nullptr) size += std::min(lane.data->size, lane.data->source->size());
     }
     for (const Capture* capture : captures) {
         if (capture->perf) size += capture->perf->data_size;

@@ -49,7 +49,7 @@ struct Lane {
     const Capture* capture = nullptr;
     const Instance* instance = nullptr;
     /// Null in a perf.data file, where all CPUs share one stream.
-    const Stretch* stretch = nullptr;
+    const CpuData* data = nullptr;
     std::optional<std::uint32_t> cpu;
     /// Indexes of its capture and of its instance in the Plan.
     std::uint32_t file = 0;
@@ -61,7 +61,7 @@ struct Lane {
 
     [[nodiscard]] ByteOrder order() const { return instance->layout.order; }
     [[nodiscard]] TimeUnit unit() const { return capture->unit(*instance); }
-    [[nodiscard]] bool has_samples() const { return stretch == nullptr; }
+    [[nodiscard]] bool has_samples() const { return data == nullptr; }
 };
 
 /// It must not outlive its captures. Any number of threads may use it.

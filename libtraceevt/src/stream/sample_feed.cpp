@@ -36,7 +36,7 @@ public:
         }
     }
 
-    bool claim(Load& load, Loader& /*loader*/) override {
+    bool claim(LoadedBlock& load, Loader& /*loader*/) override {
         do {
             if (ended_) return false;
             next_block(load);
@@ -44,7 +44,7 @@ public:
         return true;
     }
 
-    void fill(Load& load, Loader& loader) const override {
+    void fill(LoadedBlock& load, Loader& loader) const override {
         std::string& claimed = loader.unpacker.packed;
         claimed.assign(load.bytes, 0, load.size);
         load.storage.resize(std::max(load.storage.size(), kRecordsPerBlock + 1));
@@ -78,7 +78,7 @@ private:
     static constexpr std::size_t kMadePayloadSize = 32;
 
     /// A block has the same samples whatever is selected, so that its number can serve as an address.
-    void next_block(Load& load) {
+    void next_block(LoadedBlock& load) {
         const std::uint64_t start = records_.position();
         load.address = blocks_++;
         load.lane = first_lane_;
@@ -95,7 +95,7 @@ private:
         load.damage = std::exchange(damage_, {});
     }
 
-    static void append(Load& load, const Claimed& entry, Bytes bytes) {
+    static void append(LoadedBlock& load, const Claimed& entry, Bytes bytes) {
         const std::size_t end = load.size + sizeof entry + bytes.size();
         if (load.bytes.size() < end) load.bytes.resize(end + BlockReader::kUsualBlockSize);
         std::memcpy(&load.bytes[load.size], &entry, sizeof entry);
@@ -103,11 +103,11 @@ private:
         load.size = static_cast<std::uint32_t>(end);
     }
 
-    void claim_loss(Load& load, std::uint32_t cpu, std::uint64_t count) const {
+    void claim_loss(LoadedBlock& load, std::uint32_t cpu, std::uint64_t count) const {
         append(load, {.lost_time = last_time_, .lost_count = count, .lost_cpu = cpu, .is_loss = true}, {});
     }
 
-    void read(const perf::RawRecord& record, Load& load) {
+    void read(const perf::RawRecord& record, LoadedBlock& load) {
         const perf::Stamp& stamp = records_.stamp();
         if (stamp.time != 0 && stamp.time != UINT64_MAX) last_time_ = stamp.time;
         if (record.type != perf::Sample) return read_other(record, load);
@@ -121,7 +121,7 @@ private:
                record.body);
     }
 
-    void read_other(const perf::RawRecord& record, Load& load) {
+    void read_other(const perf::RawRecord& record, LoadedBlock& load) {
         perf::Words words{record.body, order_};
         const auto cpu = [&] {
             perf::Fields fields;
@@ -163,7 +163,7 @@ private:
     }
 
     /// Lays out the call chain, the header and the payload from `at` on, and returns their end.
-    char* add_sample(char* at, const Claimed& entry, const perf::Fields& fields, Load& load, Selector& selector) const {
+    char* add_sample(char* at, const Claimed& entry, const perf::Fields& fields, LoadedBlock& load, Selector& selector) const {
         // Higher values mark where the chain goes from the kernel to user space.
         constexpr std::uint64_t kFirstMark = UINT64_MAX - 4094;
         const EventType* made = fields.event->made_type;

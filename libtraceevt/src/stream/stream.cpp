@@ -57,7 +57,7 @@ void Stream::cancel() {
     wake();
 }
 
-void Stream::release(Batch& batch) {
+void Stream::release(RecordBatch& batch) {
     const Lock lock{mutex_};
     free_loads_.insert(free_loads_.end(), batch.finished.begin(), batch.finished.end());
     batch.finished.clear();
@@ -65,11 +65,11 @@ void Stream::release(Batch& batch) {
     wake();
 }
 
-Batch* Stream::work(Worker& worker, bool merges) {
+RecordBatch* Stream::work(Worker& worker, bool merges) {
     Lock lock{mutex_};
     while (!over_) {
         if (merges && can_merge()) {
-            if (Batch* batch = merge(lock)) return batch;
+            if (RecordBatch* batch = merge(lock)) return batch;
         } else if (const std::optional<std::size_t> index = run_to_load()) {
             load(lock, *index, worker);
         } else {
@@ -112,16 +112,16 @@ void Stream::rank(std::size_t index) {
     }
 }
 
-Load* Stream::new_load() {
+LoadedBlock* Stream::new_load() {
     if (free_loads_.empty()) return &loads_.emplace_back();
-    Load* load = free_loads_.back();
+    LoadedBlock* load = free_loads_.back();
     free_loads_.pop_back();
     return load;
 }
 
 void Stream::load(Lock& lock, std::size_t index, Worker& worker) {
     Run& run = runs_[index];
-    Load* load = new_load();
+    LoadedBlock* load = new_load();
     run.claiming = true;
     rank(index);
     lock.unlock();
@@ -171,7 +171,7 @@ void Stream::stop_reading(std::size_t index) {
 }
 
 /// False if the run's next block is not there yet.
-bool Stream::supply(Batch& batch, std::size_t index) {
+bool Stream::supply(RecordBatch& batch, std::size_t index) {
     Run& run = runs_[index];
     if (run.current != nullptr) {
         bytes_finished_ += run.current->size;
@@ -199,7 +199,7 @@ bool Stream::supply(Batch& batch, std::size_t index) {
     return true;
 }
 
-void Stream::take_records(Batch& batch) {
+void Stream::take_records(RecordBatch& batch) {
     const std::size_t before = batch.records.size();
     std::array<std::uint16_t, kBatchRecords> runs;  // NOLINT(*-member-init): filled before it is read.
     const std::size_t count =
@@ -210,7 +210,7 @@ void Stream::take_records(Batch& batch) {
     for (std::size_t i = 0; i < count; ++i) batch.origins[before + i] = runs_[runs[i]].current;
 }
 
-Batch* Stream::merge(Lock& lock) {
+RecordBatch* Stream::merge(Lock& lock) {
     if (open_ == nullptr) {
         if (free_batches_.empty()) free_batches_.push_back(&batches_.emplace_back());
         open_ = free_batches_.back();
@@ -221,7 +221,7 @@ Batch* Stream::merge(Lock& lock) {
         open_->text.clear();
         open_->stored_size = bytes_finished_ = 0;
     }
-    Batch& batch = *open_;
+    RecordBatch& batch = *open_;
     merging_ = true;
     while (true) {
         if (const std::optional<std::size_t> waiting = merger_.waiting()) {

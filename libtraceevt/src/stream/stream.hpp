@@ -11,13 +11,13 @@
 
 namespace traceevt {
 
-struct Batch {
+struct RecordBatch {
     std::uint64_t number = 0;
     /// How many records came before.
     std::uint64_t first = 0;
     std::span<Record> records;
     /// Each record's block, if `StreamOptions::with_origins` asks for it.
-    std::vector<const Load*> origins;
+    std::vector<const LoadedBlock*> origins;
     /// What was found since the batch before.
     std::vector<Damage> damage;
     /// The bytes of input that were passed since then.
@@ -29,7 +29,7 @@ struct Batch {
 
     std::vector<Record> storage;
     /// Blocks whose last record is in this batch.
-    std::vector<Load*> finished;
+    std::vector<LoadedBlock*> finished;
 };
 
 struct StreamOptions {
@@ -39,7 +39,7 @@ struct StreamOptions {
     /// If it is set, it is kept up to date.
     TaskNaming* names = nullptr;
     /// The serial step: it sees each batch in order, before anything else does, and may look at what comes next.
-    std::function<void(Batch&, const Merger&)> annotate;
+    std::function<void(RecordBatch&, const Merger&)> annotate;
 };
 
 class Stream {
@@ -48,16 +48,16 @@ public:
     struct Worker {
         Loader loader;
         /// Sees each block as soon as it is loaded, in any order.
-        std::function<void(Load&)> prepare;
+        std::function<void(LoadedBlock&)> prepare;
     };
 
     Stream(const Plan& plan, StreamOptions options);
 
     /// Works until it has made the next batch. Null at the end. Batches must be released in order.
-    Batch* take(Worker& worker) { return work(worker, true); }
+    RecordBatch* take(Worker& worker) { return work(worker, true); }
     /// Loads blocks ahead for another thread that takes, until the end.
     void help(Worker& worker) { work(worker, false); }
-    void release(Batch& batch);
+    void release(RecordBatch& batch);
     /// Makes all calls return soon.
     void cancel();
 
@@ -69,7 +69,7 @@ private:
 
     struct Slot {
         /// Null if it had nothing to deliver.
-        Load* load = nullptr;
+        LoadedBlock* load = nullptr;
         bool ready = false;
         BlockEdges edges;
         std::uint32_t stored_size = 0;
@@ -78,7 +78,7 @@ private:
     struct Run {
         std::unique_ptr<Feed> feed;
         std::deque<Slot> slots;
-        Load* current = nullptr;
+        LoadedBlock* current = nullptr;
         bool claiming = false;
         bool exhausted = false;
         BlockSequence sequence;
@@ -89,16 +89,16 @@ private:
         std::uint64_t rank = 0;
     };
 
-    Batch* work(Worker& worker, bool merges);
+    RecordBatch* work(Worker& worker, bool merges);
     [[nodiscard]] bool can_merge() const;
     [[nodiscard]] std::optional<std::size_t> run_to_load() const;
     void rank(std::size_t index);
     void load(Lock& lock, std::size_t index, Worker& worker);
-    Batch* merge(Lock& lock);
-    bool supply(Batch& batch, std::size_t index);
+    RecordBatch* merge(Lock& lock);
+    bool supply(RecordBatch& batch, std::size_t index);
     void stop_reading(std::size_t index);
-    void take_records(Batch& batch);
-    Load* new_load();
+    void take_records(RecordBatch& batch);
+    LoadedBlock* new_load();
     void wake();
 
     StreamOptions options_;
@@ -110,11 +110,11 @@ private:
     std::condition_variable changed_;
     unsigned sleepers_ = 0;
     std::set<std::pair<std::uint64_t, std::size_t>> ranking_;
-    std::deque<Load> loads_;
-    std::vector<Load*> free_loads_;
-    std::deque<Batch> batches_;
-    std::vector<Batch*> free_batches_;
-    Batch* open_ = nullptr;
+    std::deque<LoadedBlock> loads_;
+    std::vector<LoadedBlock*> free_loads_;
+    std::deque<RecordBatch> batches_;
+    std::vector<RecordBatch*> free_batches_;
+    RecordBatch* open_ = nullptr;
     std::size_t bytes_ahead_ = 0;
     std::size_t bytes_finished_ = 0;
     std::uint64_t batch_count_ = 0;

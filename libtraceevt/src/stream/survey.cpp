@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 
 namespace traceevt {
 
@@ -11,7 +11,7 @@ std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_on
     Loader loader{plan};
     const auto scan = [&](Feed& feed, bool to_end) {
         bool found = false;
-        feed.for_each(loader, [&](const Load& /*load*/, std::span<Record> records) {
+        feed.for_each(loader, [&](const LoadedBlock& /*load*/, std::span<Record> records) {
             for (const Record& record : records) {
                 if (record.has(Record::Loss | Record::Hidden)) continue;
                 extend(spans[record.lane], record.time);
@@ -111,7 +111,7 @@ void align_times(const std::vector<Capture*>& captures) {
 }
 
 void for_each_block(const Plan& plan, const RunOptions& run,
-                    const std::function<void(const Load&, std::span<Record>)>& visit) {
+                    const std::function<void(const LoadedBlock&, std::span<Record>)>& visit) {
     constexpr std::size_t kMostDamagePerLane = 1000;
     const std::vector<std::unique_ptr<Feed>> feeds = make_feeds(plan);
     std::vector<std::vector<Damage>> damage(feeds.size());
@@ -121,7 +121,7 @@ void for_each_block(const Plan& plan, const RunOptions& run,
     const auto work = [&] {
         Loader loader{plan};
         for (std::size_t index = next++; index < feeds.size(); index = next++) {
-            feeds[index]->for_each(loader, [&](const Load& load, std::span<Record> records) {
+            feeds[index]->for_each(loader, [&](const LoadedBlock& load, std::span<Record> records) {
                 visit(load, records);
                 if (damage[index].size() < kMostDamagePerLane)
                     std::ranges::copy(load.damage, std::back_inserter(damage[index]));
@@ -141,7 +141,7 @@ std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough) {
     Loader loader{plan};
     std::vector<std::unique_ptr<Feed>> feeds = make_feeds(plan);
     std::vector<BlockSequence> sequences(feeds.size());
-    Load load;
+    LoadedBlock load;
     // The lanes take turns, since one of them may have nothing that is wanted.
     for (bool any = true; any;) {
         any = false;
@@ -176,7 +176,7 @@ std::string LaneTotals::lost_text() const {
 
 std::vector<LaneTotals> lane_totals(const Plan& plan, const RunOptions& run) {
     std::vector<LaneTotals> totals(plan.lanes.size());
-    for_each_block(plan, run, [&](const Load& load, std::span<Record> records) {
+    for_each_block(plan, run, [&](const LoadedBlock& load, std::span<Record> records) {
         const Lane& lane = plan.lanes[load.lane];
         if (lane.has_samples()) {
             for (const Record& record : records) totals[record.lane].add(record);

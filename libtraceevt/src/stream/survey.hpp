@@ -33,7 +33,7 @@ void align_times(const std::vector<Capture*>& captures);
 /// Calls `visit` for every block, each lane's in order, but several lanes at once. Damage is reported at the end, in
 /// the order of the lanes.
 void for_each_block(const Plan& plan, const RunOptions& run,
-                    const std::function<void(const Load&, std::span<Record>)>& visit);
+                    const std::function<void(const LoadedBlock&, std::span<Record>)>& visit);
 
 /// The ids of the Plan's records. It stops reading once it has seen `enough` of them.
 std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough);

@@ -30,7 +30,7 @@ bool TaskNaming::File::is_only_for_names(const Record& record) const {
            std::ranges::count(wanted_hidden, record.type) == 0;
 }
 
-void TaskNaming::prepare(Load& load) {
+void TaskNaming::prepare(LoadedBlock& load) {
     File& file = files_[plan_->lanes[load.lane].file];
     bool lacks_name = false;
     bool has_spare = false;
@@ -50,7 +50,7 @@ void TaskNaming::prepare(Load& load) {
                   }).size();
 }
 
-void TaskNaming::learn(Batch& batch) {
+void TaskNaming::learn(RecordBatch& batch) {
     const bool catches_up = std::ranges::any_of(files_, &File::has_more_elsewhere);
     const auto is_pending = [](const Record& record) { return record.has(Record::Pending); };
     std::size_t kept = 0;

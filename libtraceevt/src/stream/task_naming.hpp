@@ -8,8 +8,8 @@
 
 namespace traceevt {
 
-struct Batch;
-struct Load;
+struct RecordBatch;
+struct LoadedBlock;
 
 /// Keeps the TaskBooks of a stream, so that a task has the same name under any selection. Scheduler events that the
 /// selection drops come as Hidden, and go no further. CPUs that it does not read are searched once a name is missing.
@@ -21,9 +21,9 @@ public:
     [[nodiscard]] const TaskBook& book(std::size_t file = 0) const { return files_[file].book; }
 
     /// For any thread. Marks the records that name a new task as Pending.
-    void prepare(Load& load);
+    void prepare(LoadedBlock& load);
     /// For the serial step.
-    void learn(Batch& batch);
+    void learn(RecordBatch& batch);
 
 private:
     struct File {

@@ -139,7 +139,7 @@ void read_trace_dat(Capture& capture, const SourcePointer& source) {
     }
     capture.version = version == "6" ? 6 : 7;
     capture.version == 6 ? dat::read_version6(capture, reader) : dat::read_version7(capture, reader);
-    dat::check_stretches(capture);
+    dat::check_cpu_data(capture);
 }
 
 }  // namespace traceevt

@@ -21,7 +21,7 @@ void read_blocks(Capture& capture, Reader& reader, Id last);
 /// Takes in an option that does not point into the file. `instance` is the one whose statistics are being listed.
 void read_option(Capture& capture, std::uint16_t id, Reader payload, std::string& instance);
 /// Sorts each instance's CPUs, and checks that their data neither overlaps nor leaves sub-buffers out.
-void check_stretches(Capture& capture);
+void check_cpu_data(Capture& capture);
 /// Logs it as damage if anything follows the last byte that the recording accounts for.
 void check_end(Capture& capture, const Source& source, std::uint64_t end);
 

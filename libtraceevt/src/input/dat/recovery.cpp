@@ -15,8 +15,8 @@ std::uint64_t present_end(const Section& section) {
 }
 
 /// Each CPU has its own list of chunks, which starts at a multiple of the page size.
-std::vector<Stretch> split_by_chunk_lists(const Section& section, std::uint32_t page_size) {
-    std::vector<Stretch> pieces;
+std::vector<CpuData> split_by_chunk_lists(const Section& section, std::uint32_t page_size) {
+    std::vector<CpuData> pieces;
     const std::uint64_t end = present_end(section);
     for (std::uint64_t start = round_up(section.body(), page_size);
          start + 16 <= end && pieces.size() < limits::kCpus;) {
@@ -36,9 +36,9 @@ std::vector<Stretch> split_by_chunk_lists(const Section& section, std::uint32_t 
 }
 
 /// With no compression nothing marks where a CPU ends. Time steps back there, or its count of events is reached.
-std::vector<Stretch> split_by_time(const Section& section, const kbuf::Layout& layout,
+std::vector<CpuData> split_by_time(const Section& section, const kbuf::Layout& layout,
                                    const std::vector<std::uint64_t>& counts) {
-    std::vector<Stretch> pieces;
+    std::vector<CpuData> pieces;
     std::uint64_t previous_time = 0;
     std::uint64_t events = 0;
     for (std::uint64_t offset = round_up(section.body(), layout.size); offset < present_end(section);

@@ -163,14 +163,14 @@ private:
             instance.text = text_of(section);
         } else {
             const std::uint32_t size = table.u32();
-            std::vector<Stretch> cpus(table.count(20));
+            std::vector<CpuData> cpus(table.count(20));
             if (cpus.empty() && table.left() != 0) table.fail("it lists no CPU, yet has bytes to spare");
             if (!cpus.empty() && !is_subbuffer_size(size))
                 table.fail("its page size is impossible, or past the limit of 16 MiB");
-            for (Stretch& stretch : cpus) {
-                stretch = {table.u32(), section.source, table.u64(), table.u64(), section.compression};
-                if (stretch.cpu >= limits::kCpus) table.fail("a CPU's number is past the limit");
-                if (name.empty()) capture_->cpu_count = std::max(capture_->cpu_count, *stretch.cpu + 1);
+            for (CpuData& data : cpus) {
+                data = {table.u32(), section.source, table.u64(), table.u64(), section.compression};
+                if (data.cpu >= limits::kCpus) table.fail("a CPU's number is past the limit");
+                if (name.empty()) capture_->cpu_count = std::max(capture_->cpu_count, *data.cpu + 1);
             }
             if (!cpus.empty()) instance.layout.size = size;
             instance.cpus.insert(instance.cpus.end(), cpus.begin(), cpus.end());
@@ -179,7 +179,7 @@ private:
         claimed_.insert(section.offset);
     }
 
-    static Stretch text_of(const Section& section) {
+    static CpuData text_of(const Section& section) {
         return {.source = section.source,
                 .offset = section.body(),
                 .size = section.size,

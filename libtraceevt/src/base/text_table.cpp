@@ -1,4 +1,4 @@
-#include "base/table.hpp"
+#include "base/text_table.hpp"
 
 #include <fmt/format.h>
 
@@ -18,7 +18,7 @@ std::size_t columns_of(std::string_view text) {
 
 }  // namespace
 
-Table::Table(std::vector<std::string> headings) {
+TextTable::TextTable(std::vector<std::string> headings) {
     for (std::string& heading : headings) {
         is_text_.push_back(heading.ends_with('<'));
         if (is_text_.back()) heading.pop_back();
@@ -26,13 +26,13 @@ Table::Table(std::vector<std::string> headings) {
     add(std::move(headings));
 }
 
-void Table::add(std::vector<std::string> cells) {
+void TextTable::add(std::vector<std::string> cells) {
     for (std::string& cell : cells) cell = printable(cell);
     cells.resize(is_text_.size());
     rows_.push_back(std::move(cells));
 }
 
-std::string Table::text(const Terminal& terminal) const {
+std::string TextTable::text(const Terminal& terminal) const {
     constexpr std::size_t kNarrowest = 16;
     std::vector<std::size_t> widths(is_text_.size());
     for (const auto& row : rows_) {

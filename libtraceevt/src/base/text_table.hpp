@@ -20,10 +20,10 @@ struct Terminal {
 };
 
 /// Columns as wide as their cells. A cell may hold any bytes.
-class Table {
+class TextTable {
 public:
     /// A heading that ends in `<` is that of a column of text, which is aligned left. The others are aligned right.
-    explicit Table(std::vector<std::string> headings);
+    explicit TextTable(std::vector<std::string> headings);
 
     void add(std::vector<std::string> cells);
     [[nodiscard]] bool is_empty() const { return rows_.size() == 1; }
