@@ -1,67 +1,58 @@
-// A recording of any kind, and the way through its events.
+/// @file
+/// A recording of any kind, and the ways through its events.
 #pragma once
 
 #include <iterator>
 #include <traceevt/event.hpp>
 #include <traceevt/explanation.hpp>
 #include <traceevt/open_options.hpp>
+#include <traceevt/selection.hpp>
+#include <traceevt/time.hpp>
 
 namespace traceevt {
 
-/// Which events to deliver. Each member that is set narrows the choice.
-struct Selection {
-    /// Of this Trace's catalog. With these set, no event of another type is delivered.
-    std::vector<const EventType*> types = {};
-    /// As for the command's `-F`, such as `sched_switch: next_pid == 1`. An event must match one of `filters`, if
-    /// there are any, and none of `excluded`.
-    std::vector<std::string> filters = {};
-    std::vector<std::string> excluded = {};
-    /// As for `--pid` and `--comm`.
-    std::vector<std::int32_t> pids = {};
-    std::vector<std::string> task_names = {};
-    std::vector<std::uint32_t> cpus = {};
-    /// The top instance is named "".
-    std::optional<std::string> instance = {};
-    /// Both ends are inside. The window is found by a search, not a scan.
-    std::uint64_t from = 0;
-    std::uint64_t to = UINT64_MAX;
-
-    /// Whether the gaps where events were lost are delivered too.
-    bool losses = false;
-    /// Is called, in the thread that iterates, for each damaged part. Without it everything intact is still
-    /// delivered, and then the first damage is thrown as an Error.
-    DamageHandler on_damage = {};
-    /// With more than 1, other threads read and unpack ahead. 0 means the cores that the process may use.
-    unsigned threads = 1;
-};
+namespace detail {
+class EventSource;
+struct OpenFiles;
+}  // namespace detail
 
 /// One pass over events in time order, for one thread. Its memory does not grow with the trace, and it keeps the
 /// trace open.
 class TRACEEVT_API Events {
 public:
+    /// An input iterator, for a range-based `for`.
     class Iterator {
     public:
-        using value_type = Event;
-        using difference_type = std::ptrdiff_t;
+        using value_type = Event;                ///< What it leads to.
+        using difference_type = std::ptrdiff_t;  ///< As the standard library asks.
 
+        /// The end.
         Iterator() = default;
-        const Event& operator*() const noexcept { return events_->event_; }
-        const Event* operator->() const noexcept { return &events_->event_; }
+        /// The event that it is at.
+        const Event& operator*() const noexcept { return *event_; }
+        /// The same.
+        const Event* operator->() const noexcept { return event_; }
+        /// Moves on, after which the event before is no longer valid.
         Iterator& operator++() {
-            if (events_->next() == nullptr) events_ = nullptr;
+            event_ = events_->next();
             return *this;
         }
+        /// The same.
         void operator++(int) { ++*this; }
-        bool operator==(std::default_sentinel_t /*end*/) const noexcept { return events_ == nullptr; }
+        /// Whether it is at the end.
+        bool operator==(std::default_sentinel_t /*end*/) const noexcept { return event_ == nullptr; }
 
     private:
         friend class Events;
         explicit Iterator(Events* events) : events_(events) {}
 
         Events* events_ = nullptr;
+        const Event* event_ = nullptr;
     };
 
+    /// A pass can be moved, but not copied.
     Events(Events&& other) noexcept;
+    /// Ends this pass, and takes over the other.
     Events& operator=(Events&& other) noexcept;
     Events(const Events&) = delete;
     Events& operator=(const Events&) = delete;
@@ -70,12 +61,17 @@ public:
     /// The next event, or null at the end. It is valid until the next call.
     const Event* next() {
         if (next_ == end_ && !refill()) return nullptr;
-        event_.record_ = next_++;
-        return &event_;
+        return next_++;
     }
+
     /// It starts at the next event, so a loop that was left can go on.
     [[nodiscard]] Iterator begin() { return ++Iterator{this}; }
+    /// What an iterator equals at the end.
     [[nodiscard]] static std::default_sentinel_t end() noexcept { return {}; }
+
+    /// The damage that the pass has met so far, up to 1,000 parts: for a loop that is left before its end. Reading
+    /// runs a little ahead, so this can include a part soon after the last event that was delivered.
+    [[nodiscard]] std::vector<Damage> damage() const;
 
 private:
     friend class Trace;
@@ -83,15 +79,15 @@ private:
     bool refill();
 
     std::unique_ptr<detail::EventSource> source_;
-    const detail::Record* next_ = nullptr;
-    const detail::Record* end_ = nullptr;
-    Event event_;
+    const Event* next_ = nullptr;
+    const Event* end_ = nullptr;
 };
-
-struct Capture;
 
 /// It never changes, so any number of threads may use one. Copies are cheap and share the open file. The catalog,
 /// and all that comes from it, lives until the last copy and the last Events are gone.
+///
+/// A Trace of several files delivers and reports their events merged by time. Its catalog, clock and CPUs are the first
+/// file's, and analyses, exports and cuts take one file at a time.
 class TRACEEVT_API Trace {
 public:
     /// A trace.dat, a perf.data, a copy of tracefs or bare pages; plain, or in gzip, zstd or xz. `-` is standard
@@ -99,7 +95,15 @@ public:
     [[nodiscard]] static Trace open(const std::filesystem::path& path, const OpenOptions& options = {});
     /// The same for the bytes of a file, which are copied.
     [[nodiscard]] static Trace from_bytes(Bytes bytes, const OpenOptions& options = {});
+    /// Several files as one trace, such as a host's and its guest's.
+    [[nodiscard]] static Trace open_merged(const std::vector<Input>& inputs);
 
+    /// Each file as a Trace of its own.
+    [[nodiscard]] std::vector<Trace> files() const;
+    /// The path as it was given.
+    [[nodiscard]] const std::string& name() const noexcept;
+
+    /// Its formats, symbols and names.
     [[nodiscard]] const Catalog& catalog() const noexcept;
     /// Throws Error, with the nearest name, if there is none.
     [[nodiscard]] const EventType& event_type(std::string_view system, std::string_view name) const {
@@ -110,6 +114,10 @@ public:
 
     /// Throws Error for a filter, instance or CPU that this trace cannot have.
     [[nodiscard]] Events events(const Selection& selection = {}) const;
+    /// Hands all selected events to `visit`, a batch at a time, on all cores at once and in any order.
+    void for_each_batch(const Selection& selection, const std::function<void(const Batch&)>& visit) const;
+    /// Throws the Error that any pass with this selection would, and reads nothing.
+    void validate(const Selection& selection) const;
     /// A pass whose one event is the record at that position. In a perf.data file this reads from the start.
     [[nodiscard]] Events event_at(Position position) const;
     /// For the selected record that is nearest the time. Nothing if there is none. Damage near it goes to
@@ -118,23 +126,23 @@ public:
 
     /// The times of the first and the last event. Nothing if there is none.
     [[nodiscard]] std::optional<std::pair<std::uint64_t, std::uint64_t>> time_span() const;
-    /// A time as the command takes it: `2084.2`, `+150ms` after the start or `-2s` before the end. Throws Error.
-    [[nodiscard]] std::uint64_t parse_time(std::string_view text) const;
+    /// A time as the command takes it: `2084.2`, `+150ms` after the start or `-2s` before the end. It is on the clock
+    /// of `instance`, or of the top one. Throws Error.
+    [[nodiscard]] std::uint64_t parse_time(std::string_view text, const std::optional<std::string>& instance = {}) const;
     /// False for a clock that counts ticks.
     [[nodiscard]] bool counts_nanoseconds() const;
+    /// 0 if the input does not tell.
     [[nodiscard]] std::uint32_t cpu_count() const noexcept;
     /// Their names, the top one's first.
     [[nodiscard]] std::vector<std::string> instances() const;
     /// What is damaged outside the records. Tables are read on first use, so this can grow.
     [[nodiscard]] std::vector<Damage> damage() const;
 
-    /// For the library's own use.
-    [[nodiscard]] const Capture& capture() const noexcept { return *capture_; }
-
 private:
-    explicit Trace(std::shared_ptr<const Capture> capture) : capture_(std::move(capture)) {}
+    friend struct detail::OpenFiles;
+    explicit Trace(std::shared_ptr<const detail::OpenFiles> files) : files_(std::move(files)) {}
 
-    std::shared_ptr<const Capture> capture_;
+    std::shared_ptr<const detail::OpenFiles> files_;
 };
 
 }  // namespace traceevt

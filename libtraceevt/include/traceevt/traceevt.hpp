@@ -1,5 +1,16 @@
-// All of libtraceevt.
+/// @file
+/// All of libtraceevt.
 #pragma once
 
+#include <traceevt/check.hpp>
+#include <traceevt/counters.hpp>
+#include <traceevt/cut.hpp>
+#include <traceevt/export.hpp>
+#include <traceevt/formats.hpp>
+#include <traceevt/info.hpp>
+#include <traceevt/latency.hpp>
 #include <traceevt/printer.hpp>
+#include <traceevt/report.hpp>
+#include <traceevt/stats.hpp>
 #include <traceevt/trace.hpp>
+#include <traceevt/version.hpp>

@@ -1,0 +1,27 @@
+/// @file
+/// Times and their units.
+#pragma once
+
+#include <traceevt/error.hpp>
+
+namespace traceevt {
+
+/// What a clock counts.
+enum class TimeUnit : std::uint8_t {
+    Nanoseconds,  ///< As `local`, `mono` and most others do.
+    Ticks,        ///< Anything else, such as cycles or events.
+};
+
+/// From one event to another.
+struct TimeSpan {
+    std::uint64_t first = 0;  ///< The time of the earliest.
+    std::uint64_t last = 0;   ///< The time of the latest.
+};
+
+/// As `report -t` prints it: seconds with nine decimals, or a plain count.
+[[nodiscard]] TRACEEVT_API std::string time_text(std::uint64_t time, TimeUnit unit);
+
+/// The nanoseconds of a length as it is typed, such as `150ms` or `2`, which is seconds. Throws Error.
+[[nodiscard]] TRACEEVT_API std::uint64_t parse_duration(std::string_view text);
+
+}  // namespace traceevt
