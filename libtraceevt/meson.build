@@ -4,6 +4,7 @@ sources = files(
   'src/base/error.cpp',
   'src/base/escape.cpp',
   'src/base/pending_file.cpp',
+  'src/base/sink.cpp',
   'src/base/strings.cpp',
   'src/base/text_table.cpp',
   'src/base/text_buffer.cpp',
@@ -80,6 +81,7 @@ sources = files(
   'src/input/dat/cpu_data.cpp',
   'src/input/dat/version6.cpp',
   'src/input/dat/version7.cpp',
+  'src/input/perf/counters.cpp',
   'src/input/perf/description.cpp',
   'src/input/perf/fields.cpp',
   'src/input/perf/ordered_records.cpp',
@@ -88,9 +90,11 @@ sources = files(
   'src/input/perf/spilled_runs.cpp',
   'src/stream/block_sequence.cpp',
   'src/stream/chosen_tasks.cpp',
+  'src/stream/destination.cpp',
   'src/stream/environments.cpp',
   'src/stream/feed.cpp',
   'src/stream/graph_fields.cpp',
+  'src/stream/job.cpp',
   'src/stream/merger.cpp',
   'src/stream/name_search.cpp',
   'src/stream/naming_fields.cpp',
@@ -103,6 +107,7 @@ sources = files(
   'src/stream/survey.cpp',
   'src/stream/task_book.cpp',
   'src/stream/task_naming.cpp',
+  'src/stream/task_texts.cpp',
   'src/spans/blind_spots.cpp',
   'src/spans/cpu_history.cpp',
   'src/spans/event_sources.cpp',
@@ -128,8 +133,8 @@ sources = files(
   'src/analysis/call_times.cpp',
   'src/analysis/check.cpp',
   'src/analysis/counter_faults.cpp',
-  'src/analysis/counter_readings.cpp',
   'src/analysis/counters.cpp',
+  'src/analysis/counters_text.cpp',
   'src/analysis/distribution.cpp',
   'src/analysis/explain.cpp',
   'src/analysis/formats.cpp',
@@ -142,6 +147,7 @@ sources = files(
   'src/analysis/value_counts.cpp',
   'src/export/csv_rows.cpp',
   'src/export/csv_tables.cpp',
+  'src/export/export.cpp',
   'src/export/export_job.cpp',
   'src/export/json_lines.cpp',
   'src/export/perfetto.cpp',
@@ -160,7 +166,8 @@ sources = files(
   'src/output/write_version6.cpp',
   'src/output/write_version7.cpp',
   'src/api/event.cpp',
-  'src/api/event_source.cpp',
+  'src/api/event_batch.cpp',
+  'src/api/passes.cpp',
   'src/api/printer.cpp',
   'src/api/trace.cpp',
 )
@@ -186,6 +193,12 @@ traceevt_static = static_library(
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
   install: installs,
+)
+# For the faces, which see only the public headers.
+traceevt_static_dep = declare_dependency(
+  link_with: traceevt_static,
+  include_directories: traceevt_include,
+  dependencies: kbuf_static_dep,
 )
 # For what is built here and may see the library's inside.
 traceevt_internal_dep = declare_dependency(

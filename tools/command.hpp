@@ -1,15 +1,10 @@
 // A subcommand as data: the parser, the manual page and shell completion are all made from this.
 #pragma once
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <functional>
 #include <string>
-#include <traceevt/error.hpp>
-#include <vector>
 
-#include "base/strings.hpp"
+#include "text_input.hpp"
 
 namespace traceevt::tool {
 
@@ -50,14 +45,6 @@ template <class Text>
 Option list_option(std::string names, std::string value, std::string help, std::vector<Text>& target) {
     return {std::move(names), std::move(value), std::move(help),
             [&target](const std::string& text) { target.emplace_back(text); }};
-}
-
-template <class Integer>
-Integer number_in(std::string_view text, Integer least, Integer most) {
-    const std::optional<Integer> number = parse_integer<Integer>(trimmed(text));
-    if (!number || *number < least || *number > most)
-        throw Error(fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
-    return *number;
 }
 
 template <class Integer>

@@ -31,7 +31,7 @@ void add_option(CLI::App& app, const Option& option) {
 
 std::string examples_text(std::string_view lines) {
     std::string text = "Examples:";
-    for (const std::string_view line : split(lines, '\n')) text += fmt::format("\n  {}", line);
+    for (const std::string& line : split(lines, '\n')) text += fmt::format("\n  {}", line);
     return text;
 }
 
@@ -55,7 +55,7 @@ const Command* parse_command_line(const std::vector<Command>& commands, std::vec
     require_command(commands, arguments[0]);
     CLI::App app{fmt::format("traceevt: {}", kSummary), "traceevt"};
     app.require_subcommand(1);
-    app.set_version_flag("--version", "traceevt " TRACEEVT_VERSION);
+    app.set_version_flag("--version", fmt::format("traceevt {}", version()));
     const Command* chosen = nullptr;
     std::string examples;
     for (const Command& command : commands) {
@@ -81,8 +81,8 @@ const Command* parse_command_line(const std::vector<Command>& commands, std::vec
     } catch (const CLI::CallForHelp&) {
         session.print(app.help());
         return nullptr;
-    } catch (const CLI::CallForVersion& version) {
-        session.print(version.what() + std::string{"\n"});
+    } catch (const CLI::CallForVersion& call) {
+        session.print(call.what() + std::string{"\n"});
         return nullptr;
     } catch (const CLI::ParseError& error) {
         throw Error(

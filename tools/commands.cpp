@@ -4,7 +4,7 @@ namespace traceevt::tool {
 
 Option choice_option(std::string names, const std::string& choices, std::string help, std::string& target) {
     return {std::move(names), choices, std::move(help), [choices, &target](const std::string& text) {
-                target = lower_case(trimmed(text));
+                target = boost::to_lower_copy(trimmed(text));
                 if (std::ranges::count(split(choices, '|'), target) == 0)
                     throw Error(fmt::format("'{}' is not one of {}", text, choices));
             }};

@@ -4,8 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/escape.hpp"
-#include "base/strings.hpp"
+#include <utility>
+
+#include "text_input.hpp"
 
 namespace traceevt::tool {
 namespace {
@@ -18,7 +19,7 @@ void write_error(std::string_view text) {
     std::ignore = write(STDERR_FILENO, text.data(), text.size());
 }
 
-std::string_view variable(const char* name) {
+std::string variable(const char* name) {
     const char* value = std::getenv(name);
     return value == nullptr ? "" : value;
 }
@@ -26,24 +27,20 @@ std::string_view variable(const char* name) {
 }  // namespace
 
 Console::Console()
-    : output_(STDOUT_FILENO, "standard output"),
+    : output_(Sink::to_descriptor(STDOUT_FILENO, "standard output")),
       output_is_terminal_(isatty(STDOUT_FILENO) != 0),
       errors_are_terminal_(isatty(STDERR_FILENO) != 0),
       shows_progress_(errors_are_terminal_ && !output_is_terminal_),
       next_progress_(std::chrono::steady_clock::now() + 300ms) {}
 
 void Console::print(std::string_view text) {
-    if (!output_is_terminal_) return output_.write(text);
-    escaped_.clear();
-    append_for_terminal(escaped_, text);
-    output_.write(escaped_.view());
+    if (!output_is_terminal_) return output_(text);
+    output_(for_terminal(text));
 }
 
 void Console::say(std::string_view message) {
     clear_progress();
-    TextBuffer line;
-    append_for_terminal(line, fmt::format("traceevt: {}\n", message));
-    write_error(line.view());
+    write_error(for_terminal(fmt::format("traceevt: {}\n", message)));
 }
 
 void Console::show_progress(std::uint64_t done, std::uint64_t total) {
@@ -51,8 +48,7 @@ void Console::show_progress(std::uint64_t done, std::uint64_t total) {
     const std::scoped_lock lock{errors_};
     next_progress_ = std::chrono::steady_clock::now() + 100ms;
     progress_is_shown_ = true;
-    const std::string share =
-        total > INT64_MAX / 2 || total == 0 ? "" : fmt::format("{}%, ", std::min(done, total) / (total / 100 + 1));
+    const std::string share = total == 0 ? "" : fmt::format("{}%, ", done / (total / 100 + 1));
     write_error(fmt::format("{}traceevt: {}{} MiB read", kClearLine, share, done >> 20));
 }
 
@@ -64,7 +60,7 @@ void Console::clear_progress() {
 Terminal Console::terminal() const {
     winsize size{};
     const std::size_t width = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
-    return {parse_integer<std::uint16_t>(variable("COLUMNS")).value_or(static_cast<std::uint16_t>(width)),
+    return {whole_number<std::uint16_t>(variable("COLUMNS")).value_or(static_cast<std::uint16_t>(width)),
             output_is_terminal_ && variable("NO_COLOR").empty() && variable("TERM") != "dumb"};
 }
 

@@ -2,10 +2,8 @@
 
 #include <chrono>
 #include <mutex>
-
-#include "base/descriptor.hpp"
-#include "base/text_table.hpp"
-#include "base/text_buffer.hpp"
+#include <traceevt/output.hpp>
+#include <traceevt/text.hpp>
 
 namespace traceevt::tool {
 
@@ -17,7 +15,7 @@ public:
     /// On a terminal, control characters are shown and not obeyed.
     void print(std::string_view text);
     /// For text that is safe already and may have colours, or that is binary.
-    void print_as_is(std::string_view text) { output_.write(text); }
+    [[nodiscard]] const Sink& sink() const { return output_; }
     /// One message on standard error. For any thread.
     void say(std::string_view message);
 
@@ -31,14 +29,13 @@ public:
     void allow_progress() { shows_progress_ = errors_are_terminal_; }
 
 private:
-    Descriptor output_;
+    Sink output_;
     bool output_is_terminal_;
     bool errors_are_terminal_;
     bool shows_progress_;
     bool progress_is_shown_ = false;
     std::chrono::steady_clock::time_point next_progress_;
     std::mutex errors_;
-    TextBuffer escaped_;
 };
 
 }  // namespace traceevt::tool

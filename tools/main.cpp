@@ -22,9 +22,10 @@ int run_and_explain(const std::vector<std::string>& arguments) {
     Session session;
     try {
         return run(session, arguments);
-    } catch (const ReaderGone&) {
+    } catch (const Error& error) {
         session.console.clear_progress();
-        return 0;
+        if (error.kind() == Error::Kind::OutputClosed) return 0;
+        session.console.say(error.what());
     } catch (const std::bad_alloc&) {
         session.console.say("out of memory");
     } catch (const std::exception& error) {

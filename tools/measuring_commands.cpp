@@ -1,5 +1,4 @@
 // The commands that turn events into figures.
-#include "analysis/json.hpp"
 #include "session.hpp"
 
 namespace traceevt::tool {
@@ -8,30 +7,22 @@ namespace {
 constexpr std::size_t kMostRows = 1'000'000'000;
 
 void run_latency(LatencyOptions& options, Session& session) {
-    if (!options.between.empty() && options.between.size() != 2) throw Error("--between takes two events, once");
-    if (options.between.empty() && !options.keys.empty())
-        throw Error("--key says how the events of --between are paired; give both");
-    session.open();
+    const Trace& trace = session.open();
     options.report_arguments = session.reopening_arguments();
-    const Plan plan = session.plan();
-    const Latencies result = measure_latencies(plan, options, session.run_options(plan.stored_size()));
-    session.print_result(session.json ? json_text(result) : latencies_text(result, session.console.terminal()));
+    session.show(latency(trace, session.selection(trace), options));
 }
 
 void run_stats(StatsOptions options, Session& session) {
     if (options.folded && (session.json || !options.by.empty()))
         throw Error("--folded is an output of its own, without --json or --by");
-    session.open();
-    const Plan plan = session.plan();
-    const Terminal terminal = session.console.terminal();
+    const Trace& trace = session.open();
     if (!session.json) {
-        options.slices = slices_for(plan, terminal);
+        options.fit_to = session.console.terminal();
         if (options.top == SIZE_MAX) options.top = 20;
     }
-    const Stats stats = gather_stats(plan, options, session.run_options(plan.stored_size()));
-    session.print_result(options.folded ? stats.folded
-                         : session.json ? json_text(stats)
-                                        : stats_text(stats, options.top, terminal));
+    const Stats result = stats(trace, session.selection(trace), options);
+    if (options.folded) return session.print_result(to_folded(result));
+    session.show(result);
 }
 
 }  // namespace
@@ -75,8 +66,8 @@ Command stats_command(Session& session) {
 Command counters_command(Session& session) {
     const auto interval = std::make_shared<std::uint64_t>(0);
     const auto set_interval = [interval](const std::string& text) {
-        *interval = parse_time(text, TimeUnit::Nanoseconds).amount;
-        if (*interval == 0 || trimmed(text).starts_with('-')) throw Error("an interval is longer than 0");
+        *interval = trimmed(text).starts_with('-') ? 0 : parse_duration(text);
+        if (*interval == 0) throw Error("an interval is longer than 0");
     };
     Command command{"counters",
                     "Show perf's counters with their times enabled and running",
@@ -85,10 +76,8 @@ Command counters_command(Session& session) {
                      session.json_option()},
                     [interval, &session] {
                         session.default_path = "perf.data";
-                        session.open();
-                        const Counters counters = sum_counters(session.plan(), *interval, session.run_options(0));
-                        session.print_result(session.json ? json_text(counters)
-                                                          : counters_text(counters, session.console.terminal()));
+                        const Trace& trace = session.open();
+                        session.show(counters(trace, session.selection(trace), {*interval}));
                     }};
     // Counters are not events, so of the selection only the window and the CPUs apply.
     std::vector<Option> selection = session.selection_options();

@@ -16,8 +16,7 @@ traceevt_tool = executable(
     'summary_commands.cpp',
     'timing_commands.cpp',
   ),
-  cpp_args: '-DTRACEEVT_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [traceevt_internal_dep, dependency('CLI11', include_type: 'system')],
+  dependencies: [traceevt_static_dep, dependency('fmt'),  dependency('CLI11', include_type: 'system')],
   override_options: always,
   install: true,
 )

@@ -1,12 +1,9 @@
 #include "output_files.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
-
-#include "base/strings.hpp"
 
 namespace traceevt::tool {
 namespace {
@@ -37,26 +34,11 @@ void note_temporary(const std::filesystem::path& path) {
 
 }  // namespace
 
-void refuse_foreign_suffix(const std::string& path, std::string_view more, std::string_view advice) {
-    constexpr std::string_view kForeign =
-        "png jpg jpeg gif webp bmp svg pdf ps html htm xml yaml yml toml md docx xls xlsx ods tsv parquet arrow "
-        "feather "
-        "avro orc h5 hdf5 npy npz pkl pickle db sqlite sqlite3 duckdb pcap pcapng ctf etl pprof folded "
-        "gz tgz zst zstd xz bz2 lz4 zip tar 7z";
-    const std::string suffix = lower_case(std::filesystem::path{path}.extension().string());
-    if (suffix.size() < 2 || !contains(fmt::format(" {} {} ", kForeign, more), ' ' + suffix.substr(1) + ' ')) return;
-    throw Error(path, std::nullopt, fmt::format("this command does not write {} files; {}", suffix, advice));
-}
-
-FileRules rules_for_output(const Capture& capture, bool overwrite) {
+OutputFile output_file(const std::string& path, bool overwrite) {
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
         if (std::signal(number, remove_temporaries_and_end) == SIG_IGN) std::ignore = std::signal(number, SIG_IGN);
     }
-    return {
-        .overwrite = overwrite,
-        .readers = capture.files.readers(),
-        .check_replaceable = [&capture](const std::filesystem::path& path) { capture.files.refuse_as_output(path); },
-        .on_temporary = note_temporary};
+    return {path, overwrite, note_temporary};
 }
 
 }  // namespace traceevt::tool

@@ -1,4 +1,6 @@
 // The manual page and shell completion, which the build makes from the commands themselves.
+#include <traceevt/version.hpp>
+
 #include "command.hpp"
 
 namespace traceevt::tool {
@@ -19,7 +21,7 @@ std::string manual_page(const std::vector<Command>& commands) {
         "\\fIFILE\\fR is a trace.dat (the default), a perf.data, a copy of tracefs or bare ring-buffer pages, plain or "
         "in "
         "gzip, zstd or xz; \\- is standard input. A value that the file does not hold shows as ?.\n.SH COMMANDS\n",
-        TRACEEVT_VERSION, kSummary);
+        version(), kSummary);
     for (const Command& command : commands) {
         page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.summary));
         for (const Option& option : command.options) {
@@ -28,7 +30,7 @@ std::string manual_page(const std::vector<Command>& commands) {
                                     roff(option.help));
         }
         page += ".PP\n.nf\n";
-        for (const std::string_view line : split(command.examples, '\n')) page += roff(line) + '\n';
+        for (const std::string& line : split(command.examples, '\n')) page += roff(line) + '\n';
         page += ".fi\n";
     }
     return page +
@@ -48,8 +50,8 @@ std::string bash_completion(const std::vector<Command>& commands) {
         names += command.name + ' ';
         options += fmt::format("    {}) words='--help", command.name);
         for (const Option& option : command.options) {
-            for (const std::string_view name :
-                 option.help.empty() ? std::vector<std::string_view>{} : split(option.names, ',')) {
+            if (option.help.empty()) continue;
+            for (const std::string& name : split(option.names, ',')) {
                 options += fmt::format(" {}", name);
                 std::string values = option.value;
                 std::ranges::replace(values, '|', ' ');

@@ -1,6 +1,5 @@
-#include "analysis/formats.hpp"
-#include "report/listings.hpp"
-#include "report/report.hpp"
+#include <atomic>
+
 #include "session.hpp"
 
 namespace traceevt::tool {
@@ -9,71 +8,39 @@ namespace {
 struct ReportFlags {
     ReportOptions report;
     std::string layout = "trace-cmd";
-    std::optional<std::string> formats;
+    ListOptions list;
     bool checks_times = false;
     bool shows_filters = false;
-    bool byte_orders = false;
-    bool symbols = false;
-    bool strings = false;
-    bool event_names = false;
     bool checks_formats = false;
-    bool cpus = false;
-    bool first_events = false;
-    bool last_events = false;
-    bool statistics = false;
-    bool uname = false;
-    bool version = false;
 };
 
-/// Nothing unless a flag asks for a listing in place of the records.
-std::optional<std::string> listing(const Capture& capture, const std::string& prefix, const ReportFlags& values,
-                                   Session& session) {
-    if (values.byte_orders) return list_byte_orders(capture);
-    if (values.symbols) return list_symbols(capture);
-    if (values.strings) return list_strings(capture);
-    if (values.event_names) return list_event_names(capture);
-    if (values.formats) return list_format_texts(capture, *values.formats);
-    if (values.checks_formats) {
-        std::string faults = unreadable_formats_text(capture.catalog);
-        if (!faults.empty()) session.set_findings();
-        return faults;
-    }
-    if (values.cpus || values.first_events || values.last_events) {
-        return list_cpus(capture, values.first_events, values.last_events, values.report.nanoseconds);
-    }
-    if (!values.statistics && !values.uname && !values.version) return std::nullopt;
-    return fmt::format("{}cpus={}\n{}{}{}", prefix, capture.cpu_count,
-                       values.statistics ? list_statistics(capture) : "", values.uname ? list_uname(capture) : "",
-                       values.uname || values.version ? list_recorder_version(capture) : "");
-}
-
-void show_filters(const Request& request, Session& session) {
-    const auto show = [&](const FilterRequest& filter) {
-        for (const std::string& text : filter.keep) session.print(fmt::format(" '{}'\n", text));
-        for (const std::string& text : filter.drop) session.print(fmt::format(" not '{}'\n", text));
+void show_filters(const Selection& selection, Session& session) {
+    const auto show = [&](const auto& lists) {
+        for (const std::string& text : lists.filters) session.print(fmt::format(" '{}'\n", text));
+        for (const std::string& text : lists.excluded) session.print(fmt::format(" not '{}'\n", text));
     };
-    show(request.filter);
-    for (const auto& entry : request.own_filters) show(entry.second);
+    show(selection);
+    for (const auto& entry : selection.file_filters) show(entry.second);
 }
 
 void run_report(ReportFlags& values, Session& session) {
     ReportOptions& options = values.report;
     options.kernel_layout = values.layout == "kernel";
-    if (options.kernel_layout && options.latency_format)
-        throw Error("-l is a form of trace-cmd's layout; --layout kernel always has the flags");
     options.for_terminal = session.console.output_is_terminal();
-    options.on_notice = [&session](const std::string& message) { session.notice(message); };
-    bool listed = false;
-    const std::vector<const Capture*>& captures = session.open_several({.live = true});
-    for (const Capture* capture : captures) {
-        const std::optional<std::string> text = listing(*capture, file_prefix(*capture, captures), values, session);
-        if (text) session.print(*text);
-        listed = text.has_value();
-        options.may_round_differences = capture->corrections.ticks_per_second == 0;
+    values.list.nanoseconds = options.nanoseconds;
+    session.open_options.live = !values.list.last_events;
+    const Trace& trace = session.open_several();
+    if (values.checks_formats) {
+        const std::string faults = unreadable_formats(trace);
+        if (!faults.empty()) session.set_findings();
+        return session.print(faults);
     }
-    if (listed) return;
-    const Plan plan = session.plan();
-    if (values.shows_filters) show_filters(session.request(), session);
+    if (const std::optional<std::string> listing = list(trace, values.list)) return session.print(*listing);
+    const Selection selection = session.selection(trace);
+    if (values.shows_filters) {
+        trace.validate(selection);
+        show_filters(selection, session);
+    }
     std::atomic<bool> has_time_faults = false;
     if (values.checks_times) {
         options.on_time_fault = [&](const std::string& message) {
@@ -81,7 +48,7 @@ void run_report(ReportFlags& values, Session& session) {
             session.console.say(message);
         };
     }
-    write_report(plan, options, session.sink(), session.run_options(plan.stored_size()));
+    report(trace, selection, options, session.console.sink());
     if (has_time_faults) session.set_findings();
 }
 
@@ -126,19 +93,20 @@ Command report_command(Session& session) {
          flag("--boundary", "Show where each sub-buffer starts", report.boundaries),
          flag("--debug", "Show each record's delta, offset and size, and the records between", report.debug),
          flag("-T", "Show the filters first", values->shows_filters),
-         flag("-e", "List the byte order", values->byte_orders),
-         flag("-f", "List the symbols", values->symbols),
-         flag("-P", "List the printk formats", values->strings),
-         flag("-E", "List the events' names", values->event_names),
-         {"--events", "", "List the events' formats", [values](const std::string& none) { values->formats = none; }},
-         text_option("--event", "REGEX", "List the formats of these events", values->formats),
+         flag("-e", "List the byte order", values->list.byte_order),
+         flag("-f", "List the symbols", values->list.symbols),
+         flag("-P", "List the printk formats", values->list.strings),
+         flag("-E", "List the events' names", values->list.event_names),
+         {"--events", "", "List the events' formats",
+          [values](const std::string& none) { values->list.formats = none; }},
+         text_option("--event", "REGEX", "List the formats of these events", values->list.formats),
          flag("--check-events", "List the formats that cannot be read", values->checks_formats),
-         flag("--cpus", "List the CPUs with data", values->cpus),
-         flag("--first-event", "List them with the time of their first event", values->first_events),
-         flag("--last-event", "List them with the time of their last event", values->last_events),
-         flag("--stat", "List the ring buffer's statistics", values->statistics),
-         flag("--uname", "List the traced machine's uname", values->uname),
-         flag("--version", "List the recorder's version", values->version),
+         flag("--cpus", "List the CPUs with data", values->list.cpus),
+         flag("--first-event", "List them with the time of their first event", values->list.first_events),
+         flag("--last-event", "List them with the time of their last event", values->list.last_events),
+         flag("--stat", "List the ring buffer's statistics", values->list.statistics),
+         flag("--uname", "List the traced machine's uname", values->list.uname),
+         flag("--version", "List the recorder's version", values->list.recorder_version),
          refused("--profile", "", no_profile),
          refused("--by-comm", "", no_profile),
          refused("-G", "", no_profile),

@@ -1,12 +1,10 @@
 // What all commands share: their input, their selection, and the exit status.
 #pragma once
 
-#include <deque>
+#include <traceevt/traceevt.hpp>
 
 #include "command.hpp"
 #include "console.hpp"
-#include "input/open.hpp"
-#include "stream/pipeline.hpp"
 
 namespace traceevt::tool {
 
@@ -23,77 +21,61 @@ public:
     Option json_option() { return flag("--json", "Write JSON", json); }
 
     void add_file(const std::string& path) { files_.push_back({path}); }
-    [[nodiscard]] std::vector<std::string> paths() const;
 
     /// Opens the input, of which there must be one, and says what is damaged in its headers.
-    const Capture& open(Tolerance tolerance = {});
-    const std::vector<const Capture*>& open_several(Tolerance tolerance = {});
+    const Trace& open();
+    const Trace& open_several();
     /// For a command that takes the damage in headers as its own output.
     void keep_quiet_about_headers() { reports_headers_ = false; }
-    /// These need the input to be open.
-    [[nodiscard]] Request request() const;
-    [[nodiscard]] Plan plan();
-    /// A time as it is typed.
-    [[nodiscard]] std::uint64_t time(std::string_view text) const;
-    /// `total` is the bytes that progress is counted against. Damage is reported, and makes the exit status 1.
-    RunOptions run_options(std::uint64_t total);
+    /// With it damage is reported, and makes the exit status 1.
+    [[nodiscard]] Selection selection(const Trace& trace);
     /// The arguments that make `report` open the same input in the same way, ready for a shell.
     [[nodiscard]] std::string reopening_arguments() const;
 
     void print(std::string_view text) { console.print(text); }
-    Sink sink() {
-        return [this](std::string_view text) { console.print(text); };
-    }
     /// For tables and JSON documents, which have made their text safe.
     void print_result(std::string_view text);
-    /// A message that -q turns off.
-    void notice(std::string_view message);
-    void report(const Damage& damage);
+    /// As JSON or as tables.
+    template <class Result>
+    void show(const Result& result) {
+        print_result(json ? to_json(result) : to_text(result, console.terminal()));
+    }
     void set_findings() { status_ = 1; }
     /// Says what damage was found late, and gives the exit status.
     int finish();
 
     Console console;
     OpenOptions open_options;
-    FilterRequest filter;
     std::string default_path = "trace.dat";
     bool json = false;
-    /// `--align-ts`.
-    bool starts_at_zero = false;
 
 private:
     struct File {
         std::string path;
         /// As in trace-cmd, what follows one of several `-i` is for that file alone.
-        FilterRequest filter;
+        FileFilters filters;
         std::int64_t time_offset = 0;
         std::uint64_t ticks_per_second = 0;
-        std::size_t reported_damage = 0;
     };
 
+    void report(const Damage& damage);
     void report_headers();
     void remember(std::vector<Option>& options);
 
     std::vector<File> files_;
-    std::deque<Capture> opened_;
-    std::vector<const Capture*> captures_;
-    std::vector<std::int32_t> pids_;
-    std::vector<std::string> task_names_;
-    std::vector<std::uint32_t> cpus_;
-    std::optional<std::string> instance_;
+    std::optional<Trace> trace_;
+    /// What has been said of the trace's headers.
+    std::vector<Damage> header_damage_;
+    /// All but the window, which is known only once the trace is open.
+    Selection selection_;
     std::string from_;
     std::string to_;
     std::string reopening_options_;
-    unsigned threads_ = 0;
     bool excludes_ = false;
     bool quiet_ = false;
     bool reports_headers_ = true;
     std::uint64_t damage_count_ = 0;
-    std::uint64_t done_ = 0;
     int status_ = 0;
 };
-
-/// Safe to paste into a shell.
-std::string shell_quoted(const std::string& word);
 
 }  // namespace traceevt::tool

@@ -1,6 +1,6 @@
 // The options that the Session keeps for all commands.
-#include "base/limits.hpp"
-#include "schema/common_fields.hpp"
+#include <traceevt/limits.hpp>
+
 #include "session.hpp"
 
 namespace traceevt::tool {
@@ -10,10 +10,11 @@ namespace {
 void add_cpus(std::string list, std::vector<std::uint32_t>& cpus) {
     std::ranges::replace(list, ':', ',');
     if (split(list, ',').empty()) throw Error("the list is empty; write it as 0,2-3");
-    for (std::string_view range : split(list, ',')) {
-        const bool is_range = contains(range.substr(1), "-");
-        const std::uint32_t first = number_in(is_range ? take_until(range, '-') : range, 0U, limits::kCpus - 1);
-        const std::uint32_t last = number_in(range, first, limits::kCpus - 1);
+    for (const std::string& range : split(list, ',')) {
+        const std::size_t dash = range.find('-', 1);
+        const std::uint32_t first = number_in(range.substr(0, dash), 0U, limits::kCpus - 1);
+        const std::uint32_t last =
+            dash == std::string::npos ? first : number_in(range.substr(dash + 1), first, limits::kCpus - 1);
         for (std::uint32_t cpu = first; cpu <= last; ++cpu) cpus.push_back(cpu);
     }
 }
@@ -21,9 +22,9 @@ void add_cpus(std::string list, std::vector<std::uint32_t>& cpus) {
 /// `4096`, `4k` or `64 KiB`.
 std::uint32_t size_in(const std::string& text) {
     const std::size_t digits = std::min(text.find_first_not_of("0123456789 "), text.size());
-    const std::string unit = lower_case(trimmed(text.substr(digits)));
+    const std::string unit = boost::to_lower_copy(trimmed(text.substr(digits)));
     const std::uint32_t scale = unit.starts_with('k') ? 1U << 10 : unit.starts_with('m') ? 1U << 20 : 1;
-    if (!contains("  b k kb kib m mb mib ", ' ' + unit + ' '))
+    if (!unit.empty() && std::ranges::count(split("b k kb kib m mb mib", ' '), unit) == 0)
         throw Error("'" + text + "' is not a size, such as 4096 or 64K");
     return scale * number_in<std::uint32_t>(text.substr(0, digits), 1, limits::kSubBufferSize / scale);
 }
@@ -61,43 +62,43 @@ std::vector<Option> Session::input_options() {
     options.push_back({"-i,--input", "FILE", "The input, as trace-cmd names it",
                        [this](const std::string& path) { add_file(path); }});
     options.push_back(
-        number_option("--threads", "Threads to use; by default one for each core", threads_, 1U, limits::kThreads));
+        {"--threads", "N", "Threads to use; by default one for each core",
+         [this](const std::string& text) { selection_.threads = number_in(text, 1U, limits::kThreads); }});
     options.push_back(flag("-q,--quiet", "No notices and no progress. Damage is still reported", quiet_));
     return options;
 }
 
 std::vector<Option> Session::filter_options() {
     const auto add = [this](const std::string& text) {
-        FilterRequest& own = files_.empty() ? filter : files_.back().filter;
-        (excludes_ ? own.drop : own.keep).push_back(text);
+        if (files_.empty()) return (excludes_ ? selection_.excluded : selection_.filters).push_back(text);
+        FileFilters& own = files_.back().filters;
+        (excludes_ ? own.excluded : own.filters).push_back(text);
     };
     return {{"-F,--filter", "FILTER", "Keep these events: 'sched_switch', or 'sched_switch: next_pid == 1'", add},
             flag("-v", "The filters that follow drop what they match", excludes_)};
 }
 
 std::vector<Option> Session::selection_options() {
-    const auto dropping = [this](unsigned bit) {
-        return [this, bit](const std::string& /*none*/) { filter.dropped_flags |= static_cast<std::uint8_t>(bit); };
-    };
     std::vector<Option> options{
         text_option("--from", "TIME", "Start here: 2084.2, +150ms after the start, or -2s before the end", from_),
         text_option("--to", "TIME", "End here", to_),
         {"--cpu", "LIST", "Only these CPUs, such as 0,2-3; for bare pages, their CPU",
-         [this](const std::string& list) { add_cpus(list, cpus_); }},
-        text_option("--instance", "NAME", "Only this instance; '' is the top one", instance_),
-        {"--pid", "LIST", "Only events of these tasks, or that wake or switch to them",
+         [this](const std::string& list) { add_cpus(list, selection_.cpus); }},
+        text_option("--instance", "NAME", "Only this instance; '' is the top one", selection_.instance),
+        {"--pid", "LIST", "Only events of these tasks, or that wake, move or switch to them",
          [this](const std::string& list) {
              if (split(list, ',').empty()) throw Error("the list is empty");
-             for (const std::string_view pid : split(list, ',')) pids_.push_back(number_in(pid, 0, INT32_MAX));
+             for (const std::string& pid : split(list, ',')) selection_.pids.push_back(number_in(pid, 0, INT32_MAX));
          }},
         {"--comm", "LIST", "The same by name",
          [this](const std::string& list) {
              // A name can have a comma of its own.
-             if (contains(list, ",") || trimmed(list) != list || list.empty()) task_names_.push_back(list);
-             for (const std::string_view name : split(list, ',')) task_names_.emplace_back(name);
+             const std::vector<std::string> names = split(list, ',');
+             if (names != std::vector{list}) selection_.task_names.push_back(list);
+             std::ranges::copy(names, std::back_inserter(selection_.task_names));
          }},
-        {"-I", "", "Drop events in hard interrupts", dropping(common::kHardIrq)},
-        {"-S", "", "Drop events in soft interrupts", dropping(common::kSoftIrq)},
+        flag("-I", "Drop events in hard interrupts", selection_.without_hard_interrupts),
+        flag("-S", "Drop events in soft interrupts", selection_.without_soft_interrupts),
     };
     const std::vector<Option> filters = filter_options();
     options.insert(options.begin(), filters.begin(), filters.end());
@@ -118,7 +119,7 @@ std::vector<Option> Session::clock_options() {
          }},
         flag("--nodate", "Leave out the recorded offset to the wall clock", open_options.without_date),
         flag("--raw-ts", "Leave out all corrections of time", open_options.raw_times),
-        flag("--align-ts", "Count time from the first event", starts_at_zero),
+        flag("--align-ts", "Count time from the first event", open_options.starts_at_zero),
     };
     remember(options);
     return options;

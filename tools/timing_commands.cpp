@@ -1,9 +1,5 @@
 // The commands that show how times come about.
-#include "analysis/explain.hpp"
-#include "analysis/json.hpp"
-#include "report/subbuffer_dump.hpp"
 #include "session.hpp"
-#include "stream/survey.hpp"
 
 namespace traceevt::tool {
 
@@ -15,9 +11,12 @@ Command subbuf_command(Session& session) {
                     "traceevt subbuf --page-size 64K --long-size 8 --big-endian cpu0.raw",
                     {session.json_option()},
                     [&session] {
-                        session.open({.live = true, .bare_pages = true});
-                        const Plan plan = session.plan();
-                        dump_subbuffers(plan, session.json, session.sink(), session.run_options(plan.stored_size()));
+                        session.open_options.live = true;
+                        session.open_options.needs_no_formats = true;
+                        const Trace& trace = session.open();
+                        dump_subbuffers(trace, session.selection(trace),
+                                        session.json ? DumpFormat::JsonLines : DumpFormat::Text,
+                                        [&session](std::string_view text) { session.print(text); });
                     }};
     command.add(session.usual_options());
     return command;
@@ -33,12 +32,12 @@ Command explain_command(Session& session) {
         {text_option("--at", "TIME", "The record nearest this time (required)", *at), session.json_option()},
         [at, &session] {
             if (at->empty()) throw Error("which record? Give its time with --at");
-            const Capture& capture = session.open();
-            const auto explanation =
-                explain_nearest(session.plan(), session.time(*at), session.run_options(0).on_damage);
+            const Trace& trace = session.open();
+            const Selection selection = session.selection(trace);
+            const auto explanation = trace.explain(trace.parse_time(*at, selection.instance), selection);
             if (!explanation)
-                throw Error(capture.name, std::nullopt, "there is no record to explain in this selection");
-            session.print(session.json ? json_text(*explanation) : explanation_text(*explanation, capture));
+                throw Error(trace.name(), std::nullopt, "there is no record to explain in this selection");
+            session.print(session.json ? to_json(*explanation) : to_text(*explanation));
         }};
     command.add(session.usual_options());
     return command;

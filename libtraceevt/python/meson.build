@@ -13,7 +13,7 @@ python.extension_module(
     'src/module.cpp',
     'src/table_reader.cpp',
   ),
-  cpp_args: ['-isystem', pybind11_include, '-DTRACEEVT_VERSION="@0@"'.format(meson.project_version())],
+  cpp_args: ['-isystem', pybind11_include],
   link_args: cpp.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
   dependencies: [traceevt_internal_dep, python.dependency().as_system()],
   override_options: always,

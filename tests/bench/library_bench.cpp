@@ -13,6 +13,7 @@
 #include "catalog/parts.hpp"
 #include "input/block_reader.hpp"
 #include "schema/header_page.hpp"
+#include "stream/job.hpp"
 
 // Both libraries have the same names and struct layouts, so each is loaded apart and called through pointers.
 #define LOAD(name) const auto name = side.find<decltype(::name)>(#name)
@@ -29,9 +30,9 @@ constexpr double kLeastRoundNanoseconds = 2e6;
 
 /// What is measured on.
 struct Sample {
-    explicit Sample(const Trace& trace) : catalog(trace.catalog()), layout(trace.capture().instances[0].layout) {
+    explicit Sample(const Trace& trace) : catalog(trace.catalog()), layout(captures_of(trace)[0]->instances[0].layout) {
         Unpacker unpacker;
-        const std::vector<CpuData>& cpus = trace.capture().instances[0].cpus;
+        const std::vector<CpuData>& cpus = captures_of(trace)[0]->instances[0].cpus;
         for (std::size_t i = 0; i < cpus.size(); ++i) {
             BlockReader reader{cpus[i], layout};
             for (Block block; bytes.size() < kMostBytes / cpus.size() * (i + 1) && reader.next(block, unpacker);) {

@@ -7,7 +7,7 @@ namespace traceevt::testing {
 namespace {
 
 /// Whether the sample record, on CPU 1, is kept.
-bool is_kept(const FilterRequest& request, Abi abi = kLittle64) {
+bool is_kept(const Selection& request, Abi abi = kLittle64) {
     Catalog catalog = sample_catalog(abi);
     catalog.add_format("other", format_text("plain", 7, field_line("int only_here", 8, 4, true), "\"\""));
     const std::vector<Filter> filters = Filter::compile(std::array<const Catalog*, 1>{&catalog}, request);
@@ -20,8 +20,9 @@ bool is_kept(const FilterRequest& request, Abi abi = kLittle64) {
 void expect_conditions(bool kept, std::initializer_list<std::string> conditions) {
     for (const Abi abi : kAllAbis) {
         for (const std::string& condition : conditions) {
-            EXPECT_EQ(is_kept({.keep = {"sample: " + condition}}, abi), kept) << condition << ", " << abi_text(abi);
-            EXPECT_EQ(is_kept({.drop = {"sample: " + condition}}, abi), !kept) << condition << ", " << abi_text(abi);
+            EXPECT_EQ(is_kept({.filters = {"sample: " + condition}}, abi), kept) << condition << ", " << abi_text(abi);
+            EXPECT_EQ(is_kept({.excluded = {"sample: " + condition}}, abi), !kept)
+                << condition << ", " << abi_text(abi);
         }
     }
 }
@@ -50,12 +51,12 @@ TEST(Filters, MatchStrings) {
 TEST(Filters, NameEvents) {
     for (const char* names : {"sample", "test", "test/sample", "test:sample", "plain, sample", "sam.*", "sam*", ".*",
                               "test:sample: a == 10", ".*: only_here == 1 || a == 10"}) {
-        EXPECT_TRUE(is_kept({.keep = {names}})) << names;
+        EXPECT_TRUE(is_kept({.filters = {names}})) << names;
     }
     for (const char* names : {"plain", "other", ".*: only_here != 1"})
-        EXPECT_FALSE(is_kept({.keep = {names}})) << names;
-    EXPECT_TRUE(is_kept({.keep = {"sample: a == 1", "sample: n < 0"}}));
-    EXPECT_FALSE(is_kept({.keep = {"sample"}, .drop = {"sample: n < 0"}}));
+        EXPECT_FALSE(is_kept({.filters = {names}})) << names;
+    EXPECT_TRUE(is_kept({.filters = {"sample: a == 1", "sample: n < 0"}}));
+    EXPECT_FALSE(is_kept({.filters = {"sample"}, .excluded = {"sample: n < 0"}}));
 }
 
 TEST(Patterns, AreBasicPosixExpressions) {
@@ -107,12 +108,12 @@ TEST(Filters, ExplainWhatIsWrong) {
         {"sample: a" + repeated("+a", 10000), "limit"},
     };
     for (const auto& wrong : cases) {
-        EXPECT_TRUE(refuses([&] { is_kept({.keep = {wrong.first}}); }, wrong.second)) << wrong.first.substr(0, 40);
+        EXPECT_TRUE(refuses([&] { is_kept({.filters = {wrong.first}}); }, wrong.second)) << wrong.first.substr(0, 40);
     }
 }
 
 TEST(Filters, MayListManyAlternatives) {
-    EXPECT_TRUE(is_kept({.keep = {"sample: " + repeated("a == 1 || ", 3000) + "a == 10"}}));
+    EXPECT_TRUE(is_kept({.filters = {"sample: " + repeated("a == 1 || ", 3000) + "a == 10"}}));
 }
 
 }  // namespace

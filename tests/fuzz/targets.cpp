@@ -4,9 +4,9 @@
 #include <kbuf/subbuffer.hpp>
 #include <map>
 
+#include <traceevt/report.hpp>
 #include "catalog/parts.hpp"
-#include "input/open.hpp"
-#include "report/report.hpp"
+#include "filter/filter.hpp"
 #include "support/sample_event.hpp"
 
 namespace traceevt::testing {
@@ -69,11 +69,11 @@ void subbuffer(const Input& input) {
 }
 
 /// The last byte picks the options, since the first ones are the file's magic.
-void report(std::string file) {
+void report_of(std::string_view file) {
     const auto wants = [choice = static_cast<std::uint8_t>(file.back())](unsigned bit) {
         return (choice >> bit & 1) != 0;
     };
-    const Capture capture = open_capture(memory_source(std::move(file), "input"), {});
+    const Trace trace = Trace::from_bytes(as_bytes(file));
     const ReportOptions options{.kernel_layout = wants(0),
                                 .latency_format = !wants(0) && wants(1),
                                 .raw_fields = wants(2) && wants(3),
@@ -81,16 +81,17 @@ void report(std::string file) {
                                 .deltas = wants(4),
                                 .debug = wants(5),
                                 .wakeups = wants(6)};
-    const Plan plan{capture, {.from = wants(7) ? 10'000'000'000U : 0U}};
-    write_report(plan, options, [](std::string_view /*text*/) {}, {});
+    const Selection selection{
+        .from = wants(7) ? 10'000'000'000U : 0U, .on_damage = [](const Damage& /*damage*/) {}, .threads = 1};
+    report(trace, selection, options, [](std::string_view /*text*/) {});
 }
 
 void trace_dat(const Input& input) {
-    if (input.whole.starts_with("\x17\x08\x44tracing")) report(std::string{input.whole});
+    if (input.whole.starts_with("\x17\x08\x44tracing")) report_of(input.whole);
 }
 
 void perf_data(const Input& input) {
-    if (input.whole.starts_with("PERFILE2") || input.whole.starts_with("2ELIFREP")) report(std::string{input.whole});
+    if (input.whole.starts_with("PERFILE2") || input.whole.starts_with("2ELIFREP")) report_of(input.whole);
 }
 
 /// The first line is the system, which decides whether a built-in printer stands in for the print format.
@@ -125,18 +126,16 @@ void bprint(const Input& input) {
 }
 
 void filter(const Input& input) {
-    // These make the C library's regular expressions take exponential time, and they are not under test.
-    if (input.first.find_first_of("\\{") != std::string_view::npos || std::ranges::count(input.first, '*') > 4) return;
     Catalog catalog = sample_catalog(input.abi);
     catalog.add_format("other", format_text("plain", 7, field_line("char a[4]", 8, 4), "\"\""));
-    FilterRequest request;
-    ((input.choice & 4U) != 0 ? request.drop : request.keep).emplace_back(input.first);
-    if ((input.choice & 8U) != 0) request.task_names = {"my task"};
-    const std::vector<Filter> filters = Filter::compile(std::array<const Catalog*, 1>{&catalog}, request);
+    Selection selection;
+    ((input.choice & 4U) != 0 ? selection.excluded : selection.filters).emplace_back(input.first);
+    const std::vector<Filter> filters = Filter::compile(std::array<const Catalog*, 1>{&catalog}, selection);
     for (const EventType* type : catalog.event_types()) {
         const std::vector<std::byte> record = input.record(type->id());
         Context context{.payload = record, .order = input.abi.order, .cpu = 1};
-        if (const Node* test = filters[0].rule(type->id()).test) Filter::passes(*test, context);
+        const Filter::Rule rule = filters[0].rule(type->id());
+        std::ignore = rule.keep.passes(context) || rule.drop.passes(context);
     }
 }
 

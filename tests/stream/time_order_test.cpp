@@ -56,7 +56,7 @@ std::vector<std::uint64_t> merged_notes(std::vector<std::span<const Record>> run
         }
         std::vector<Record> out(1 + random() % 9);
         out.resize(merger.take(out, nullptr));
-        for (const Record& record : out) notes.push_back(record.note);
+        for (const Record& record : out) notes.push_back(record.annotation_bytes);
     }
     return notes;
 }
@@ -71,7 +71,7 @@ TEST(Merge, AgreesWithAStableSort) {
             std::uint64_t time = random() % 8 == 0 ? UINT64_MAX - 5 : 0;
             for (std::size_t left = random() % 30; left > 0; --left) {
                 time += std::min<std::uint64_t>(random() % 3, UINT64_MAX - time);
-                run.push_back({.time = time, .note = all.size()});
+                run.push_back({.time = time, .annotation_bytes = all.size()});
                 all.emplace_back(time, all.size());
             }
         }
@@ -84,8 +84,9 @@ TEST(Merge, AgreesWithAStableSort) {
 
 TEST(Merge, KeepsTheOrderOfARunWhoseTimeGoesBack) {
     std::mt19937 random{5};
-    const std::array<Record, 3> first{{{.time = 10, .note = 0}, {.time = 30, .note = 2}, {.time = 5, .note = 3}}};
-    const std::array<Record, 2> second{{{.time = 20, .note = 1}, {.time = 40, .note = 4}}};
+    const std::array<Record, 3> first{
+        {{.time = 10, .annotation_bytes = 0}, {.time = 30, .note = 2}, {.time = 5, .note = 3}}};
+    const std::array<Record, 2> second{{{.time = 20, .annotation_bytes = 1}, {.time = 40, .note = 4}}};
     EXPECT_EQ(merged_notes({first, second}, random), (std::vector<std::uint64_t>{0, 1, 2, 3, 4}));
 }
 

@@ -41,7 +41,8 @@ struct Counters {
 };
 
 /// Sums up one file. Of the selection, the window and the CPUs apply. Throws Error if the input has no counters.
-[[nodiscard]] TRACEEVT_API Counters counters(const Trace& trace, const Selection& selection = {}, const CounterOptions& options = {});
+[[nodiscard]] TRACEEVT_API Counters counters(const Trace& trace, const Selection& selection = {},
+                                             const CounterOptions& options = {});
 /// As the command prints it.
 [[nodiscard]] TRACEEVT_API std::string to_text(const Counters& counters, const Terminal& terminal = {});
 /// As the command prints it with `--json`.

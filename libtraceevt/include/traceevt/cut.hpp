@@ -22,6 +22,7 @@ struct CutOptions {
 };
 
 /// Writes the selected records of one file. Throws Error, and leaves no file, if it fails.
-TRACEEVT_API void cut(const Trace& trace, const Selection& selection, const CutOptions& options, const OutputFile& file);
+TRACEEVT_API void cut(const Trace& trace, const Selection& selection, const CutOptions& options,
+                      const OutputFile& file);
 
 }  // namespace traceevt

@@ -31,7 +31,8 @@ public:
     /// Of the kind `Request`.
     explicit Error(const std::string& cause);
     /// About a file.
-    Error(const std::string& file, std::optional<std::uint64_t> offset, const std::string& cause, Kind kind = Kind::Input);
+    Error(const std::string& file, std::optional<std::uint64_t> offset, const std::string& cause,
+          Kind kind = Kind::Input);
 
     /// What went wrong.
     [[nodiscard]] Kind kind() const noexcept { return kind_; }

@@ -79,7 +79,7 @@ private:
 
 /// Some events that follow one another in time, for `Trace::for_each_batch`.
 struct Batch {
-    std::uint64_t number = 0;       ///< Batches count from 0 in the order of their events. Some numbers may be left out.
+    std::uint64_t number = 0;  ///< Batches count from 0 in the order of their events. Some numbers may be left out.
     std::span<const Event> events;  ///< Valid during the call.
 };
 

@@ -23,9 +23,11 @@ struct ExportOptions {
 };
 
 /// Writes the selected events of one file. For CSV they must be of one type.
-TRACEEVT_API void export_events(const Trace& trace, const Selection& selection, const ExportOptions& options, const Sink& sink);
+TRACEEVT_API void export_events(const Trace& trace, const Selection& selection, const ExportOptions& options,
+                                const Sink& sink);
 /// The same into a file. CSV of several types, or to a path that names a folder, makes a folder of tables. An empty
 /// file is replaced even without `overwrite`.
-TRACEEVT_API void export_events(const Trace& trace, const Selection& selection, const ExportOptions& options, const OutputFile& file);
+TRACEEVT_API void export_events(const Trace& trace, const Selection& selection, const ExportOptions& options,
+                                const OutputFile& file);
 
 }  // namespace traceevt

@@ -24,7 +24,8 @@ struct Formats {
 };
 
 /// The types of one file that the selection's filters can keep. It reads no records.
-[[nodiscard]] TRACEEVT_API Formats formats(const Trace& trace, const Selection& selection = {}, const FormatOptions& options = {});
+[[nodiscard]] TRACEEVT_API Formats formats(const Trace& trace, const Selection& selection = {},
+                                           const FormatOptions& options = {});
 /// As the command prints it.
 [[nodiscard]] TRACEEVT_API std::string to_text(const Formats& formats);
 /// As the command prints it with `--json`.

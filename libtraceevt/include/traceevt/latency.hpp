@@ -87,7 +87,8 @@ struct Latencies {
 
 /// Measures in one file. The selection picks pairs: by their task, by the CPU where they end, and by their own events.
 /// Throws Error, with what to record, if the events are not there.
-[[nodiscard]] TRACEEVT_API Latencies latency(const Trace& trace, const Selection& selection = {}, const LatencyOptions& options = {});
+[[nodiscard]] TRACEEVT_API Latencies latency(const Trace& trace, const Selection& selection = {},
+                                             const LatencyOptions& options = {});
 /// As the command prints it.
 [[nodiscard]] TRACEEVT_API std::string to_text(const Latencies& latencies, const Terminal& terminal = {});
 /// As the command prints it with `--json`.

@@ -56,7 +56,8 @@ struct TRACEEVT_API ReportOptions {
 };
 
 /// Writes the selected events, one to a line.
-TRACEEVT_API void report(const Trace& trace, const Selection& selection, const ReportOptions& options, const Sink& sink);
+TRACEEVT_API void report(const Trace& trace, const Selection& selection, const ReportOptions& options,
+                         const Sink& sink);
 
 /// What `trace-cmd report` lists in place of records. The first that is set counts, but the last three go together.
 struct ListOptions {

@@ -70,7 +70,8 @@ struct TRACEEVT_API Stats {
 };
 
 /// Counts in one file.
-[[nodiscard]] TRACEEVT_API Stats stats(const Trace& trace, const Selection& selection = {}, const StatsOptions& options = {});
+[[nodiscard]] TRACEEVT_API Stats stats(const Trace& trace, const Selection& selection = {},
+                                       const StatsOptions& options = {});
 /// As the command prints it.
 [[nodiscard]] TRACEEVT_API std::string to_text(const Stats& stats, const Terminal& terminal = {});
 /// As the command prints it with `--json`.

@@ -22,6 +22,7 @@ struct Terminal {
 /// One word that is safe to paste into a shell.
 [[nodiscard]] TRACEEVT_API std::string shell_quoted(std::string_view word);
 /// "; did you mean 'x'?" for the nearest candidate, or nothing if there are none.
-[[nodiscard]] TRACEEVT_API std::string suggestion(std::string_view wanted, const std::vector<std::string_view>& candidates);
+[[nodiscard]] TRACEEVT_API std::string suggestion(std::string_view wanted,
+                                                  const std::vector<std::string_view>& candidates);
 
 }  // namespace traceevt

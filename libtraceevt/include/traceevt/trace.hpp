@@ -128,7 +128,8 @@ public:
     [[nodiscard]] std::optional<std::pair<std::uint64_t, std::uint64_t>> time_span() const;
     /// A time as the command takes it: `2084.2`, `+150ms` after the start or `-2s` before the end. It is on the clock
     /// of `instance`, or of the top one. Throws Error.
-    [[nodiscard]] std::uint64_t parse_time(std::string_view text, const std::optional<std::string>& instance = {}) const;
+    [[nodiscard]] std::uint64_t parse_time(std::string_view text,
+                                           const std::optional<std::string>& instance = {}) const;
     /// False for a clock that counts ticks.
     [[nodiscard]] bool counts_nanoseconds() const;
     /// 0 if the input does not tell.

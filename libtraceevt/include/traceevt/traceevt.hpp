@@ -9,6 +9,7 @@
 #include <traceevt/formats.hpp>
 #include <traceevt/info.hpp>
 #include <traceevt/latency.hpp>
+#include <traceevt/limits.hpp>
 #include <traceevt/printer.hpp>
 #include <traceevt/report.hpp>
 #include <traceevt/stats.hpp>

@@ -125,7 +125,7 @@ void bind_trace(py::module_& module) {
 
 PYBIND11_MODULE(_native, module) {
     using namespace traceevt::python;
-    module.attr("__version__") = TRACEEVT_VERSION;
+    module.attr("__version__") = traceevt::version();
     bind_errors(module);
     bind_trace(module);
     bind_requests(module);

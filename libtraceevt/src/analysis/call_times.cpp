@@ -70,7 +70,7 @@ void CallTimes::see_graph(const Record& record) {
     if (own.function == function) match.add(own.match);
     const Candidate task = candidate_of(record, lane);
     if (!picker_.picks(match, task.pid, task.task, lane.cpu)) return;
-    FunctionTime& time = times_[lane.boot][function];
+    Stats::Function& time = times_[lane.boot][function];
     ++time.calls;
     if (std::ranges::find(stack, function, &Frame::function) == stack.end()) time.total += duration;
     if (own.function != function) return;
@@ -78,16 +78,15 @@ void CallTimes::see_graph(const Record& record) {
     nodes_[own.node].weight += duration - std::min(duration, own.callees);
 }
 
-void CallTimes::see_call_chain(const Record& record) {
-    const SampleHeader& sample = SampleHeader::of(record);
+void CallTimes::see_call_chain(const SamplePart& sample) {
     const std::span<const std::uint64_t> chain = sample.call_chain();
     std::uint32_t node = 0;
     std::for_each(chain.rbegin(), chain.rend(), [&](std::uint64_t address) { node = child(node, address); });
     nodes_[node].weight += sample.period;
 }
 
-std::vector<FunctionTime> CallTimes::functions(Environments& environments) const {
-    std::vector<FunctionTime> functions;
+std::vector<Stats::Function> CallTimes::functions(Environments& environments) const {
+    std::vector<Stats::Function> functions;
     for (std::size_t boot = 0; boot < times_.size(); ++boot) {
         for (const auto& [address, time] : times_[boot])
             functions.push_back({function_name(address, environments.of(boot)), time.calls, time.total, time.self});
@@ -98,18 +97,16 @@ std::vector<FunctionTime> CallTimes::functions(Environments& environments) const
     return functions;
 }
 
-std::string CallTimes::folded(Environments& environments) const {
+std::map<std::string, std::uint64_t> CallTimes::stacks(Environments& environments) const {
     std::vector<std::string> paths(nodes_.size());
-    std::map<std::string_view, std::uint64_t> weights;
+    std::map<std::string, std::uint64_t> weights;
     for (std::size_t i = plan_->boots.size(); i < nodes_.size(); ++i) {
         const StackNode& node = nodes_[i];
         paths[i] = (is_root(node.parent) ? "" : paths[node.parent] + ';') +
                    printable(function_name(node.function, environments.of(node.boot)));
         if (node.weight != 0) weights[paths[i]] += node.weight;
     }
-    std::string text;
-    for (const auto& [path, weight] : weights) text += fmt::format("{} {}\n", path, weight);
-    return text;
+    return weights;
 }
 
 }  // namespace traceevt

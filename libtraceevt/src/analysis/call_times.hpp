@@ -1,5 +1,6 @@
 #pragma once
 
+#include <traceevt/stats.hpp>
 #include <unordered_map>
 
 #include "spans/span_picker.hpp"
@@ -7,15 +8,6 @@
 #include "stream/graph_fields.hpp"
 
 namespace traceevt {
-
-struct FunctionTime {
-    std::string name;
-    std::uint64_t calls = 0;
-    /// A call inside another of the same function does not count twice.
-    std::uint64_t total = 0;
-    /// Without its callees. A call whose entry is not in the trace adds nothing here, since its callees are not known.
-    std::uint64_t self = 0;
-};
 
 /// Time by function and by stack, from function graph records; and weight by stack, from perf's call chains.
 class CallTimes {
@@ -25,14 +17,14 @@ public:
 
     [[nodiscard]] bool is_graph(std::uint16_t type) const { return graph_.is_graph(type); }
     void see_graph(const Record& record);
-    void see_call_chain(const Record& record);
+    void see_call_chain(const SamplePart& sample);
     /// After a loss no open call has all its callees.
     void see_loss() { ++generation_; }
 
     /// By self time, longest first.
-    [[nodiscard]] std::vector<FunctionTime> functions(Environments& environments) const;
-    /// One line for each stack, `outer;inner weight`, as flame graph tools read them.
-    [[nodiscard]] std::string folded(Environments& environments) const;
+    [[nodiscard]] std::vector<Stats::Function> functions(Environments& environments) const;
+    /// From `outer;inner` to its weight.
+    [[nodiscard]] std::map<std::string, std::uint64_t> stacks(Environments& environments) const;
 
 private:
     struct Frame {
@@ -70,7 +62,7 @@ private:
     /// The stack that each lane used last, and its key.
     std::vector<std::pair<std::uint64_t, Stack*>> recent_;
     /// By boot and address.
-    std::vector<std::unordered_map<std::uint64_t, FunctionTime>> times_;
+    std::vector<std::unordered_map<std::uint64_t, Stats::Function>> times_;
     std::vector<StackNode> nodes_;
     std::unordered_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t, PairHash> children_;
 };

@@ -1,10 +1,11 @@
-#include "analysis/check.hpp"
-
 #include <fmt/core.h>
 
-#include "base/escape.hpp"
+#include "analysis/findings.hpp"
+#include "base/text_table.hpp"
 #include "catalog/parts.hpp"
+#include "stream/job.hpp"
 #include "stream/sample.hpp"
+#include "stream/survey.hpp"
 
 namespace traceevt {
 namespace {
@@ -29,9 +30,9 @@ public:
     }
 
     void see(const Record& record, const LoadedBlock& load) {
-        totals.add(record);
+        add_to(totals, record);
         if (record.has(Record::Loss)) {
-            if (lane_->has_samples()) add_loss(record.note, std::nullopt, record.time);
+            if (!lane_->has_subbuffers()) add_loss(record.lost_count(), std::nullopt, record.time);
             return;
         }
         if (const std::uint64_t before = std::exchange(last_time_, record.time); record.time < before) [[unlikely]] {
@@ -56,7 +57,7 @@ public:
     }
 
     Findings findings;
-    LaneTotals totals;
+    EventCounts totals;
 
 private:
     [[nodiscard]] Finding finding(std::optional<std::uint64_t> offset, std::uint64_t time, std::string message,
@@ -81,7 +82,7 @@ private:
         return lane_->data->file_offset(load.address, offset);
     }
     [[nodiscard]] std::uint64_t offset_of(const Record& record, const LoadedBlock& load) const {
-        if (lane_->has_samples()) return SampleHeader::of(record).offset;
+        if (const SamplePart* sample = sample_of(record, *lane_)) return sample->offset;
         const kbuf::Layout& layout = lane_->instance->layout;
         return file_offset(load, load.bytes.size() - page_of(load, layout, record).size() +
                                      stored_record(load, layout, record).offset());
@@ -126,28 +127,30 @@ void read_all_tables(const Capture& capture) {
 
 }  // namespace
 
-Audit audit(const Plan& plan, const RunOptions& run) {
+Audit check(const Trace& trace, const Selection& selection) {
+    const Job job{trace, selection};
+    const Plan& plan = job.plan();
+    Findings findings;
     const Capture& capture = *plan.captures[0];
     Audit result{.unit = plan.unit()};
     std::vector<LaneAudit> lanes{plan.lanes.begin(), plan.lanes.end()};
-    RunOptions own = run;
+    RunOptions own = job.run();
     own.on_damage = [&](const Damage& damage) {
-        result.findings.add(name(damage.kind), [&] {
-            return Finding{.message = damage.cause, .cpu = damage.cpu, .offset = damage.offset};
-        });
+        findings.add(name(damage.kind),
+                     [&] { return Finding{.message = damage.cause, .cpu = damage.cpu, .offset = damage.offset}; });
     };
     read_all_tables(capture);
     std::ranges::for_each(capture.damage->entries(), own.on_damage);
     for (const Plan::Group& group : plan.groups)
         copy_text(*group.instance, [](std::string_view /*text*/) {}, own.on_damage);
     for_each_block(plan, own, [&](const LoadedBlock& load, std::span<Record> records) {
-        if (!plan.lanes[load.lane].has_samples()) lanes[load.lane].see_pages(load, plan);
+        if (plan.lanes[load.lane].has_subbuffers()) lanes[load.lane].see_pages(load, plan);
         for (const Record& record : records) lanes[record.lane].see(record, load);
     });
     std::optional<TimeSpan> common;
     for (LaneAudit& lane : lanes) {
         lane.finish();
-        result.findings.take(std::move(lane.findings));
+        findings.take(std::move(lane.findings));
         result.events += lane.totals.events;
         if (const std::optional<TimeSpan>& span = lane.totals.span) {
             common =
@@ -155,14 +158,16 @@ Audit audit(const Plan& plan, const RunOptions& run) {
         }
     }
     if (common && common->first <= common->last) result.common_span = common;
-    add_saved_losses(plan, result.findings);
-    if (capture.perf) find_counter_faults(plan, result.findings);
+    add_saved_losses(plan, findings);
+    find_counter_faults(plan, findings);
+    result.findings = std::move(findings.listed);
+    result.counts = std::move(findings.counts);
     return result;
 }
 
-std::string audit_text(const Audit& audit, const Terminal& terminal) {
+std::string to_text(const Audit& audit, const Terminal& terminal) {
     std::string text;
-    for (const Finding& finding : audit.findings.listed) {
+    for (const Finding& finding : audit.findings) {
         std::string place;
         const auto add = [&](const std::string& part) {
             place += part.empty() ? "" : (place.empty() ? "" : ", ") + part;
@@ -172,11 +177,11 @@ std::string audit_text(const Audit& audit, const Terminal& terminal) {
         add(finding.cpu ? fmt::format("CPU {}", *finding.cpu) : "");
         add(finding.offset ? fmt::format("offset {:#x}", *finding.offset) : "");
         add(finding.time ? "time " + time_text(*finding.time, finding.unit) : "");
-        text += terminal.red(std::string{finding.kind}) + ": " +
+        text += red(terminal, std::string{finding.kind}) + ": " +
                 printable((place.empty() ? "" : place + ": ") + finding.message) + '\n';
     }
     std::uint64_t total = 0;
-    for (const auto& [kind, count] : audit.findings.counts) {
+    for (const auto& [kind, count] : audit.counts) {
         total += count;
         if (count > Findings::kListedOfEachKind)
             text += fmt::format("{}: and {} more\n", kind, grouped(count - Findings::kListedOfEachKind));

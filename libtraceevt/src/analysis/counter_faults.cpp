@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
-#include "analysis/check.hpp"
-#include "analysis/counter_readings.hpp"
+#include "analysis/findings.hpp"
+#include "input/counters.hpp"
 
 namespace traceevt {
 namespace {
 
 class FaultFinder {
 public:
-    FaultFinder(const PerfFile& file, Findings& findings) : file_(&file), findings_(&findings) {}
+    FaultFinder(const Capture& capture, Findings& findings) : counters_(counters_of(capture)), findings_(&findings) {}
 
     void see(std::span<const Reading> readings, bool is_round) {
         // A group that is read as one has one pair of times, which are its leader's.
@@ -23,7 +23,7 @@ private:
                            .cpu = reading.cpu,
                            .offset = reading.offset,
                            .time = reading.time,
-                           .event = file_->events[reading.event].name};
+                           .event = counters_[reading.event].name};
         });
     }
 
@@ -54,7 +54,7 @@ private:
             if (reading.now.enabled > 0U) enabled_somewhere.insert(reading.event);
         }
         for (const Reading& member : readings) {
-            const std::size_t leader = file_->events[member.event].leader.value_or(member.event);
+            const std::size_t leader = counters_[member.event].leader.value_or(member.event);
             const auto found = enabled.find({leader, member.place});
             // A leader that counts on fewer CPUs than its members is missing on the others, or has zeros there.
             if (found == enabled.end() || (found->second == 0 && enabled_somewhere.contains(leader))) continue;
@@ -62,22 +62,23 @@ private:
             if (own <= found->second || own - found->second <= allowance(found->second)) continue;
             add("member_outlasts_leader", member,
                 fmt::format("it was enabled for {} ns, longer than its leader {}, which was for {} ns", own,
-                            file_->events[leader].name, found->second));
+                            counters_[leader].name, found->second));
         }
     }
 
-    const PerfFile* file_;
+    std::vector<Counter> counters_;
     Findings* findings_;
 };
 
 }  // namespace
 
 void find_counter_faults(const Plan& plan, Findings& findings) {
-    FaultFinder finder{*plan.captures[0]->perf, findings};
-    read_counters(
-        plan, {.on_readings = [&](std::span<const Reading> readings, bool is_round) { finder.see(readings, is_round); },
-               .on_sample = [](auto&&... /*sample*/) {},
-               .on_damage = [](const Damage& /*found_with_the_samples*/) {}});
+    FaultFinder finder{*plan.captures[0], findings};
+    read_counters(*plan.captures[0], {.wants = std::bind_front(&Plan::wants, &plan),
+                                      .on_readings = [&](std::span<const Reading> readings,
+                                                         bool is_round) { finder.see(readings, is_round); },
+                                      .on_sample = [](auto&&... /*sample*/) {},
+                                      .on_damage = [](const Damage& /*found_with_the_samples*/) {}});
 }
 
 }  // namespace traceevt

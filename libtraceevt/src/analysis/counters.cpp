@@ -1,8 +1,10 @@
-#include "analysis/counters.hpp"
-
 #include <fmt/core.h>
 
+#include <traceevt/counters.hpp>
+
 #include "base/limits.hpp"
+#include "input/counters.hpp"
+#include "stream/job.hpp"
 #include "stream/survey.hpp"
 
 namespace traceevt {
@@ -18,6 +20,66 @@ void add_reading(Counted& read, const Reading& reading) {
     grow(read.running, reading.now.running, reading.before.running);
 }
 
+/// A CounterSum while it is gathered.
+class RunningSum {
+public:
+    void add(const Reading& reading) {
+        add_reading(read_ ? *read_ : read_.emplace(), reading);
+        add_reading(places_[reading.place], reading);
+    }
+    void add_sample(std::optional<std::uint64_t> period) {
+        ++samples_;
+        periods_ = periods_ && period ? std::optional{*periods_ + *period} : std::nullopt;
+    }
+
+    [[nodiscard]] CounterSum result() const {
+        CounterSum sum{.samples = samples_, .period_sum = samples_ != 0 ? periods_ : std::nullopt};
+        sum.value = sum.period_sum;
+        if (!read_) return sum;
+        const auto [value, enabled, running] = *read_;
+        sum.value = value;
+        sum.was_read = true;
+        sum.time_enabled = enabled;
+        sum.time_running = running;
+        if (!enabled || !running) return sum;
+        if (*enabled != 0) sum.share = static_cast<double>(*running) / static_cast<double>(*enabled);
+        if (*running != 0) sum.scaled = scaled();
+        return sum;
+    }
+
+private:
+    [[nodiscard]] std::uint64_t scaled() const {
+        UInt128 sum = 0;
+        for (const auto& [place, counted] : places_) {
+            const std::uint64_t running = counted.running.value_or(0);
+            sum += running == 0
+                       ? counted.value
+                       : std::min<UInt128>(UInt128{counted.value} * counted.enabled.value_or(0) / running, UINT64_MAX);
+        }
+        return static_cast<std::uint64_t>(std::min<UInt128>(sum, UINT64_MAX));
+    }
+
+    std::optional<Counted> read_;
+    /// The same for each counter in the kernel, since each was scheduled on its own.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, Counted> places_;
+    std::uint64_t samples_ = 0;
+    /// Nothing if a sample's period is not known.
+    std::optional<std::uint64_t> periods_ = 0;
+};
+
+struct RunningSums {
+    RunningSum total;
+    std::map<std::uint32_t, RunningSum> by_cpu;
+    std::map<std::uint64_t, RunningSum> by_interval;
+
+    [[nodiscard]] Counters::Event result(const Counter& counter) const {
+        Counters::Event event{counter.name, counter.leader, counter.group, total.result()};
+        for (const auto& [cpu, sum] : by_cpu) event.by_cpu[cpu] = sum.result();
+        for (const auto& [end, sum] : by_interval) event.by_interval[end] = sum.result();
+        return event;
+    }
+};
+
 /// 1, 2 or 5 times a power of ten.
 std::uint64_t round_interval(const Plan& plan) {
     const std::optional<TimeSpan> span = time_span(plan);
@@ -29,108 +91,21 @@ std::uint64_t round_interval(const Plan& plan) {
     }
 }
 
-std::vector<std::string> counter_row(std::string first, std::string second, const CounterSum& sum) {
-    const auto number = [](std::optional<std::uint64_t> value) { return value ? grouped(*value) : "?"; };
-    const auto time = [](std::optional<std::uint64_t> value) {
-        return value ? short_duration(*value, TimeUnit::Nanoseconds) : "?";
-    };
-    const Counted read = sum.read.value_or(Counted{});
-    const std::optional<double> share = sum.share();
-    return {std::move(first),     std::move(second),   number(sum.value()),
-            time(read.enabled),   time(read.running),  share ? fmt::format("{:.2f}%", 100 * *share) : "?",
-            number(sum.scaled()), grouped(sum.samples)};
-}
-
-/// Leaves out the columns that say nothing for this file.
-class CounterTable {
-public:
-    CounterTable(const Counters& counters, const std::string& first) {
-        const auto any = [&](const auto& test) {
-            return std::ranges::any_of(counters.events, test, &Counters::Event::total);
-        };
-        const bool times =
-            any([](const CounterSum& sum) { return sum.read && (sum.read->enabled || sum.read->running); });
-        shown_ = {!first.empty(), true,  true,  times,
-                  times,          times, times, any([](const CounterSum& sum) { return sum.samples != 0; })};
-        table_ = TextTable{kept({first, "event<", "value", "enabled", "running", "counted", "scaled", "samples"})};
-    }
-    void add(std::vector<std::string> cells) { table_.add(kept(std::move(cells))); }
-    /// Counters' names often differ only at their ends, so they are never cut.
-    [[nodiscard]] std::string text(const Terminal& terminal) const {
-        return table_.is_empty() ? "" : table_.text({SIZE_MAX, terminal.has_colour});
-    }
-
-private:
-    [[nodiscard]] std::vector<std::string> kept(std::vector<std::string> cells) const {
-        std::vector<std::string> result;
-        for (std::size_t i = 0; i < cells.size(); ++i) {
-            if (shown_[i]) result.push_back(std::move(cells[i]));
-        }
-        return result;
-    }
-
-    std::vector<bool> shown_;
-    TextTable table_{std::vector<std::string>{}};
-};
-
-std::string counter_label(const Counters& counters, std::size_t index) {
-    const auto leader_of = [&](std::size_t i) {
-        return i < counters.events.size() ? counters.events[i].description->leader : std::nullopt;
-    };
-    const std::optional<std::size_t> leader = leader_of(index);
-    const std::string& name = counters.events[index].description->name;
-    if (!leader || (*leader == index && leader_of(index + 1) != leader)) return name;
-    return (*leader == index ? "┌ " : leader_of(index + 1) == leader ? "│ " : "└ ") + name;
-}
-
-template <class Key, class Label>
-std::string breakdown(const Counters& counters, std::map<Key, CounterSum> Counters::Event::* parts,
-                      const std::string& heading, const Label& label, const Terminal& terminal) {
-    std::multimap<Key, std::vector<std::string>> rows;
-    for (std::size_t i = 0; i < counters.events.size(); ++i) {
-        for (const auto& [key, sum] : counters.events[i].*parts)
-            rows.emplace(key, counter_row(label(key), counter_label(counters, i), sum));
-    }
-    if (rows.empty() || (heading != "CPU" && rows.begin()->first == rows.rbegin()->first)) return "";
-    CounterTable table{counters, heading};
-    for (auto& entry : rows) table.add(std::move(entry.second));
-    return '\n' + table.text(terminal);
-}
-
 }  // namespace
 
-std::optional<std::uint64_t> CounterSum::value() const {
-    return read ? read->value : samples != 0 ? periods : std::nullopt;
-}
-
-std::optional<double> CounterSum::share() const {
-    if (!read || !read->running || read->enabled.value_or(0) == 0) return std::nullopt;
-    return static_cast<double>(*read->running) / static_cast<double>(read->enabled.value_or(0));
-}
-
-std::optional<std::uint64_t> CounterSum::scaled() const {
-    if (!read || !read->enabled || read->running.value_or(0) == 0) return std::nullopt;
-    UInt128 sum = 0;
-    for (const auto& [place, counted] : places) {
-        const std::uint64_t running = counted.running.value_or(0);
-        sum += running == 0
-                   ? counted.value
-                   : std::min<UInt128>(UInt128{counted.value} * counted.enabled.value_or(0) / running, UINT64_MAX);
-    }
-    return static_cast<std::uint64_t>(std::min<UInt128>(sum, UINT64_MAX));
-}
-
-Counters sum_counters(const Plan& plan, std::uint64_t interval, const RunOptions& run) {
-    const Capture& capture = *plan.captures[0];
-    if (!capture.perf)
-        throw Error(capture.name, std::nullopt, "counters are in perf.data files, and this is an ftrace recording");
-    Counters counters;
-    for (const PerfEvent& event : capture.perf->events) counters.events.push_back({&event});
-    if (interval == 0) interval = round_interval(plan);
+Counters counters(const Trace& trace, const Selection& selection, const CounterOptions& options) {
+    Job job{trace, selection};
+    const Capture& capture = job.capture();
+    const std::vector<Counter> opened = counters_of(capture);
+    if (opened.empty())
+        throw Error(capture.name, std::nullopt, "counters are in perf.data files, and this is an ftrace recording",
+                    Error::Kind::Request);
+    std::vector<RunningSums> sums(opened.size());
+    const std::uint64_t interval = options.interval != 0 ? options.interval : round_interval(job.plan());
     std::size_t intervals = 0;
     const auto update = [&](std::size_t index, std::optional<std::uint32_t> cpu, std::optional<std::uint64_t> time,
                             bool is_round, const auto& change) {
-        Counters::Event& event = counters.events[index];
+        RunningSums& event = sums[index];
         change(event.total);
         if (cpu) change(event.by_cpu[*cpu]);
         if (!time) return;
@@ -145,33 +120,17 @@ Counters sum_counters(const Plan& plan, std::uint64_t interval, const RunOptions
     };
     const auto on_readings = [&](std::span<const Reading> readings, bool is_round) {
         for (const Reading& reading : readings)
-            update(reading.event, reading.cpu, reading.time, is_round, [&](CounterSum& sum) {
-                add_reading(sum.read ? *sum.read : sum.read.emplace(), reading);
-                add_reading(sum.places[reading.place], reading);
-            });
+            update(reading.event, reading.cpu, reading.time, is_round, [&](RunningSum& sum) { sum.add(reading); });
     };
     const auto on_sample = [&](std::size_t event, auto cpu, auto time, std::optional<std::uint64_t> period) {
-        update(event, cpu, time, false, [&](CounterSum& sum) {
-            ++sum.samples;
-            sum.periods = sum.periods && period ? std::optional{*sum.periods + *period} : std::nullopt;
-        });
+        update(event, cpu, time, false, [&](RunningSum& sum) { sum.add_sample(period); });
     };
-    read_counters(plan, {on_readings, on_sample, run.on_damage});
-    return counters;
-}
-
-std::string counters_text(const Counters& counters, const Terminal& terminal) {
-    CounterTable totals{counters, ""};
-    for (std::size_t i = 0; i < counters.events.size(); ++i)
-        totals.add(counter_row("", counter_label(counters, i), counters.events[i].total));
-    const auto end_time = [](std::uint64_t time) {
-        return fmt::format("{}.{:03}", time / kSecond, time % kSecond / kMillisecond);
-    };
-    return totals.text(terminal) +
-           breakdown(
-               counters, &Counters::Event::by_cpu, "CPU", [](std::uint32_t cpu) { return std::to_string(cpu); },
-               terminal) +
-           breakdown(counters, &Counters::Event::by_interval, "until", end_time, terminal);
+    read_counters(capture, {std::bind_front(&Plan::wants, &job.plan()), on_readings, on_sample, job.run().on_damage});
+    job.finish();
+    Counters result;
+    for (std::size_t i = 0; i < opened.size(); ++i)
+        result.events.push_back(std::exchange(sums[i], {}).result(opened[i]));
+    return result;
 }
 
 }  // namespace traceevt

@@ -55,8 +55,8 @@ std::uint64_t Distribution::percentile(unsigned thousandths) const {
     return std::clamp(fine_value(index), least_, most_);
 }
 
-std::vector<Distribution::Bucket> Distribution::histogram() const {
-    std::vector<Bucket> buckets;
+std::vector<Latencies::Bucket> Distribution::histogram() const {
+    std::vector<Latencies::Bucket> buckets;
     for (std::size_t i = 0; i < kBucketBounds.size(); ++i) {
         const std::uint64_t below = i + 1 < kBucketBounds.size() ? kBucketBounds[i + 1] : UINT64_MAX;
         const bool reached = below > least_ || coarse_[i] != 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <vector>
+#include <traceevt/latency.hpp>
 
 #include "base/bytes.hpp"
 
@@ -11,13 +11,6 @@ namespace traceevt {
 /// that they are within 0.1%.
 class Distribution {
 public:
-    struct Bucket {
-        std::uint64_t from = 0;
-        /// The first value beyond it.
-        std::uint64_t below = 0;
-        std::uint64_t count = 0;
-    };
-
     void add(std::uint64_t value);
 
     [[nodiscard]] std::uint64_t count() const { return count_; }
@@ -29,7 +22,7 @@ public:
     /// The smallest value that this many thousandths are not above.
     [[nodiscard]] std::uint64_t percentile(unsigned thousandths) const;
     /// In steps of 1, 2 and 5, from the least value to the most.
-    [[nodiscard]] std::vector<Bucket> histogram() const;
+    [[nodiscard]] std::vector<Latencies::Bucket> histogram() const;
 
 private:
     UInt128 sum_ = 0;

@@ -1,4 +1,3 @@
-#include "analysis/explain.hpp"
 
 #include <fmt/core.h>
 
@@ -6,6 +5,7 @@
 #include "base/text_table.hpp"
 #include "print/stand_ins.hpp"
 #include "stream/environments.hpp"
+#include "stream/job.hpp"
 #include "stream/sample.hpp"
 
 namespace traceevt {
@@ -49,14 +49,15 @@ std::uint64_t kernel_time(const std::vector<TimeStep>& steps) {
     return steps.back().time - left_out;
 }
 
-std::string remarks_on(const Explanation& explanation, TimeUnit unit, TimeUnit kernel_unit) {
+std::string remarks_on(const Explanation& explanation) {
+    const TimeUnit unit = explanation.unit;
     std::string text;
     if (explanation.kernel_timestamp) {
         const auto last_raw = std::ranges::find(explanation.steps, TimeStep::Kind::OwnDelta, &TimeStep::kind);
         const bool by_discards = last_raw->time != *explanation.kernel_timestamp;
         const bool by_corrections = last_raw->time != explanation.timestamp;
         text += fmt::format("The kernel's own `trace` file would print {}: it {}{}{}.\n",
-                            time_text(*explanation.kernel_timestamp, kernel_unit),
+                            time_text(*explanation.kernel_timestamp, last_raw->unit),
                             by_discards ? "leaves out the deltas of discarded events" : "",
                             by_discards && by_corrections ? " and " : "", by_corrections ? "knows no corrections" : "");
     }
@@ -75,11 +76,10 @@ Explanation explanation_of(const Record& record, const LoadedBlock& load, const 
                        lane.cpu,
                        lane.capture->catalog.find(record.type),
                        {record.payload().begin(), record.payload().end()}};
-    if (lane.has_samples()) {
-        const SampleHeader& sample = SampleHeader::of(record);
-        result.file_offset = sample.offset;
+    if (const SamplePart* sample = sample_of(record, lane)) {
+        result.file_offset = sample->offset;
         result.steps.push_back(
-            {.kind = TimeStep::Kind::Sample, .change = static_cast<std::int64_t>(sample.time), .time = sample.time});
+            {.kind = TimeStep::Kind::Sample, .change = static_cast<std::int64_t>(sample->time), .time = sample->time});
     } else {
         const Bytes page = page_of(load, lane.instance->layout, record);
         const std::uint64_t offset = load.bytes.size() - page.size();
@@ -122,13 +122,22 @@ std::string words_for(const TimeStep& step, const Corrections& corrections) {
     return {};
 }
 
-}  // namespace
-
-std::string_view name(TimeStep::Kind kind) noexcept {
-    constexpr std::array<std::string_view, 13> kNames{
-        "base",   "deltas",      "time_extend", "time_stamp", "top_bits", "discarded",   "own_delta",
-        "sample", "guest_shift", "tsc2nsec",    "date",       "offset",   "asked_offset"};
-    return kNames[static_cast<std::size_t>(kind)];
+void add_words(Explanation& explanation, const Capture& capture) {
+    const Instance& instance = *std::ranges::find(capture.instances, explanation.instance, &Instance::name);
+    explanation.unit = capture.unit(instance);
+    const bool is_raw_in_nanoseconds = counts_nanoseconds(instance.clock) && !capture.corrections.gives_nanoseconds();
+    TimeUnit step_unit = is_raw_in_nanoseconds ? explanation.unit : TimeUnit::Ticks;
+    for (TimeStep& step : explanation.steps) {
+        if (step.kind == TimeStep::Kind::ToNanoseconds) step_unit = explanation.unit;
+        step.unit = step_unit;
+        step.description = words_for(step, capture.corrections);
+    }
+    if (explanation.type == nullptr) return;
+    Environment environment = environment_of(capture, instance, Dialect::TraceCmd);
+    Context context{explanation.payload, instance.layout.order, explanation.timestamp};
+    TextBuffer body;
+    compile_event(environment, *explanation.type, Style::TraceCmd).write(context, body);
+    explanation.text = first_line(body.view(), explanation.type);
 }
 
 std::optional<Explanation> explain_nearest(const Plan& plan, std::uint64_t time, const DamageHandler& on_damage) {
@@ -159,7 +168,7 @@ std::optional<Explanation> explain_nearest(const Plan& plan, std::uint64_t time,
     for (std::size_t i = 0; i < feeds.size(); ++i) {
         const bool is_in_order = feeds[i]->seek(std::clamp(time, plan.from, std::max(plan.from, plan.to)), loader);
         // A filter can leave nothing near the time, and the nearest record may then lie far before it.
-        if (!scan(*feeds[i], is_in_order) && is_in_order && !plan.keeps_all()) scan(*make_page_feed(plan, i), true);
+        if (!scan(*feeds[i], is_in_order) && is_in_order && !plan.keeps_all()) scan(*make_feed(plan, i), true);
     }
     if (best)
         best->distance =
@@ -167,36 +176,40 @@ std::optional<Explanation> explain_nearest(const Plan& plan, std::uint64_t time,
     return best;
 }
 
-std::string explanation_text(const Explanation& explanation, const Capture& capture) {
-    const Instance& instance = *std::ranges::find(capture.instances, explanation.instance, &Instance::name);
-    const TimeUnit unit = capture.unit(instance);
-    TextBuffer body;
-    if (explanation.type != nullptr) {
-        Environment environment = environment_of(capture, instance, Dialect::TraceCmd);
-        Context context{explanation.payload, instance.layout.order, explanation.timestamp};
-        compile_event(environment, *explanation.type, Style::TraceCmd).write(context, body);
-    }
+}  // namespace
+
+std::string_view name(TimeStep::Kind kind) noexcept {
+    constexpr std::array<std::string_view, 13> kNames{
+        "base",   "deltas",      "time_extend", "time_stamp", "top_bits", "discarded",   "own_delta",
+        "sample", "guest_shift", "tsc2nsec",    "date",       "offset",   "asked_offset"};
+    return kNames[static_cast<std::size_t>(kind)];
+}
+
+std::optional<Explanation> Trace::explain(std::uint64_t time, const Selection& selection) const {
+    const Job job{*this, selection};
+    std::optional<Explanation> nearest = explain_nearest(job.plan(), time, job.run().on_damage);
+    if (nearest) add_words(*nearest, job.capture());
+    return nearest;
+}
+
+std::string to_text(const Explanation& explanation) {
     std::string text =
-        fmt::format("{}CPU {}, {}: {}\n", instance.name.empty() ? "" : instance.name + ": ", cpu_text(explanation.cpu),
-                    explanation.type == nullptr ? "?" : explanation.type->name(),
-                    printable(first_line(body.view(), explanation.type)));
+        fmt::format("{}CPU {}, {}: {}\n", explanation.instance.empty() ? "" : explanation.instance + ": ",
+                    cpu_text(explanation.cpu), explanation.type == nullptr ? "?" : explanation.type->name(),
+                    printable(explanation.text));
+    const bool is_sample = std::ranges::count(explanation.steps, TimeStep::Kind::Sample, &TimeStep::kind) != 0;
     const std::string place =
         explanation.offset_in_chunk ? fmt::format("+{:#x} in the chunk at ", *explanation.offset_in_chunk) : "";
-    text += fmt::format("Its {} is at {}offset {:#x} of the file.\n", capture.perf ? "sample" : "sub-buffer", place,
+    text += fmt::format("Its {} is at {}offset {:#x} of the file.\n", is_sample ? "sample" : "sub-buffer", place,
                         explanation.file_offset);
-
     TextTable table{{"offset", "step<", "change", "time"}};
-    TimeUnit step_unit =
-        counts_nanoseconds(instance.clock) && !capture.corrections.gives_nanoseconds() ? unit : TimeUnit::Ticks;
-    text += remarks_on(explanation, unit, step_unit) + '\n';
     for (const TimeStep& step : explanation.steps) {
-        if (step.kind == TimeStep::Kind::ToNanoseconds) step_unit = unit;
-        table.add({step.offset == 0 ? "" : fmt::format("{:#06x}", step.offset), words_for(step, capture.corrections),
+        table.add({step.offset == 0 ? "" : fmt::format("{:#06x}", step.offset), step.description,
                    &step == explanation.steps.data() ? "" : fmt::format("{:+}", step.change),
-                   time_text(step.time, step_unit)});
+                   time_text(step.time, step.unit)});
     }
-    return text + table.text({.width = SIZE_MAX}) +
-           fmt::format("\n`report -t` prints {}\n", time_text(explanation.timestamp, unit));
+    return text + remarks_on(explanation) + '\n' + table.text({.width = SIZE_MAX}) +
+           fmt::format("\n`report -t` prints {}\n", time_text(explanation.timestamp, explanation.unit));
 }
 
 }  // namespace traceevt

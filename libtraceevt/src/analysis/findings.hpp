@@ -1,30 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
+#include <traceevt/check.hpp>
 
-#include "base/time_text.hpp"
+#include "stream/plan.hpp"
 
 namespace traceevt {
-
-struct Finding {
-    /// Such as `time_backwards`. docs/commands.md lists them.
-    std::string_view kind;
-    std::string message;
-    std::string instance;
-    std::optional<std::uint32_t> cpu;
-    std::optional<std::uint64_t> offset;
-    std::optional<std::uint64_t> time;
-    /// Of lost events, or of records with one unknown id.
-    std::optional<std::uint64_t> count;
-    /// A counter's name.
-    std::string event;
-    /// That of `time`.
-    TimeUnit unit = TimeUnit::Nanoseconds;
-};
 
 /// Counts all findings, and lists the first of each kind.
 struct Findings {
@@ -49,5 +29,8 @@ struct Findings {
         for (const auto& [kind, unlisted] : other.counts) counts[kind] += unlisted;
     }
 };
+
+/// Looks for the faults that kernels have had in the clocks of perf's counters.
+void find_counter_faults(const Plan& plan, Findings& findings);
 
 }  // namespace traceevt

@@ -1,10 +1,12 @@
-#include "analysis/info.hpp"
-
 #include <fmt/core.h>
 
-#include "base/escape.hpp"
+#include <traceevt/info.hpp>
+
+#include "base/text_table.hpp"
 #include "catalog/parts.hpp"
-#include "input/perf/records.hpp"
+#include "input/counters.hpp"
+#include "stream/job.hpp"
+#include "stream/survey.hpp"
 
 namespace traceevt {
 namespace {
@@ -21,96 +23,110 @@ std::string corrections_text(const Corrections& corrections) {
     return text;
 }
 
-std::string instance_text(const Info& info, std::uint32_t group, const Terminal& terminal) {
-    const Instance& instance = *info.plan->groups[group].instance;
-    const bool has_pages = !info.capture().perf;
+void add_to(EventCounts& sum, const EventCounts& part) {
+    sum.events += part.events;
+    sum.subbuffers += part.subbuffers;
+    sum.gaps += part.gaps;
+    sum.uncounted_gaps += part.uncounted_gaps;
+    sum.lost += part.lost;
+    if (!part.span) return;
+    extend(sum.span, part.span->first);
+    extend(sum.span, part.span->last);
+}
+
+std::string instance_text(const Info::Instance& instance, const std::string& top_clock, const Terminal& terminal) {
     std::string text = "\n";
-    if (has_pages) {
+    if (instance.subbuffer_size) {
         const std::string name = instance.name.empty() ? "Top instance" : "Instance " + printable(instance.name);
-        const std::string own_clock =
-            instance.clock == info.capture().instances[0].clock ? "" : ", clock " + printable(instance.clock);
-        text += instance.text
-                    ? name + ": a latency tracer's text, which `report` prints\n"
-                    : fmt::format("{}: sub-buffers of {} bytes{}\n", name, grouped(instance.layout.size), own_clock);
+        const std::string own_clock = instance.clock == top_clock ? "" : ", clock " + printable(instance.clock);
+        text += instance.is_text ? name + ": a latency tracer's text, which `report` prints\n"
+                                 : fmt::format("{}: sub-buffers of {} bytes{}\n", name,
+                                               grouped(*instance.subbuffer_size), own_clock);
     }
-    TextTable table{{"CPU", "first", "last", "events", "lost", has_pages ? "sub-buffers" : ""}};
-    for (std::size_t i = 0; i < info.lanes.size(); ++i) {
-        const Lane& lane = info.plan->lanes[i];
-        const LaneTotals& totals = info.lanes[i];
-        if (lane.group != group || (!has_pages && totals.events + totals.gaps == 0)) continue;
-        table.add({cpu_text(lane.cpu), totals.span ? time_text(totals.span->first, lane.unit()) : "-",
-                   totals.span ? time_text(totals.span->last, lane.unit()) : "-", grouped(totals.events),
-                   totals.lost_text(), has_pages ? grouped(totals.pages) : ""});
+    TextTable table{{"CPU", "first", "last", "events", "lost", instance.subbuffer_size ? "sub-buffers" : ""}};
+    for (const auto& [cpu, counts] : instance.cpus) {
+        table.add({cpu_text(cpu), counts.span ? time_text(counts.span->first, instance.unit) : "-",
+                   counts.span ? time_text(counts.span->last, instance.unit) : "-", grouped(counts.events),
+                   lost_text(counts), instance.subbuffer_size ? grouped(counts.subbuffers) : ""});
     }
-    return text + (!table.is_empty() ? table.text(terminal) : instance.text ? "" : "No events.\n");
+    return text + (!table.is_empty() ? table.text(terminal) : instance.is_text ? "" : "No events.\n");
+}
+
+/// That of the instances with data. If they differ, their times are plain numbers.
+TimeUnit unit_of_total(const Info& info) {
+    const auto counts_ticks = [](const Info::Instance& one) {
+        return !one.cpus.empty() && one.unit == TimeUnit::Ticks;
+    };
+    return std::ranges::any_of(info.instances, counts_ticks) ? TimeUnit::Ticks : TimeUnit::Nanoseconds;
 }
 
 }  // namespace
 
-std::string_view kind_name(const Capture& capture) {
-    return std::array{"trace.dat", "tracefs", "pages", "perf.data"}.at(static_cast<std::size_t>(capture.kind));
-}
-
-LaneTotals Info::total() const {
-    LaneTotals sum;
-    for (const LaneTotals& lane : lanes) {
-        sum = {sum.span,
-               sum.events + lane.events,
-               sum.pages + lane.pages,
-               sum.gaps + lane.gaps,
-               sum.uncounted_gaps + lane.uncounted_gaps,
-               sum.lost + lane.lost};
-        if (!lane.span) continue;
-        extend(sum.span, lane.span->first);
-        extend(sum.span, lane.span->last);
+Info info(const Trace& trace, const Selection& selection) {
+    Job job{trace, selection};
+    const Plan& plan = job.plan();
+    const Capture& capture = job.capture();
+    Info result{.file = capture.name,
+                .format = std::string{capture.format_name()},
+                .version = capture.version == 0 ? std::nullopt : std::optional{capture.version},
+                .compression = std::string{name(capture.compression)},
+                .abi = capture.catalog.abi(),
+                .kernel = capture.catalog.parts().uname,
+                .recorder = capture.recorder_version,
+                .clock = capture.instances[0].clock,
+                .unit = capture.unit(),
+                .corrections = corrections_text(capture.corrections),
+                .cpu_count = capture.cpu_count,
+                .formats = recorded_types(capture.catalog).size(),
+                .sampling = sampling_of(capture)};
+    for (const Plan::Group& group : plan.groups) {
+        const Instance& instance = *group.instance;
+        result.instances.push_back({instance.name, instance.clock, capture.unit(instance),
+                                    capture.has_subbuffers() ? std::optional{instance.layout.size} : std::nullopt,
+                                    instance.text.has_value()});
     }
-    return sum;
-}
-
-Info gather_info(const Plan& plan, const RunOptions& run) {
-    Info info{&plan, lane_totals(plan, run)};
-    if (!info.capture().perf) return info;
-    perf::RecordReader reader{*info.capture().perf, [](const Damage& /*reported_above*/) {}, false};
-    while (const perf::RawRecord* record = reader.next()) {
-        if (record->type == perf::HardwareTrace) info.hardware_trace += record->trailing_size;
+    const std::vector<EventCounts> counts = count_by_lane(plan, job.run());
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        const Lane& lane = plan.lanes[i];
+        add_to(result.total, counts[i]);
+        if (lane.has_subbuffers() || counts[i].events + counts[i].gaps != 0)
+            result.instances[lane.group].cpus.push_back({lane.cpu, counts[i]});
     }
-    return info;
+    job.finish();
+    return result;
 }
 
-std::string info_text(const Info& info, const Terminal& terminal) {
-    const Capture& capture = info.capture();
+std::string to_text(const Info& info, const Terminal& terminal) {
     std::string text;
     const auto line = [&](std::string_view label, const std::string& value) {
         if (!value.empty()) text += fmt::format("{:<13}{}\n", label, printable(value));
     };
     const auto or_unknown = [](const std::string& value) { return value.empty() ? "? (not recorded)" : value; };
-    const LaneTotals total = info.total();
-    std::string format{kind_name(capture)};
-    if (capture.version != 0) format += fmt::format(", version {}", capture.version);
-    if (capture.perf && capture.perf->is_pipe_form) format += ", pipe form";
-    line("File:", capture.name);
+    const Sampling sampling = info.sampling.value_or(Sampling{});
+    std::string format = info.format;
+    if (info.version) format += fmt::format(", version {}", *info.version);
+    if (sampling.is_pipe_form) format += ", pipe form";
+    line("File:", info.file);
     line("Format:", format);
-    line("Compression:", std::string{name(capture.compression)});
-    line("Byte order:", capture.catalog.abi().order == ByteOrder::Big ? "big-endian" : "little-endian");
-    if (!capture.perf) line("Word size:", fmt::format("{} bits", 8 * capture.catalog.abi().long_size));
-    line("Kernel:", or_unknown(capture.catalog.parts().uname));
-    line("Recorder:", capture.recorder_version);
-    if (!capture.perf)
-        line("Clock:",
-             or_unknown(capture.instances[0].clock) + (capture.unit() == TimeUnit::Ticks ? " (counts ticks)" : ""));
-    line("Corrections:", corrections_text(capture.corrections));
-    line("CPUs:", std::to_string(capture.cpu_count));
-    line("Formats:", grouped(recorded_types(capture.catalog).size()));
-    for (std::size_t i = 0; capture.perf && i < capture.perf->events.size(); ++i)
-        line(i == 0 ? "Opened:" : "", capture.perf->events[i].name);
-    line("Events:",
-         grouped(total.events) +
-             (total.span ? " in " + short_duration(total.span->last - total.span->first, info.plan->unit()) : ""));
-    line("Lost:", total.lost_text());
-    if (info.hardware_trace != 0)
-        line("Skipped:", grouped(info.hardware_trace) + " bytes of hardware trace (AUX data), which is not decoded");
-    for (std::uint32_t group = 0; group < info.plan->groups.size(); ++group)
-        text += instance_text(info, group, terminal);
+    line("Compression:", info.compression);
+    line("Byte order:", info.abi.order == ByteOrder::Big ? "big-endian" : "little-endian");
+    if (!info.sampling) line("Word size:", fmt::format("{} bits", 8 * info.abi.long_size));
+    line("Kernel:", or_unknown(info.kernel));
+    line("Recorder:", info.recorder);
+    if (!info.sampling)
+        line("Clock:", or_unknown(info.clock) + (info.unit == TimeUnit::Ticks ? " (counts ticks)" : ""));
+    line("Corrections:", info.corrections);
+    line("CPUs:", std::to_string(info.cpu_count));
+    line("Formats:", grouped(info.formats));
+    for (std::size_t i = 0; i < sampling.opened.size(); ++i) line(i == 0 ? "Opened:" : "", sampling.opened[i]);
+    const std::optional<TimeSpan>& span = info.total.span;
+    line("Events:", grouped(info.total.events) +
+                        (span ? " in " + short_duration(span->last - span->first, unit_of_total(info)) : ""));
+    line("Lost:", lost_text(info.total));
+    if (sampling.hardware_trace_bytes != 0)
+        line("Skipped:",
+             grouped(sampling.hardware_trace_bytes) + " bytes of hardware trace (AUX data), which is not decoded");
+    for (const Info::Instance& instance : info.instances) text += instance_text(instance, info.clock, terminal);
     return text;
 }
 

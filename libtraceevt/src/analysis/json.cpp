@@ -1,8 +1,6 @@
-#include "analysis/json.hpp"
-
+// Each result as a JSON document with a final newline. docs/commands.md describes their keys, which are a promise.
 #include <nlohmann/json.hpp>
-
-#include "catalog/parts.hpp"
+#include <traceevt/traceevt.hpp>
 
 namespace traceevt {
 namespace {
@@ -59,7 +57,7 @@ JsonObject& add_span(JsonObject& object, const std::optional<TimeSpan>& span) {
         "last_ts", span ? std::optional{span->last} : std::nullopt);
 }
 
-JsonObject& add_totals(JsonObject& object, const LaneTotals& totals) {
+JsonObject& add_totals(JsonObject& object, const EventCounts& totals) {
     return add_span(object, totals.span)("events", totals.events)("lost", totals.lost)("gaps", totals.gaps)(
         "uncounted_gaps", totals.uncounted_gaps);
 }
@@ -70,54 +68,45 @@ JsonObject& add_task(JsonObject& object, const Task& task) {
 }
 
 void add_sum(JsonObject& object, const CounterSum& sum) {
-    if (sum.value()) object("value", sum.value());
-    if (sum.samples != 0) object("samples", sum.samples)("period_sum", sum.periods);
-    if (sum.read)
-        object("time_enabled", sum.read->enabled)("time_running", sum.read->running)("share", sum.share())(
-            "scaled", sum.scaled());
+    if (sum.value) object("value", sum.value);
+    if (sum.samples != 0) object("samples", sum.samples)("period_sum", sum.period_sum);
+    if (sum.was_read)
+        object("time_enabled", sum.time_enabled)("time_running", sum.time_running)("share", sum.share)("scaled",
+                                                                                                       sum.scaled);
 }
 
 }  // namespace
 
-std::string json_text(const Info& info) {
-    const Capture& capture = info.capture();
+std::string to_json(const Info& info) {
     JsonObject document;
-    document("file", capture.name)("format", kind_name(capture));
-    document("version", capture.version == 0 ? std::nullopt : std::optional{capture.version});
-    document("byte_order", capture.catalog.abi().order == ByteOrder::Big ? "big" : "little")(
-        "long_size", capture.catalog.abi().long_size);
-    document("kernel", unless_empty(capture.catalog.parts().uname))("recorder", unless_empty(capture.recorder_version));
-    document("clock", unless_empty(capture.instances[0].clock))("unit", unit_name(capture.unit()))(
-        "compression", name(capture.compression));
-    add_totals(document("cpu_count", capture.cpu_count)("formats", recorded_types(capture.catalog).size()),
-               info.total());
-    if (capture.perf) {
-        document("pipe_form", capture.perf->is_pipe_form)("hardware_trace_bytes", info.hardware_trace);
-        document.list("opened", capture.perf->events,
-                      [](JsonObject& entry, const PerfEvent& event) { entry("name", event.name); });
+    document("file", info.file)("format", info.format)("version", info.version);
+    document("byte_order", info.abi.order == ByteOrder::Big ? "big" : "little")("long_size", info.abi.long_size);
+    document("kernel", unless_empty(info.kernel))("recorder", unless_empty(info.recorder));
+    document("clock", unless_empty(info.clock))("unit", unit_name(info.unit))("compression", info.compression);
+    add_totals(document("cpu_count", info.cpu_count)("formats", info.formats), info.total);
+    if (const std::optional<Sampling>& sampling = info.sampling) {
+        document("pipe_form", sampling->is_pipe_form)("hardware_trace_bytes", sampling->hardware_trace_bytes);
+        document.list("opened", sampling->opened,
+                      [](JsonObject& entry, const std::string& name) { entry("name", name); });
     }
-    std::vector<std::vector<std::size_t>> lanes(info.plan->groups.size());
-    for (std::size_t i = 0; i < info.lanes.size(); ++i) {
-        if (!capture.perf || info.lanes[i].events + info.lanes[i].gaps != 0)
-            lanes[info.plan->lanes[i].group].push_back(i);
-    }
-    auto own_lanes = lanes.begin();
-    document.list("instances", info.plan->groups, [&](JsonObject& entry, const Plan::Group& group) {
-        entry("name", group.instance->name);
-        if (!capture.perf)
-            entry("clock", unless_empty(group.instance->clock))("unit", unit_name(capture.unit(*group.instance)))(
-                "subbuffer_size", group.instance->layout.size)("is_text", group.instance->text.has_value());
-        entry.list("cpus", *own_lanes++, [&](JsonObject& cpu, std::size_t lane) {
-            add_totals(cpu("cpu", info.plan->lanes[lane].cpu), info.lanes[lane])("subbuffers", info.lanes[lane].pages);
+    document.list("instances", info.instances, [](JsonObject& entry, const Info::Instance& instance) {
+        entry("name", instance.name);
+        if (instance.subbuffer_size) {
+            entry("clock", unless_empty(instance.clock))("unit", unit_name(instance.unit));
+            entry("subbuffer_size", instance.subbuffer_size)("is_text", instance.is_text);
+        }
+        entry.list("cpus", instance.cpus, [](JsonObject& object, const Info::Cpu& cpu) {
+            add_totals(object("cpu", cpu.cpu), cpu.counts)("subbuffers", cpu.counts.subbuffers);
         });
     });
     return document.text();
 }
 
-std::string json_text(const std::vector<FormatEntry>& formats, bool with_gaps) {
+std::string to_json(const Formats& formats) {
+    const bool with_gaps = formats.evaluate_fully.has_value();
     JsonObject document;
-    if (with_gaps) document("total", formats.size())("evaluate_fully", formats.size() - count_with_gaps(formats));
-    document.list("formats", formats, [&](JsonObject& entry, const FormatEntry& format) {
+    if (with_gaps) document("total", formats.entries.size())("evaluate_fully", formats.evaluate_fully);
+    document.list("formats", formats.entries, [&](JsonObject& entry, const Formats::Entry& format) {
         entry("system", format.type->system())("name", format.type->name())("id", format.type->id());
         entry.list("fields", format.type->fields(), [](JsonObject& object, const Field& field) {
             object("name", field.name)("type", field.type)("offset", field.offset)("size", field.size)("signed",
@@ -129,7 +118,7 @@ std::string json_text(const std::vector<FormatEntry>& formats, bool with_gaps) {
     return document.text();
 }
 
-std::string json_text(const Explanation& explanation) {
+std::string to_json(const Explanation& explanation) {
     JsonObject document;
     document("ts", explanation.timestamp)("cpu", explanation.cpu)("instance", explanation.instance);
     document("event", explanation.type == nullptr ? std::nullopt : std::optional{explanation.type->name()});
@@ -142,15 +131,15 @@ std::string json_text(const Explanation& explanation) {
     return document.text();
 }
 
-std::string json_text(const Audit& audit) {
+std::string to_json(const Audit& audit) {
     JsonObject document;
     JsonObject counts;
-    for (const auto& [kind, count] : audit.findings.counts) counts(std::string{kind}.c_str(), count);
+    for (const auto& [kind, count] : audit.counts) counts(std::string{kind}.c_str(), count);
     JsonObject span;
     document("events", audit.events)("unit", unit_name(audit.unit))
         .object("common_span", add_span(span, audit.common_span))
         .object("counts", counts);
-    document.list("findings", audit.findings.listed, [](JsonObject& entry, const Finding& finding) {
+    document.list("findings", audit.findings, [](JsonObject& entry, const Finding& finding) {
         entry("kind", finding.kind)("cpu", finding.cpu)("offset", finding.offset)("ts", finding.time)("message",
                                                                                                       finding.message);
         if (!finding.instance.empty()) entry("instance", finding.instance);
@@ -160,28 +149,26 @@ std::string json_text(const Audit& audit) {
     return document.text();
 }
 
-std::string json_text(const Latencies& latencies) {
-    const Distribution& all = latencies.distribution;
-    const auto known = [&](std::uint64_t value) { return all.count() == 0 ? std::nullopt : std::optional{value}; };
+std::string to_json(const Latencies& latencies) {
+    const Latencies::Summary all = latencies.summary.value_or(Latencies::Summary{});
+    const auto known = [&](std::uint64_t value) { return latencies.summary ? std::optional{value} : std::nullopt; };
     JsonObject document;
-    document("start_event", latencies.first_event)("end_event", latencies.second_event)("unit",
-                                                                                        unit_name(latencies.unit));
-    document("count", all.count())("min_ns", known(all.least()))("mean_ns", known(all.mean()))(
-        "p50_ns", known(all.percentile(500)));
-    document("p99_ns", known(all.percentile(990)))("p999_ns", known(all.percentile(999)))("max_ns", known(all.most()));
+    document("start_event", latencies.start_event)("end_event", latencies.end_event)("unit", unit_name(latencies.unit));
+    document("count", latencies.count)("min_ns", known(all.least))("mean_ns", known(all.mean))("p50_ns",
+                                                                                               known(all.p50));
+    document("p99_ns", known(all.p99))("p999_ns", known(all.p999))("max_ns", known(all.most));
     document("set_aside", latencies.across_losses + latencies.before_all_cpus)("across_lost_events",
                                                                                latencies.across_losses);
     document("before_all_cpus", latencies.before_all_cpus)("unpaired", latencies.unpaired);
-    document.list("histogram", all.histogram(), [](JsonObject& entry, const Distribution::Bucket& bucket) {
+    document.list("histogram", latencies.histogram, [](JsonObject& entry, const Latencies::Bucket& bucket) {
         entry("from_ns", bucket.from)("below_ns", bucket.below)("count", bucket.count);
     });
     document.list("tasks", latencies.tasks, [](JsonObject& entry, const Latencies::Task& task) {
         add_task(entry, task)("count", task.count)("mean_ns", task.mean())("max_ns", task.most);
     });
     document.list("worst", latencies.worst, [](JsonObject& entry, const Latencies::Case& worst) {
-        add_task(entry("latency_ns", worst.end - worst.start)("start_ts", worst.start)("end_ts", worst.end)("cpu",
-                                                                                                            worst.cpu),
-                 worst.task);
+        entry("latency_ns", worst.end - worst.start)("start_ts", worst.start)("end_ts", worst.end)("cpu", worst.cpu);
+        add_task(entry, worst);
         const Latencies::Parts parts = worst.parts.value_or(Latencies::Parts{});
         if (worst.parts) entry("waker_ns", parts.waker)("unknown_ns", parts.unknown);
         entry.list("ran_instead", parts.instead, [](JsonObject& other, const Latencies::Turn& turn) {
@@ -192,7 +179,7 @@ std::string json_text(const Latencies& latencies) {
     return document.text();
 }
 
-std::string json_text(const Stats& stats) {
+std::string to_json(const Stats& stats) {
     const auto add_tally = [&](JsonObject& entry, const Tally& tally) {
         entry("count", tally.count)("weight", tally.weight)("rate", stats.rate(tally.weight));
     };
@@ -208,10 +195,10 @@ std::string json_text(const Stats& stats) {
         add_tally(entry("pid", row.pid)("comm", unless_empty(row.name)), row.tally);
     });
     document.list("cpus", stats.cpus, [&](JsonObject& entry, const Stats::Cpu& cpu) {
-        add_tally(entry("cpu", cpu.lane->cpu)("instance", cpu.lane->instance->name), {cpu.totals.events, cpu.weight});
-        entry("lost", cpu.totals.lost)("gaps", cpu.totals.gaps)("activity", cpu.activity)("lost_in", cpu.lost);
+        add_tally(entry("cpu", cpu.cpu)("instance", cpu.instance), {cpu.counts.events, cpu.weight});
+        entry("lost", cpu.counts.lost)("gaps", cpu.counts.gaps)("activity", cpu.activity)("lost_in", cpu.lost);
     });
-    document.list("functions", stats.functions, [](JsonObject& entry, const FunctionTime& function) {
+    document.list("functions", stats.functions, [](JsonObject& entry, const Stats::Function& function) {
         entry("name", function.name)("calls", function.calls)("total_ns", function.total)("self_ns", function.self);
     });
     if (stats.by.empty()) return document.text();
@@ -221,11 +208,11 @@ std::string json_text(const Stats& stats) {
     return document.text();
 }
 
-std::string json_text(const Counters& counters) {
+std::string to_json(const Counters& counters) {
     JsonObject document;
     document.list("events", counters.events, [](JsonObject& entry, const Counters::Event& event) {
-        add_sum(entry("name", event.description->name)("leader", event.description->leader), event.total);
-        if (!event.description->group_name.empty()) entry("group", event.description->group_name);
+        add_sum(entry("name", event.name)("leader", event.leader), event.total);
+        if (!event.group.empty()) entry("group", event.group);
         entry.list("cpus", event.by_cpu,
                    [](JsonObject& part, const auto& cpu) { add_sum(part("cpu", cpu.first), cpu.second); });
         entry.list("intervals", event.by_interval, [](JsonObject& part, const auto& interval) {

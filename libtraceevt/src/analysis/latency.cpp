@@ -1,6 +1,9 @@
-#include "analysis/latency.hpp"
-
 #include <fmt/core.h>
+
+#include <traceevt/latency.hpp>
+
+#include "analysis/distribution.hpp"
+#include "stream/job.hpp"
 
 #include "spans/pairing.hpp"
 #include "spans/scheduler.hpp"
@@ -23,7 +26,7 @@ public:
         result_.across_losses += doubt == BlindSpots::Doubt::AcrossLoss ? 1U : 0U;
         if (doubt != BlindSpots::Doubt::None) return nullptr;
         const std::uint64_t latency = pair.end - pair.start;
-        result_.distribution.add(latency);
+        distribution_.add(latency);
         Latencies::Task& task = tasks_[pair.pid];
         if (task.count++ == 0 || latency > task.most) task.name = name_unless_empty(name);
         task.pid = pair.pid;
@@ -33,11 +36,17 @@ public:
             if (worst_.empty() || latency <= worst_.rbegin()->first) return nullptr;
             worst_.erase(std::prev(worst_.end()));
         }
-        const Latencies::Case added{pair.start, pair.end, pair.cpu, {pair.pid, name_unless_empty(name)}};
+        const Latencies::Case added{pair.start, pair.end, pair.cpu, pair.pid, name_unless_empty(name)};
         return &worst_.emplace(latency, added)->second;
     }
 
     Latencies finish(std::uint64_t unpaired) {
+        const Distribution& all = distribution_;
+        result_.count = all.count();
+        result_.histogram = all.histogram();
+        if (all.count() != 0)
+            result_.summary = {all.least(),         all.mean(),          all.percentile(500),
+                               all.percentile(990), all.percentile(999), all.most()};
         result_.unpaired = unpaired;
         result_.task_count = tasks_.size();
         for (auto& entry : tasks_) result_.tasks.push_back(std::move(entry.second));
@@ -55,6 +64,7 @@ public:
 
 private:
     const LatencyOptions* options_;
+    Distribution distribution_;
     std::unordered_map<std::int32_t, Latencies::Task> tasks_;
     std::multimap<std::uint64_t, Latencies::Case, std::greater<>> worst_;
     Latencies result_;
@@ -70,7 +80,8 @@ const EventType& start_of_wakeups(const Plan& selection, const SchedulerTypes& t
         selection.captures[0]->name, std::nullopt,
         fmt::format("wake-up latency needs sched_switch and sched_waking or sched_wakeup, and this trace has no {}. "
                     "Record them with\n  trace-cmd record -e sched_waking -e sched_switch",
-                    has_switches ? "wake-ups" : "sched_switch"));
+                    has_switches ? "wake-ups" : "sched_switch"),
+        Error::Kind::Request);
 }
 
 Latencies::Parts parts_from(const WaitParts& parts) {
@@ -124,8 +135,20 @@ Latencies measure_pairs(const Plan& selection, const LatencyOptions& options, co
 
 }  // namespace
 
-Latencies measure_latencies(const Plan& plan, const LatencyOptions& options, const RunOptions& run) {
-    return options.between.empty() ? measure_wakeups(plan, options, run) : measure_pairs(plan, options, run);
+Latencies latency(const Trace& trace, const Selection& selection, const LatencyOptions& options) {
+    if (!options.between.empty() && options.between.size() != 2) throw Error("--between takes two events, once");
+    if (options.between.empty() && !options.keys.empty())
+        throw Error("--key says how the events of --between are paired; give both");
+    Job job{trace, selection};
+    LatencyOptions own = options;
+    if (own.report_arguments.empty()) {
+        own.report_arguments = "-i " + shell_quoted(trace.name());
+        if (selection.instance) own.report_arguments += " --instance " + shell_quoted(*selection.instance);
+    }
+    Latencies result =
+        own.between.empty() ? measure_wakeups(job.plan(), own, job.run()) : measure_pairs(job.plan(), own, job.run());
+    job.finish();
+    return result;
 }
 
 }  // namespace traceevt

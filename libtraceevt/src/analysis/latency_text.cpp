@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
-#include "analysis/latency.hpp"
-#include "base/escape.hpp"
+#include <traceevt/latency.hpp>
+
+#include "base/text_table.hpp"
+#include "input/capture.hpp"
 #include "names/task_names.hpp"
 
 namespace traceevt {
@@ -21,8 +23,8 @@ std::string bound_text(std::uint64_t value, TimeUnit unit) {
 
 std::string histogram_text(const Latencies& latencies, const Terminal& terminal) {
     constexpr std::size_t kLabelWidth = 36;
-    const std::vector<Distribution::Bucket> buckets = latencies.distribution.histogram();
-    const auto tallest = static_cast<double>(std::ranges::max(buckets, {}, &Distribution::Bucket::count).count);
+    const std::vector<Latencies::Bucket>& buckets = latencies.histogram;
+    const auto tallest = static_cast<double>(std::ranges::max(buckets, {}, &Latencies::Bucket::count).count);
     const std::size_t width = std::clamp<std::size_t>(terminal.width, kLabelWidth + 10, 140) - kLabelWidth;
     TextTable table{{"from", "below", "count", "<"}};
     for (const auto& [from, below, count] : buckets) {
@@ -56,10 +58,10 @@ std::string parts_text(const Latencies::Parts& parts, TimeUnit unit) {
 }
 
 std::string cases_text(const Latencies& latencies, const Terminal& terminal) {
-    std::string text = terminal.bold("Worst cases") + '\n';
+    std::string text = bold(terminal, "Worst cases") + '\n';
     for (const Latencies::Case& worst : latencies.worst) {
         text += fmt::format("{:>10}  {} on CPU {} at {}\n", short_duration(worst.end - worst.start, latencies.unit),
-                            task_text(worst.task), cpu_text(worst.cpu), time_text(worst.end, latencies.unit));
+                            task_text(worst), cpu_text(worst.cpu), time_text(worst.end, latencies.unit));
         if (worst.parts) text += parts_text(*worst.parts, latencies.unit);
         text += fmt::format("  {}\n", printable(worst.command));
     }
@@ -68,21 +70,21 @@ std::string cases_text(const Latencies& latencies, const Terminal& terminal) {
 
 }  // namespace
 
-std::string latencies_text(const Latencies& latencies, const Terminal& terminal) {
-    const Distribution& all = latencies.distribution;
+std::string to_text(const Latencies& latencies, const Terminal& terminal) {
     const auto time = [&](std::uint64_t value) { return short_duration(value, latencies.unit); };
     std::string text =
-        fmt::format("Latency from {} to {}\n", printable(latencies.first_event), printable(latencies.second_event));
+        fmt::format("Latency from {} to {}\n", printable(latencies.start_event), printable(latencies.end_event));
     if (latencies.across_losses + latencies.before_all_cpus != 0) {
         text += fmt::format("Set aside: {} across lost events, {} before every CPU has data\n",
                             grouped(latencies.across_losses), grouped(latencies.before_all_cpus));
     }
     if (latencies.unpaired != 0) text += fmt::format("Starts with no end: {}\n", grouped(latencies.unpaired));
-    if (all.count() == 0) return text + "No pairs.\n";
+    if (!latencies.summary) return text + "No pairs.\n";
+    const Latencies::Summary& all = *latencies.summary;
 
     TextTable summary{{"count", "min", "mean", "p50", "p99", "p99.9", "max"}};
-    summary.add({grouped(all.count()), time(all.least()), time(all.mean()), time(all.percentile(500)),
-                 time(all.percentile(990)), time(all.percentile(999)), time(all.most())});
+    summary.add({grouped(latencies.count), time(all.least), time(all.mean), time(all.p50), time(all.p99),
+                 time(all.p999), time(all.most)});
     text += '\n' + summary.text(terminal) + '\n' + histogram_text(latencies, terminal);
     if (latencies.tasks.empty()) return text;
     TextTable tasks{{"task<", "count", "mean", "max"}};

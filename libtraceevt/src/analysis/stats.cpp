@@ -1,17 +1,21 @@
-#include "analysis/stats.hpp"
-
 #include <fmt/core.h>
 
-#include "stream/task_naming.hpp"
+#include <traceevt/stats.hpp>
+
+#include "analysis/call_times.hpp"
+#include "analysis/stats_text.hpp"
+#include "analysis/value_counts.hpp"
+#include "stream/job.hpp"
+#include "stream/survey.hpp"
 
 namespace traceevt {
 namespace {
 
 /// The strips need the span before the first record is counted. The ends of the lanes give it, whatever the filter.
 std::optional<TimeSpan> strip_span(const Plan& plan) {
-    Request request{.cpus = {plan.cpus.begin(), plan.cpus.end()}, .from = plan.from, .to = plan.to};
-    if (plan.groups.size() == 1) request.instance = plan.groups[0].instance->name;
-    return time_span(Plan{*plan.captures[0], request});
+    Selection all{.cpus = {plan.cpus.begin(), plan.cpus.end()}, .from = plan.from, .to = plan.to};
+    if (plan.groups.size() == 1) all.instance = plan.groups[0].instance->name;
+    return time_span(Plan{*plan.captures[0], all});
 }
 
 class EventCounter {
@@ -27,21 +31,22 @@ public:
           sees_all_calls_(selection.keeps_all() && selection.cpus.empty()),
           recent_tasks_(plan.lanes.size()),
           last_times_(plan.lanes.size()),
-          stats_{.unit = plan.unit(), .span = strip_span(plan), .by = options.by},
-          span_(stats_.span.value_or(TimeSpan{})),
-          slices_per_unit_(static_cast<double>(options.slices) / (static_cast<double>(span_.last - span_.first) + 1)) {
+          stats_{.unit = plan.unit(), .span = strip_span(plan), .by = options.by, .top = options.top},
+          span_(stats_.span.value_or(TimeSpan{})) {
         if (!options.by.empty()) values_.emplace(plan, environments_, options.by);
-        for (const Lane& lane : selection.lanes) {
-            stats_.cpus.push_back({.lane = &lane,
-                                   .activity = std::vector<std::uint64_t>(options.slices),
-                                   .lost = std::vector<bool>(options.slices)});
+        for (const Lane& lane : selection.lanes) stats_.cpus.push_back({lane.instance->name, lane.cpu});
+        if (options.fit_to) slices_ = slices_that_fit(stats_.cpus, *options.fit_to);
+        slices_per_unit_ = static_cast<double>(slices_) / (static_cast<double>(span_.last - span_.first) + 1);
+        for (Stats::Cpu& cpu : stats_.cpus) {
+            cpu.activity.resize(slices_);
+            cpu.lost.resize(slices_);
         }
     }
 
     void see(const RecordBatch& batch) {
         for (const Record& record : batch.records) {
             Stats::Cpu& cpu = stats_.cpus[record.lane];
-            cpu.totals.add(record);
+            add_to(cpu.counts, record);
             const std::uint64_t before = std::exchange(last_times_[record.lane], record.time);
             if (!record.has(Record::Loss)) {
                 see_event(record, cpu);
@@ -65,8 +70,8 @@ public:
             stats_.values.push_back({value, tally});
         for (auto* rows : {&stats_.types, &stats_.values})
             std::ranges::stable_sort(*rows, {}, [](const Stats::Row& row) { return ~row.tally.weight; });
-        std::erase_if(stats_.cpus, [](const Stats::Cpu& cpu) {
-            return cpu.lane->has_samples() && cpu.totals.events + cpu.totals.gaps == 0;
+        std::erase_if(stats_.cpus, [&](const Stats::Cpu& cpu) {
+            return !capture_->has_subbuffers() && cpu.counts.events + cpu.counts.gaps == 0;
         });
         if (has_calls_ && !sees_all_calls_) {
             time_calls_apart(run);
@@ -84,7 +89,7 @@ private:
 
     void take_times(const CallTimes& calls) {
         stats_.functions = calls.functions(environments_);
-        stats_.folded = calls.folded(environments_);
+        stats_.stacks = calls.stacks(environments_);
     }
 
     /// A call's self time depends on callees that the selection may drop, and that may have run on another CPU.
@@ -121,11 +126,11 @@ private:
 
     [[nodiscard]] std::size_t slice_of(std::uint64_t time) const {
         const double slice = static_cast<double>(time - std::min(time, span_.first)) * slices_per_unit_;
-        return static_cast<std::size_t>(std::min(slice, static_cast<double>(options_->slices - 1)));
+        return static_cast<std::size_t>(std::min(slice, static_cast<double>(slices_ - 1)));
     }
 
     void see_event(const Record& record, Stats::Cpu& cpu) {
-        const Lane& lane = *cpu.lane;
+        const Lane& lane = selection_->lanes[record.lane];
         const Tally tally{1, weight_of(record, lane)};
         cpu.weight += tally.weight;
         cpu.activity[slice_of(record.time)] += tally.weight;
@@ -135,9 +140,9 @@ private:
         auto& [pid, task] = recent_tasks_[record.lane];
         if (const std::int32_t own = pid_of(record, lane); task == nullptr || own != pid) task = &tasks_[pid = own];
         task->tally.add(tally);
-        if (lane.has_samples()) {
-            task->name = SampleHeader::of(record).task;
-            if (options_->folded) calls_.see_call_chain(record);
+        if (const SamplePart* sample = sample_of(record, lane)) {
+            task->name = sample->task;
+            if (options_->folded) calls_.see_call_chain(*sample);
         }
         if (calls_.is_graph(record.type)) {
             has_calls_ = true;
@@ -161,7 +166,8 @@ private:
     std::vector<std::uint64_t> last_times_;
     Stats stats_;
     TimeSpan span_;
-    double slices_per_unit_;
+    std::size_t slices_ = 60;
+    double slices_per_unit_ = 0;
 };
 
 }  // namespace
@@ -171,20 +177,26 @@ std::optional<double> Stats::rate(std::uint64_t weight) const {
     return static_cast<double>(weight) * kSecond / static_cast<double>(span->last - span->first);
 }
 
-Stats gather_stats(const Plan& plan, const StatsOptions& options, const RunOptions& run) {
+Stats stats(const Trace& trace, const Selection& selection, const StatsOptions& options) {
+    Job job{trace, selection};
+    const Plan& plan = job.plan();
+    const RunOptions& run = job.run();
     const Plan named = plan.with({.task_names = true});
     TaskNaming names{named};
     EventCounter counter{named, plan, options, names.book()};
     run_pipeline(
-        named, {.names = &names, .annotate = [&](const RecordBatch& batch, const Merger& /*merger*/) { counter.see(batch); }},
+        named,
+        {.names = &names, .annotate = [&](const RecordBatch& batch, const Merger& /*merger*/) { counter.see(batch); }},
         run);
-    Stats stats = counter.finish(run);
-    if (options.folded && stats.folded.empty()) {
+    Stats result = counter.finish(run);
+    if (options.folded && result.stacks.empty()) {
         throw Error(plan.captures[0]->name, std::nullopt,
                     "stacks need function graph records or call chains. Record them with\n  trace-cmd record -p "
-                    "function_graph    or    perf record -g");
+                    "function_graph    or    perf record -g",
+                    Error::Kind::Request);
     }
-    return stats;
+    job.finish();
+    return result;
 }
 
 }  // namespace traceevt

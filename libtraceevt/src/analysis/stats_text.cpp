@@ -1,23 +1,23 @@
+#include "analysis/stats_text.hpp"
+
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "analysis/stats.hpp"
-#include "base/escape.hpp"
+#include "base/text_table.hpp"
 #include "names/task_names.hpp"
+#include "stream/survey.hpp"
 
 namespace traceevt {
 namespace {
 
-std::string lane_label(const Lane& lane) {
-    return (lane.instance->name.empty() ? "" : printable(lane.instance->name.substr(0, 16)) + ' ') + "CPU " +
-           cpu_text(lane.cpu);
+std::string lane_label(const Stats::Cpu& cpu) {
+    return (cpu.instance.empty() ? "" : printable(cpu.instance.substr(0, 16)) + ' ') + "CPU " + cpu_text(cpu.cpu);
 }
 
 class StatsWriter {
 public:
-    StatsWriter(const Stats& stats, std::size_t top, const Terminal& terminal)
-        : stats_(&stats), top_(top), terminal_(terminal) {}
+    StatsWriter(const Stats& stats, const Terminal& terminal) : stats_(&stats), top_(stats.top), terminal_(terminal) {}
 
     template <class Label>
     [[nodiscard]] std::string rows(const std::vector<Stats::Row>& rows, std::size_t count, const std::string& heading,
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] std::string cpus() const {
         TextTable table = table_of("CPU", "lost");
         for (const Stats::Cpu& cpu : stats_->cpus)
-            table.add(cells(lane_label(*cpu.lane), {cpu.totals.events, cpu.weight}, cpu.totals.lost_text()));
+            table.add(cells(lane_label(cpu), {cpu.counts.events, cpu.weight}, lost_text(cpu.counts)));
         return '\n' + table.text(terminal_);
     }
 
@@ -41,20 +41,20 @@ public:
         bool any_lost = false;
         for (const Stats::Cpu& cpu : stats_->cpus) {
             busiest = std::max(busiest, std::ranges::max(cpu.activity));
-            width = std::max(width, lane_label(*cpu.lane).size());
-            any_lost = any_lost || cpu.totals.gaps != 0;
+            width = std::max(width, lane_label(cpu).size());
+            any_lost = any_lost || cpu.counts.gaps != 0;
         }
         const std::size_t slices = stats_->cpus[0].activity.size();
         std::string text =
-            '\n' + terminal_.bold("Activity") +
+            '\n' + bold(terminal_, "Activity") +
             fmt::format(": a column is {}{}\n", short_duration((span.last - span.first) / slices, stats_->unit),
                         any_lost ? ", and ! marks lost events" : "");
         for (const Stats::Cpu& cpu : stats_->cpus) {
-            text += fmt::format("{:<{}} │", lane_label(*cpu.lane), width);
+            text += fmt::format("{:<{}} │", lane_label(cpu), width);
             for (std::size_t i = 0; i < slices; ++i) {
                 const auto level = static_cast<std::size_t>(
                     std::ceil(8 * static_cast<double>(cpu.activity[i]) / static_cast<double>(busiest)));
-                text += cpu.lost[i]  ? terminal_.red("!")
+                text += cpu.lost[i]  ? red(terminal_, "!")
                         : level == 0 ? " "
                                      : std::string{std::string_view{"▁▂▃▄▅▆▇█"}.substr(3 * (level - 1), 3)};
             }
@@ -67,7 +67,7 @@ public:
 
     [[nodiscard]] std::string functions() const {
         TextTable table{{"function<", "calls", "total", "self"}};
-        for (const FunctionTime& function :
+        for (const Stats::Function& function :
              std::span{stats_->functions}.first(std::min(top_, stats_->functions.size()))) {
             // The tracer times calls in nanoseconds, whatever the instance's clock is.
             table.add({function.name, grouped(function.calls), short_duration(function.total, TimeUnit::Nanoseconds),
@@ -77,6 +77,8 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_weighted() const { return stats_->total.weight != stats_->total.count; }
+
     [[nodiscard]] std::string rate(std::uint64_t weight) const {
         const std::optional<double> value = stats_->rate(weight);
         if (!value) return "?";
@@ -85,7 +87,7 @@ private:
     }
 
     [[nodiscard]] TextTable table_of(const std::string& heading, const std::string& last) const {
-        if (stats_->is_weighted()) return TextTable{{heading + '<', "samples", "weight", "share", "per second", last}};
+        if (is_weighted()) return TextTable{{heading + '<', "samples", "weight", "share", "per second", last}};
         return TextTable{{heading + '<', "events", "share", "per second", last}};
     }
 
@@ -94,7 +96,7 @@ private:
             std::move(label), grouped(tally.count),
             percent(static_cast<double>(tally.weight), static_cast<double>(stats_->total.weight)), rate(tally.weight),
             std::move(last)};
-        if (stats_->is_weighted()) row.insert(row.begin() + 2, grouped(tally.weight));
+        if (is_weighted()) row.insert(row.begin() + 2, grouped(tally.weight));
         return row;
     }
 
@@ -109,15 +111,21 @@ private:
 
 }  // namespace
 
-std::size_t slices_for(const Plan& plan, const Terminal& terminal) {
+std::size_t slices_that_fit(const std::vector<Stats::Cpu>& cpus, const Terminal& terminal) {
     std::size_t margin = 0;
-    for (const Lane& lane : plan.lanes) margin = std::max(margin, lane_label(lane).size() + 3);
+    for (const Stats::Cpu& cpu : cpus) margin = std::max(margin, lane_label(cpu).size() + 3);
     return std::clamp<std::size_t>(terminal.width, margin + 20, 400) - margin;
 }
 
-std::string stats_text(const Stats& stats, std::size_t top, const Terminal& terminal) {
+std::string to_folded(const Stats& stats) {
+    std::string text;
+    for (const auto& [stack, weight] : stats.stacks) text += fmt::format("{} {}\n", stack, weight);
+    return text;
+}
+
+std::string to_text(const Stats& stats, const Terminal& terminal) {
     if (stats.total.count == 0 || !stats.span) return "No events.\n";
-    const StatsWriter writer{stats, top, terminal};
+    const StatsWriter writer{stats, terminal};
     std::string text = fmt::format("{} events in {}\n", grouped(stats.total.count),
                                    short_duration(stats.span->last - stats.span->first, stats.unit));
     if (!stats.by.empty())

@@ -1,22 +1,12 @@
 #pragma once
 
+#include <traceevt/stats.hpp>
 #include <unordered_map>
 
 #include "print/columns.hpp"
 #include "stream/environments.hpp"
 
 namespace traceevt {
-
-/// Events, and what they weigh: each 1, but a perf sample its own period.
-struct Tally {
-    std::uint64_t count = 0;
-    std::uint64_t weight = 0;
-
-    void add(const Tally& other) {
-        count += other.count;
-        weight += other.weight;
-    }
-};
 
 /// Counts events by the value of one field, over all types that have it.
 class ValueCounts {

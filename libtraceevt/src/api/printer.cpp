@@ -1,6 +1,6 @@
 #include <unordered_map>
 
-#include "api/event_source.hpp"
+#include "api/event_batch.hpp"
 #include "print/stand_ins.hpp"
 #include "stream/environments.hpp"
 
@@ -71,7 +71,7 @@ Printer::~Printer() = default;
 
 std::string_view Printer::text(const Event& event) {
     return event.is_loss() ? ""
-                           : state_->print(event.payload(), event.timestamp(), &event.source_->lane_of(*event.record_));
+                           : state_->print(event.payload(), event.timestamp(), &detail::EventBatch::lane_of(event));
 }
 
 std::string_view Printer::text(Bytes payload, std::uint64_t timestamp) {

@@ -29,8 +29,8 @@ bool repeat(pollfd waiting, std::size_t size, std::size_t& done, const Step& ste
 
 }  // namespace
 
-Descriptor::Descriptor(int number, std::string name) : number_(number), name_(std::move(name)) {
-    if (number < 0) fail("cannot open");
+Descriptor::Descriptor(int number, std::string name, Error::Kind kind) : number_(number), name_(std::move(name)) {
+    if (number < 0) fail("cannot open", kind);
 }
 
 Descriptor::~Descriptor() {
@@ -47,9 +47,9 @@ Descriptor Descriptor::temporary() {
     return file;
 }
 
-void Descriptor::fail(std::string_view action) const {
+void Descriptor::fail(std::string_view action, Error::Kind kind) const {
     const std::string cause = std::generic_category().message(errno);
-    throw Error(name_, std::nullopt, std::string{action} + ": " + cause);
+    throw Error(name_, std::nullopt, std::string{action} + ": " + cause, kind);
 }
 
 std::size_t Descriptor::read(std::span<char> out) const {
@@ -71,8 +71,7 @@ void Descriptor::write(std::string_view bytes) const {
     std::size_t done = 0;
     const auto step = [&] { return ::write(number_, &bytes[done], bytes.size() - done); };
     if (repeat({number_, POLLOUT}, bytes.size(), done, step) && done == bytes.size()) return;
-    if (errno == EPIPE) throw ReaderGone{};
-    fail("cannot write");
+    fail("cannot write", errno == EPIPE ? Error::Kind::OutputClosed : Error::Kind::Output);
 }
 
 void Descriptor::write_at(std::uint64_t offset, std::string_view bytes) const {
@@ -80,7 +79,8 @@ void Descriptor::write_at(std::uint64_t offset, std::string_view bytes) const {
     const auto step = [&] {
         return pwrite(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
     };
-    if (!repeat({number_, POLLOUT}, bytes.size(), done, step) || done != bytes.size()) fail("cannot write");
+    if (!repeat({number_, POLLOUT}, bytes.size(), done, step) || done != bytes.size())
+        fail("cannot write", Error::Kind::Output);
 }
 
 }  // namespace traceevt

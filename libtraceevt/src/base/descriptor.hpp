@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <traceevt/error.hpp>
 #include <utility>
 
 namespace traceevt {
@@ -11,7 +12,7 @@ namespace traceevt {
 class Descriptor {
 public:
     /// `number` is what `open` returned: if that is -1, `errno` says why.
-    Descriptor(int number, std::string name);
+    Descriptor(int number, std::string name, Error::Kind kind = Error::Kind::Input);
     Descriptor(Descriptor&& other) noexcept
         : number_(std::exchange(other.number_, -1)), name_(std::move(other.name_)) {}
     Descriptor(const Descriptor&) = delete;
@@ -30,14 +31,11 @@ public:
     void write(std::string_view bytes) const;
     void write_at(std::uint64_t offset, std::string_view bytes) const;
 
-    [[noreturn]] void fail(std::string_view action) const;
+    [[noreturn]] void fail(std::string_view action, Error::Kind kind = Error::Kind::Input) const;
 
 private:
     int number_;
     std::string name_;
 };
-
-/// Whoever was reading our output has stopped. That is no fault.
-struct ReaderGone : std::exception {};
 
 }  // namespace traceevt

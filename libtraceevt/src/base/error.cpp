@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
-#include <traceevt/error.hpp>
+#include <array>
+#include <traceevt/version.hpp>
 
 namespace traceevt {
 namespace {
@@ -13,10 +14,22 @@ std::string place(const std::string& file, std::optional<std::uint64_t> offset) 
 
 }  // namespace
 
-Error::Error(const std::string& cause) : Error({}, std::nullopt, cause) {}
+Error::Error(const std::string& cause) : Error({}, std::nullopt, cause, Kind::Request) {}
 
-Error::Error(const std::string& file, std::optional<std::uint64_t> offset, const std::string& cause)
-    : std::runtime_error(place(file, offset) + cause), file_(file), offset_(offset), cause_(cause) {}
+Error::Error(const std::string& file, std::optional<std::uint64_t> offset, const std::string& cause, Kind kind)
+    : std::runtime_error(place(file, offset) + cause), kind_(kind), file_(file), offset_(offset), cause_(cause) {}
+
+std::string_view name(Error::Kind kind) noexcept {
+    constexpr std::array<std::string_view, 7> kNames{"request", "input",         "truncated", "damage",
+                                                     "output",  "output_closed", "cancelled"};
+    return kNames[static_cast<std::size_t>(kind)];
+}
+
+std::string_view version() noexcept {
+    static const std::string kText =
+        fmt::format("{}.{}.{}", TRACEEVT_VERSION_MAJOR, TRACEEVT_VERSION_MINOR, TRACEEVT_VERSION_PATCH);
+    return kText;
+}
 
 std::string Damage::message() const {
     return place(file, offset) + (cpu ? fmt::format("CPU {}: ", *cpu) : "") + cause;

@@ -89,6 +89,26 @@ void append_valid_utf8(TextBuffer& out, std::string_view text) {
     out.commit(write_escaped(out.room(3 * text.size()), text, true, plain, replace));
 }
 
+std::string for_terminal(std::string_view text) {
+    TextBuffer out;
+    append_for_terminal(out, text);
+    return std::string{out.view()};
+}
+
+std::string valid_utf8(std::string_view text) {
+    TextBuffer out;
+    append_valid_utf8(out, text);
+    return std::string{out.view()};
+}
+
+std::string shell_quoted(std::string_view word) {
+    const auto is_plain = [](char c) { return is_word_char(c) || contains("+,-./:@", {&c, 1}); };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string{word};
+    std::string quoted = "'";
+    for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string{c};
+    return quoted + "'";
+}
+
 std::string printable(std::string_view text) {
     TextBuffer out;
     out.commit(write_escaped(out.room(4 * text.size()), text, false, is_printable, write_hex_escape));

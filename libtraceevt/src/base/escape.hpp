@@ -1,6 +1,8 @@
 // Text from a trace can hold any bytes. These writers keep it text wherever it goes.
 #pragma once
 
+#include <traceevt/text.hpp>
+
 #include "base/text_buffer.hpp"
 
 namespace traceevt {
@@ -14,7 +16,5 @@ void append_on_one_line(TextBuffer& out, std::string_view text);
 
 /// A byte that is not UTF-8 becomes U+FFFD.
 void append_valid_utf8(TextBuffer& out, std::string_view text);
-/// One line for a message or a table cell: like `append_for_terminal`, with newline and tab escaped too.
-std::string printable(std::string_view text);
 
 }  // namespace traceevt

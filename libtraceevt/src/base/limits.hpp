@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <traceevt/limits.hpp>
 
 namespace traceevt::limits {
 
 inline constexpr std::size_t kKiB = 1024;
 inline constexpr std::size_t kMiB = 1024 * kKiB;
 
-inline constexpr std::size_t kSubBufferSize = 16 * kMiB;
 inline constexpr std::size_t kChunkSize = 32 * kMiB;
 /// An instance with no more sub-buffers than this is read whole for a window. Compressed bytes count eight times.
 inline constexpr std::size_t kUnsearched = 4 * kMiB;
@@ -21,7 +20,6 @@ inline constexpr std::size_t kFields = 4096;
 inline constexpr std::size_t kOptions = 1U << 20;
 /// A name inside a binary header: of a system, instance or clock.
 inline constexpr std::size_t kNameSize = 4 * kKiB;
-inline constexpr std::uint32_t kCpus = 16384;
 inline constexpr std::size_t kInstances = 4096;
 /// CPUs with data, over all instances and files.
 inline constexpr std::size_t kStreams = 65535;
@@ -52,6 +50,5 @@ inline constexpr std::size_t kSwitchesKept = 1U << 19;
 inline constexpr std::size_t kStays = 1024;
 /// The samples that are held in memory to be put in order. More wait in a temporary file.
 inline constexpr std::size_t kUnorderedSamples = 192 * kMiB;
-inline constexpr unsigned kThreads = 256;
 
 }  // namespace traceevt::limits

@@ -13,11 +13,11 @@ namespace traceevt {
 namespace {
 
 [[noreturn]] void refuse_to_replace(const std::string& name) {
-    throw Error(name, std::nullopt, "the file exists (--force replaces it)");
+    throw Error(name, std::nullopt, "the file exists (--force replaces it)", Error::Kind::Output);
 }
 
 [[noreturn]] void fail_to_create(const std::string& name) {
-    throw Error(name, std::nullopt, "cannot create: " + std::generic_category().message(errno));
+    throw Error(name, std::nullopt, "cannot create: " + std::generic_category().message(errno), Error::Kind::Output);
 }
 
 /// /dev/stdout is a link to whatever the shell opened, which may be a regular file.
@@ -70,11 +70,11 @@ PendingFile::PendingFile(const std::filesystem::path& path, const FileRules& rul
     if (exists) {
         rules.check_replaceable(path);
         if (links_to_standard_output(path, existing)) {
-            direct_.emplace(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), name_);
+            direct_.emplace(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), name_, Error::Kind::Output);
             return;
         }
         if (!S_ISREG(existing.st_mode)) {
-            direct_.emplace(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY), name_);
+            direct_.emplace(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY), name_, Error::Kind::Output);
             return;
         }
         if (!overwrite_) refuse_to_replace(name_);
@@ -111,7 +111,7 @@ PendingFile::~PendingFile() {
 }
 
 Descriptor PendingFile::reopen() const {
-    return {open(temporary_.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW), name_};
+    return {open(temporary_.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW), name_, Error::Kind::Output};
 }
 
 void PendingFile::append(std::string_view bytes) {

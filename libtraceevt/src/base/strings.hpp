@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <traceevt/text.hpp>
 #include <vector>
 
 namespace traceevt {
@@ -66,8 +67,5 @@ std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
 
 /// An integer as C writes it: an optional sign, then decimal, `0x` or octal. Negative values wrap.
 std::optional<std::uint64_t> parse_c_integer(std::string_view text);
-
-/// "; did you mean 'x'?" for the nearest candidate, or nothing if there are none.
-std::string suggestion(std::string_view wanted, const std::vector<std::string_view>& candidates);
 
 }  // namespace traceevt

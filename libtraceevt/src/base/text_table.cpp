@@ -55,7 +55,7 @@ std::string TextTable::text(const Terminal& terminal) const {
             line += fmt::format(fmt::runtime(is_text_[i] ? "{:<{}}{}" : "{:>{}}{}"), cell, widths[i], kGap);
         }
         line.erase(line.find_last_not_of(' ') + 1);
-        text += (text.empty() ? terminal.bold(line) : line) + '\n';
+        text += (text.empty() ? bold(terminal, line) : line) + '\n';
     }
     return text;
 }

@@ -3,21 +3,18 @@
 
 #include <cstdint>
 #include <string>
+#include <traceevt/text.hpp>
 #include <vector>
 
 namespace traceevt {
 
-struct Terminal {
-    std::size_t width = 80;
-    bool has_colour = false;
+inline std::string bold(const Terminal& terminal, const std::string& text) {
+    return terminal.has_colour ? "\x1b[1m" + text + "\x1b[m" : text;
+}
 
-    [[nodiscard]] std::string bold(const std::string& text) const {
-        return has_colour ? "\x1b[1m" + text + "\x1b[m" : text;
-    }
-    [[nodiscard]] std::string red(const std::string& text) const {
-        return has_colour ? "\x1b[31m" + text + "\x1b[m" : text;
-    }
-};
+inline std::string red(const Terminal& terminal, const std::string& text) {
+    return terminal.has_colour ? "\x1b[31m" + text + "\x1b[m" : text;
+}
 
 /// Columns as wide as their cells. A cell may hold any bytes.
 class TextTable {

@@ -114,4 +114,10 @@ TypedTime parse_time(std::string_view text, TimeUnit unit) {
     return time;
 }
 
+std::uint64_t parse_duration(std::string_view text) {
+    const TypedTime time = parse_time(text, TimeUnit::Nanoseconds);
+    if (time.origin == TypedTime::Origin::End) throw Error(fmt::format("'{}' is below zero", text));
+    return time.amount;
+}
+
 }  // namespace traceevt

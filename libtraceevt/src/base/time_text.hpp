@@ -1,6 +1,8 @@
 // Times and durations as people read and type them.
 #pragma once
 
+#include <traceevt/time.hpp>
+
 #include "base/text_buffer.hpp"
 
 namespace traceevt {
@@ -9,11 +11,6 @@ inline constexpr std::uint64_t kMicrosecond = 1000;
 inline constexpr std::uint64_t kMillisecond = 1000 * kMicrosecond;
 inline constexpr std::uint64_t kSecond = 1000 * kMillisecond;
 
-/// Whether a clock counts nanoseconds, or something else.
-enum class TimeUnit : std::uint8_t { Nanoseconds, Ticks };
-
-/// As `report -t` prints it: seconds with nine decimals, or a plain count.
-std::string time_text(std::uint64_t time, TimeUnit unit);
 /// Exact, in the largest unit that keeps it at 1 or more: `950 ns`, `1.250 us`, `3.000100 ms`, `12 ticks`.
 /// It needs the room of two numbers.
 char* write_duration(char* at, std::int64_t duration, TimeUnit unit);

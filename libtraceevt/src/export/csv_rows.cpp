@@ -65,8 +65,8 @@ std::string csv_header(const Capture& capture, const Shape* shape) {
     if (has_instance_column(capture)) add("instance");
     if (shape != nullptr) {
         std::ranges::for_each(shape->cells, add_cell);
-        if (capture.perf && shape->is_tracepoint()) add("period");
-        if (capture.perf) add_cell(shape->call_chain);
+        if (capture.has_samples() && shape->is_tracepoint()) add("period");
+        if (capture.has_samples()) add_cell(shape->call_chain);
     }
     out.append("\r\n");
     return std::string{out.view()};
@@ -133,15 +133,13 @@ void CsvRenderer::write(RecordBatch& batch, const Record& record, std::uint64_t 
     if (labels.instance.size() != 0) out.append(labels.instance);
     for (const Cell& cell : shape.cells) write_cell(out, shape, cell, record);
     if (lane.has_samples()) {
-        const SampleHeader& sample = SampleHeader::of(record);
+        const SamplePart& sample = *sample_of(record, lane);
         if (shape.is_tracepoint()) out.commit(write_decimal(write_text(out.room(kNumberRoom), ","), sample.period));
         out.push(',');
         write_stack(out, shape, shape.call_chain, sample.call_chain());
     }
     out.commit(write_text(out.room(2), "\r\n"));
-    if (!notes_rows_) return;
-    batch.notes.push_back(record.type);
-    batch.notes.push_back(out.size());
+    if (notes_rows_) batch.own<std::vector<RowEnd>>().push_back({record.type, out.size()});
 }
 
 }  // namespace traceevt

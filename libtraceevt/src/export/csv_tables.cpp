@@ -27,7 +27,8 @@ public:
         was_made_ = std::filesystem::create_directory(folder_, fault);
         if (fault)
             throw Error(folder_.string(), std::nullopt,
-                        "cannot make a folder for the tables of several event types: " + fault.message());
+                        "cannot make a folder for the tables of several event types: " + fault.message(),
+                        Error::Kind::Output);
     }
     CsvFolder(const CsvFolder&) = delete;
     CsvFolder& operator=(const CsvFolder&) = delete;
@@ -42,15 +43,16 @@ public:
         constexpr std::size_t kPiece = 256U << 10;
         constexpr std::size_t kMostHeld = 16U << 20;
         std::size_t start = 0;
-        for (std::size_t i = 0; i < batch.notes.size(); i += 2) {
-            Table& table = table_for(static_cast<std::uint16_t>(batch.notes[i]));
-            const std::string_view row = batch.text.view().substr(start, batch.notes[i + 1] - start);
+        auto& ends = batch.own<std::vector<RowEnd>>();
+        for (const RowEnd& end : ends) {
+            Table& table = table_for(end.type);
+            const std::string_view row = batch.text.view().substr(start, end.offset - start);
             start += row.size();
             held_ += row.size();
             table.rows.append(row);
             if (table.rows.size() >= kPiece) flush(table);
         }
-        batch.notes.clear();
+        ends.clear();
         if (held_ > kMostHeld) flush_all();
     }
 

@@ -17,7 +17,7 @@ void export_perfetto(const Plan& plan, const Sink& sink, const RunOptions& run);
 
 /// What an export to CSV did, and what has no row in it.
 struct CsvSummary {
-    LaneTotals losses;
+    EventCounts losses;
     /// Records of other types than the table's.
     std::uint64_t left_out = 0;
     std::size_t files = 0;

@@ -7,19 +7,9 @@ ExportJob::ExportJob(const Plan& planned)
 
 void ExportJob::annotate(RecordBatch& batch) {
     for (const Record& record : batch.records) {
-        if (record.has(Record::Loss)) losses.add(record);
+        if (record.has(Record::Loss)) add_to(losses, record);
     }
     if (also_annotate) also_annotate(batch);
-}
-
-void TaskTexts::spell_anew(TextBuffer& out, const Record& record, const Lane& lane, std::uint64_t number,
-                           Slot& slot) const {
-    const std::size_t start = out.size();
-    const std::int32_t pid = pid_of(record, lane);
-    const std::optional<std::string_view> name = book_->name(record, lane, number);
-    spell_(out, pid, name);
-    // An unknown name may yet be learnt, and each perf sample brings its own.
-    if (name && !lane.has_samples()) slot = {pid, PaddedText{out.view().substr(start)}};
 }
 
 FileRules replacing_if_empty(FileRules rules, const std::filesystem::path& path) {

@@ -4,6 +4,7 @@
 #include "export/export.hpp"
 #include "stream/environments.hpp"
 #include "stream/task_naming.hpp"
+#include "stream/task_texts.hpp"
 
 namespace traceevt {
 
@@ -27,7 +28,7 @@ struct ExportJob {
     const Capture* capture;
     TaskNaming names;
     const TaskBook& tasks;
-    LaneTotals losses;
+    EventCounts losses;
     /// A format's own part of the serial step.
     std::function<void(RecordBatch&)> also_annotate;
 };
@@ -55,33 +56,6 @@ protected:
 
 private:
     const ExportJob* job_;
-};
-
-/// The pid and name of the running task as a format spells them, remembered for the tasks seen lately.
-class TaskTexts {
-public:
-    using Spell = void (*)(TextBuffer&, std::int32_t, std::optional<std::string_view>);
-
-    TaskTexts(const TaskBook& book, Spell spell) : book_(&book), spell_(spell) {}
-
-    /// `number` must not fall from one call to the next.
-    [[gnu::always_inline]] void write(TextBuffer& out, const Record& record, const Lane& lane, std::uint64_t number) {
-        const std::int32_t pid = pid_of(record, lane);
-        Slot& slot = slots_[static_cast<std::uint32_t>(pid) % slots_.size()];
-        slot.pid == pid ? out.append(slot.text) : spell_anew(out, record, lane, number, slot);
-    }
-
-private:
-    struct Slot {
-        std::int64_t pid = INT64_MIN;
-        PaddedText text;
-    };
-
-    void spell_anew(TextBuffer& out, const Record& record, const Lane& lane, std::uint64_t number, Slot& slot) const;
-
-    const TaskBook* book_;
-    Spell spell_;
-    std::array<Slot, 512> slots_;
 };
 
 }  // namespace traceevt

@@ -81,7 +81,7 @@ public:
         for (const Cell& cell : shape.cells) write_field(out, shape, cell, record);
         out.push('}');
         if (!shape.with_symbols.empty()) write_symbols(out, shape, record);
-        if (lane.has_samples()) write_sample(out, shape, SampleHeader::of(record));
+        if (lane.has_samples()) write_sample(out, shape, *sample_of(record, lane));
         out.commit(write_text(out.room(2), "}\n"));
     }
 
@@ -94,7 +94,7 @@ private:
     void write_loss(TextBuffer& out, const Record& record) const {
         out.append(lanes_[record.lane].instance);
         out.append(R"(,"lost":)");
-        record.note == Record::kUnknownCount ? out.append("null") : out.decimal(record.note);
+        out.append(record.lost_count() ? std::to_string(*record.lost_count()) : "null");
         out.append("}\n");
     }
 
@@ -163,7 +163,7 @@ private:
         out.since(first).back() = '}';
     }
 
-    void write_sample(TextBuffer& out, JsonShape& shape, const SampleHeader& sample) {
+    void write_sample(TextBuffer& out, JsonShape& shape, const SamplePart& sample) {
         if (shape.has_period) {
             out.append(R"(,"period":)");
             out.decimal(sample.period);

@@ -17,8 +17,11 @@ namespace traceevt::perfetto {
 namespace {
 
 /// Bits of a record's `note`: what Perfetto must be told before it.
-constexpr std::uint64_t kNewTask = 1;
-constexpr std::uint64_t kNewFunction = 2;
+/// An event's annotation: what has to be described before it.
+struct FirstSeen {
+    bool task = false;
+    bool function = false;
+};
 
 void add_text(protozero::pbf_writer& message, std::uint32_t field, std::string_view text) {
     TextBuffer clean;
@@ -95,12 +98,13 @@ public:
             const std::uint64_t pid = static_cast<std::uint32_t>(pid_of(record, lane));
             // In a perf recording a task can change its name.
             const std::uint64_t name =
-                lane.has_samples() ? std::hash<std::string_view>{}(SampleHeader::of(record).task_name()) : 0;
-            record.note = is_new(tasks_, pid, pid ^ name, 0) ? kNewTask : 0;
+                lane.has_samples() ? std::hash<std::string_view>{}(sample_of(record, lane)->task_name()) : 0;
+            FirstSeen first{.task = is_new(tasks_, pid, pid ^ name, 0)};
             if (const auto function = graph_function(*graph_, record)) {
                 const std::uint64_t place = (*function + lane.group) * 0x9e3779b97f4a7c15 >> 40;
-                if (is_new(functions_, place, *function, lane.group)) record.note |= kNewFunction;
+                first.function = is_new(functions_, place, *function, lane.group);
             }
+            record.annotate(first);
         }
     }
 
@@ -131,8 +135,8 @@ public:
         if (record.has(Record::Loss)) [[unlikely]]
             return write_loss(out, lane);
         PerfettoShape& shape = shapes_.of(record, lane);
-        if ((record.note & kNewTask) != 0) write_task_name(out, record, number);
-        if ((record.note & kNewFunction) != 0) write_function_name(out, record, *shape.environment);
+        if (record.annotation<FirstSeen>().task) write_task_name(out, record, number);
+        if (record.annotation<FirstSeen>().function) write_function_name(out, record, *shape.environment);
 
         body_.clear();
         const std::uint32_t message = shape.write(body_, record, lane, tracks_->makes_tracks(record.type, lane));

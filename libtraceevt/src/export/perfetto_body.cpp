@@ -160,7 +160,7 @@ std::uint32_t PerfettoShape::write(TextBuffer& out, const Record& record, const 
     if (!lane.instance->name.empty()) write_text_field(out, instance_label_, lane.instance->name);
     if (lane.cpu >= kPerfettoCpus) write_generic_number(out, cpu_label_, lane.cpu.value_or(0), false);
     if (lane.has_samples()) {
-        const SampleHeader& sample = SampleHeader::of(record);
+        const SamplePart& sample = *sample_of(record, lane);
         if (is_tracepoint()) write_generic_number(out, period_label_, sample.period, false);
         if (sample.chain_size != 0) write_stack(out, call_chain, sample.call_chain());
     }

@@ -6,6 +6,7 @@
 #include "catalog/parts.hpp"
 #include "filter/condition.hpp"
 #include "filter/event_names.hpp"
+#include "schema/common_fields.hpp"
 
 namespace traceevt {
 namespace {
@@ -98,27 +99,28 @@ Filter Filter::of_types(const Catalog& catalog, std::span<const EventType* const
     return filter;
 }
 
-void Filter::make_rules(const FilterRequest& request, const Tests& keep, const Tests& drop) {
-    dropped_flags_ = request.dropped_flags;
-    takes_stacks_along_ = request.types.empty();
-    others_.keep.possible = request.keep.empty() && request.types.empty();
-    if (others_.keep.possible && request.drop.empty()) return;
+void Filter::make_rules(const Selection& selection, const Tests& keep, const Tests& drop) {
+    dropped_flags_ = static_cast<std::uint8_t>((selection.without_hard_interrupts ? common::kHardIrq : 0U) |
+                                               (selection.without_soft_interrupts ? common::kSoftIrq : 0U));
+    takes_stacks_along_ = selection.types.empty();
+    others_.keep.possible = selection.filters.empty() && selection.types.empty();
+    if (others_.keep.possible && selection.excluded.empty()) return;
     rules_.assign(keep.size(), others_);
-    for (const EventType* type : request.types.empty() ? catalog_->event_types() : std::span{request.types}) {
+    for (const EventType* type : selection.types.empty() ? catalog_->event_types() : std::span{selection.types}) {
         if (catalog_->find(type->id()) != type && std::ranges::count(catalog_->event_types(), type) == 0)
             throw Error(fmt::format("the event type {} is of another trace", type->name()));
         Rule& rule = rules_[type->id()];
-        rule.keep = request.keep.empty() ? Test{.possible = true} : test_of(keep[type->id()]);
+        rule.keep = selection.filters.empty() ? Test{.possible = true} : test_of(keep[type->id()]);
         rule.drop = test_of(drop[type->id()]);
     }
 }
 
-std::vector<Filter> Filter::compile(std::span<const Catalog* const> catalogs, const FilterRequest& request) {
+std::vector<Filter> Filter::compile(std::span<const Catalog* const> catalogs, const Selection& selection) {
     std::vector<Filter> filters;
     for (const Catalog* catalog : catalogs) filters.push_back(Filter{*catalog});
-    const std::vector<Tests> keep = tests_of(filters, request.keep);
-    const std::vector<Tests> drop = tests_of(filters, request.drop);
-    for (std::size_t i = 0; i < filters.size(); ++i) filters[i].make_rules(request, keep[i], drop[i]);
+    const std::vector<Tests> keep = tests_of(filters, selection.filters);
+    const std::vector<Tests> drop = tests_of(filters, selection.excluded);
+    for (std::size_t i = 0; i < filters.size(); ++i) filters[i].make_rules(selection, keep[i], drop[i]);
     return filters;
 }
 

@@ -2,22 +2,13 @@
 #pragma once
 
 #include <traceevt/catalog.hpp>
+#include <traceevt/selection.hpp>
 #include <utility>
 
 #include "expr/builder.hpp"
 #include "expr/evaluate.hpp"
 
 namespace traceevt {
-
-struct FilterRequest {
-    /// Each is `events` or `events: condition`. A record is kept if one of `keep` matches and none of `drop`.
-    std::vector<std::string> keep;
-    std::vector<std::string> drop;
-    /// If there are any, only these types.
-    std::vector<const EventType*> types;
-    /// Records with one of these bits in `common_flags` are dropped.
-    std::uint8_t dropped_flags = 0;
-};
 
 /// A filter's two parts.
 struct FilterText {
@@ -50,7 +41,7 @@ public:
     };
 
     /// One Filter for each catalog. Throws Error for a name that is in none of them, or text that is no filter.
-    static std::vector<Filter> compile(std::span<const Catalog* const> catalogs, const FilterRequest& request);
+    static std::vector<Filter> compile(std::span<const Catalog* const> catalogs, const Selection& selection);
 
     /// It keeps those of `types` that are the catalog's, which may be none.
     static Filter of_types(const Catalog& catalog, std::span<const EventType* const> types);
@@ -79,7 +70,7 @@ private:
 
     static std::vector<Tests> tests_of(std::span<Filter> filters, std::span<const std::string> texts);
     static void add_tests(std::span<Filter> filters, std::string_view text, std::vector<Tests>& tests);
-    void make_rules(const FilterRequest& request, const Tests& keep, const Tests& drop);
+    void make_rules(const Selection& selection, const Tests& keep, const Tests& drop);
 
     const Catalog* catalog_;
     std::shared_ptr<Builder> builder_;

@@ -38,6 +38,10 @@ void Capture::check_format(const EventType& type) const {
                  .cause = fmt::format("the format of {}/{} is damaged: {}", type.system(), type.name(), type.fault())});
 }
 
+std::string_view Capture::format_name() const {
+    return std::array{"trace.dat", "tracefs", "pages", "perf.data"}.at(static_cast<std::size_t>(kind));
+}
+
 bool Capture::is_live() const {
     return kind == Kind::Pages && instances[0].cpus[0].source->is_live();
 }

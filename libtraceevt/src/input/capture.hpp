@@ -102,6 +102,12 @@ struct Capture {
     [[nodiscard]] TimeUnit unit(const Instance& instance) const;
     [[nodiscard]] TimeUnit unit() const { return unit(instances[0]); }
     [[nodiscard]] bool is_live() const;
+    /// `trace.dat`, `tracefs`, `pages` or `perf.data`. It is for people: what depends on the input asks the next two.
+    [[nodiscard]] std::string_view format_name() const;
+    /// Whether its records are in ring-buffer sub-buffers, each CPU's apart.
+    [[nodiscard]] bool has_subbuffers() const { return kind != Kind::Perf; }
+    /// Whether each event has a period, a call chain and its task's name.
+    [[nodiscard]] bool has_samples() const { return kind == Kind::Perf; }
     /// Formats are parsed on first use. This logs it as damage if one has a fault.
     void check_format(const EventType& type) const;
 };

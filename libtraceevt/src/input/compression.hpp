@@ -4,12 +4,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <traceevt/cut.hpp>
 
 struct ZSTD_DCtx_s;
 
 namespace traceevt {
-
-enum class Compression : std::uint8_t { None, Zlib, Zstd };
 
 std::string_view name(Compression compression);
 std::optional<Compression> compression_named(std::string_view name);

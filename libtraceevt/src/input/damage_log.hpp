@@ -21,7 +21,7 @@ public:
 
     /// `what` names the part that could not be read.
     void add(const Error& error, const std::string& what, Damage::Kind kind = Damage::Kind::Metadata) {
-        if (error.cause().starts_with("the file is cut short")) kind = Damage::Kind::Truncated;
+        if (error.kind() == Error::Kind::Truncated) kind = Damage::Kind::Truncated;
         add({.kind = kind, .file = error.file(), .offset = error.offset(), .cause = what + ": " + error.cause()});
     }
 

@@ -22,7 +22,8 @@ bool is_text(std::string_view start) {
 }
 
 bool allows_pages(const OpenOptions& options) {
-    return !options.formats.empty() || options.page_size || options.long_size || options.byte_order;
+    return options.needs_no_formats || !options.formats.empty() || options.page_size || options.long_size ||
+           options.byte_order;
 }
 
 /// Throws Error, with what it seems to be, unless a file that starts so can be read.
@@ -31,7 +32,8 @@ Capture::Kind kind_of(const std::string& name, std::string_view start, bool page
     if (start.starts_with(dat::kMagic)) return Capture::Kind::TraceDat;
     if (is_perf_data(start)) return Capture::Kind::Perf;
     if (start.empty()) throw refuse("the file is empty");
-    if (dat::kMagic.starts_with(start)) throw refuse("the file is cut short inside its first bytes");
+    if (dat::kMagic.starts_with(start))
+        throw Error(name, 0, "the file is cut short inside its first bytes", Error::Kind::Truncated);
     if (start.starts_with("PERFFILE")) throw refuse("this is the perf.data of Linux 3.0 or earlier, which is not read");
     if (start.size() > 262 && start.substr(257).starts_with("ustar"))
         throw refuse("this is a tar archive; unpack it first");
@@ -97,11 +99,12 @@ Capture read_file(Capture capture, SourcePointer source, const OpenOptions& opti
     return read_source(std::move(capture), source, source->read(0, kSniffSize), options, pages_allowed);
 }
 
-Capture read_pipe(Capture capture, Descriptor pipe, const OpenOptions& options, bool live, bool pages_allowed) {
+Capture read_pipe(Capture capture, Descriptor pipe, const OpenOptions& options, bool pages_allowed) {
     if (isatty(pipe.number()) != 0) throw Error(pipe.name(), std::nullopt, "this is a terminal, not a trace");
     std::string start(kSniffSize, '\0');
     start.resize(pipe.read(start));
-    if (live && !is_compressed(start) && kind_of(capture.name, start, pages_allowed) == Capture::Kind::Pages) {
+    if (options.live && !options.starts_at_zero && !is_compressed(start) &&
+        kind_of(capture.name, start, pages_allowed) == Capture::Kind::Pages) {
         return read_source(std::move(capture), live_source(std::move(pipe), start), start, options, pages_allowed);
     }
     const ReadNext next = [&](std::span<char> out) { return pipe.read(out); };
@@ -112,9 +115,9 @@ Capture read_pipe(Capture capture, Descriptor pipe, const OpenOptions& options, 
 
 }  // namespace
 
-Capture open_capture(const std::filesystem::path& path, const OpenOptions& options, Tolerance tolerance) {
+Capture open_capture(const std::filesystem::path& path, const OpenOptions& options) {
     const bool is_input = path == "-";
-    if (!is_input && !(tolerance.formats_only && is_folder(path))) refuse_live_tracefs(path);
+    if (!is_input && !(options.formats_only && is_folder(path))) refuse_live_tracefs(path);
     Descriptor file = is_input ? Descriptor{fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input"}
                                : Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
     struct stat status{};
@@ -123,17 +126,17 @@ Capture open_capture(const std::filesystem::path& path, const OpenOptions& optio
     capture.files.add(status);
     if (S_ISDIR(status.st_mode)) {
         capture.kind = Capture::Kind::Folder;
-        if (tolerance.formats_only) {
+        if (options.formats_only) {
             read_formats_folder(capture, path, options.byte_order.value_or(ByteOrder::Little));
         } else {
-            read_folder(capture, path, options, tolerance.bare_pages);
+            read_folder(capture, path, options, options.needs_no_formats);
         }
         apply_options(capture, options);
         return capture;
     }
-    const bool pages_allowed = tolerance.bare_pages || allows_pages(options);
+    const bool pages_allowed = allows_pages(options);
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
-        return read_pipe(std::move(capture), std::move(file), options, tolerance.live, pages_allowed);
+        return read_pipe(std::move(capture), std::move(file), options, pages_allowed);
     SourcePointer source = file_source(std::move(file), capture.name, static_cast<std::uint64_t>(status.st_size));
     return read_file(std::move(capture), std::move(source), options, pages_allowed);
 }

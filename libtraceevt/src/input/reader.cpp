@@ -30,8 +30,10 @@ void Reader::fail(const std::string& cause) const {
 void Reader::require(std::uint64_t size) const {
     if (size <= left()) return;
     const bool file_ends = !origin_ && end_ >= source_->size();
-    fail(fmt::format("{}: {} bytes are needed, and {} are left",
-                     file_ends ? "the file is cut short" : "a section is too short", size, left()));
+    throw Error(source_->name(), place(),
+                fmt::format("{}: {} bytes are needed, and {} are left",
+                            file_ends ? "the file is cut short" : "a section is too short", size, left()),
+                file_ends ? Error::Kind::Truncated : Error::Kind::Input);
 }
 
 std::string_view Reader::view(std::size_t size) {

@@ -161,7 +161,7 @@ std::string unpacked(const std::string& name, std::string_view bytes) {
                 throw Error(name, std::nullopt, "it unpacks to more than the limit of 256 MiB");
         }
     } catch (const std::ios::failure&) {
-        throw Error(name, taken, "the compressed file is damaged or cut short");
+        throw Error(name, taken, "the compressed file is damaged or cut short", Error::Kind::Truncated);
     }
     return text;
 }

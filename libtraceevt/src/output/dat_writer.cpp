@@ -5,13 +5,13 @@
 
 namespace traceevt {
 
-DatWriter::DatWriter(const Plan& plan, const CutOptions& options, const RunOptions& run)
-    : plan_(&plan), options_(&options), run_(&run), file_(options.path, options.file) {
+DatWriter::DatWriter(const Job& job, Compression compression, bool packs_hard, PendingFile file)
+    : plan_(&job.plan()), run_(&job.run()), compression_(compression), packs_hard_(packs_hard), file_(std::move(file)) {
     if (file_.is_direct()) spool_.emplace(Descriptor::temporary());
 }
 
 Compressor DatWriter::compressor() const {
-    return {options_->compression, capture().catalog.abi().order, options_->slim};
+    return {compression_, capture().catalog.abi().order, packs_hard_};
 }
 
 std::vector<const Instance*> DatWriter::instances() const {

@@ -3,9 +3,9 @@
 
 #include "base/pending_file.hpp"
 #include "output/compressor.hpp"
-#include "output/cut.hpp"
 #include "output/encoder.hpp"
 #include "output/tables.hpp"
+#include "stream/job.hpp"
 
 namespace traceevt {
 
@@ -18,11 +18,11 @@ public:
         std::uint64_t size = 0;
     };
 
-    DatWriter(const Plan& plan, const CutOptions& options, const RunOptions& run);
+    DatWriter(const Job& job, Compression compression, bool packs_hard, PendingFile file);
 
     [[nodiscard]] const Plan& plan() const { return *plan_; }
     [[nodiscard]] const Capture& capture() const { return *plan_->captures[0]; }
-    [[nodiscard]] Compression compression() const { return options_->compression; }
+    [[nodiscard]] Compression compression() const { return compression_; }
     [[nodiscard]] Compressor compressor() const;
     [[nodiscard]] Encoder encoder() const { return Encoder{capture().catalog.abi().order}; }
     /// Those that the plan keeps, after the top one, which every file has.
@@ -50,8 +50,9 @@ private:
     void end_chunks(std::uint64_t start, std::size_t count);
 
     const Plan* plan_;
-    const CutOptions* options_;
     const RunOptions* run_;
+    Compression compression_;
+    bool packs_hard_;
     PendingFile file_;
     /// A pipe cannot be patched, so its bytes wait here.
     std::optional<Descriptor> spool_;

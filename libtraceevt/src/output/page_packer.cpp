@@ -43,21 +43,21 @@ void PagePacker::close_page() {
     if (page_ == bytes_.size()) return;
     std::uint64_t commit = next_ - page_ - layout_.header_size();
     if (loss_) commit |= ring::kEventsLost;
-    if (loss_ && *loss_ != detail::Record::kUnknownCount) {
+    if (const std::optional<std::uint64_t> count = loss_ ? loss_->lost_count() : std::nullopt) {
         commit |= ring::kCountStored;
-        put_long(next_, *loss_);
+        put_long(next_, *count);
     }
     put_long(page_ + sizeof time_, commit);
     loss_.reset();
     page_ = next_ = end_ = bytes_.size();
 }
 
-void PagePacker::add(const detail::Record& record) {
-    if (record.has(detail::Record::Loss)) {
+void PagePacker::add(const Record& record) {
+    if (record.has(Record::Loss)) {
         // Only a page's header can tell of a loss. Its count follows the last record.
         open_page(record.time);
-        loss_ = record.note;
-        if (record.note != detail::Record::kUnknownCount) end_ -= layout_.long_size;
+        loss_ = record;
+        if (record.lost_count()) end_ -= layout_.long_size;
         return;
     }
     const std::uint32_t size = record.size;

@@ -1,9 +1,8 @@
 // From records back to sub-buffers.
 #pragma once
 
-#include <traceevt/event.hpp>
-
 #include "base/bytes.hpp"
+#include "stream/record.hpp"
 
 namespace traceevt {
 
@@ -15,7 +14,7 @@ public:
     PagePacker(const kbuf::Layout& layout, bool long_headers) : layout_(layout), long_headers_(long_headers) {}
 
     /// An event, or a loss.
-    void add(const detail::Record& record);
+    void add(const Record& record);
     /// Ends the page that is being filled, if there is one.
     void close_page();
 
@@ -39,7 +38,7 @@ private:
     std::size_t end_ = 0;
     std::uint64_t time_ = 0;
     /// The count of the loss that comes before the open page.
-    std::optional<std::uint64_t> loss_;
+    std::optional<Record> loss_;
 };
 
 }  // namespace traceevt

@@ -2,15 +2,11 @@
 // here as a print format, so that one compiler and one interpreter serve them all.
 #pragma once
 
+#include <traceevt/report.hpp>
+
 #include "print/program.hpp"
 
 namespace traceevt {
-
-/// trace-cmd's `-O` options, as far as they bear on an event's own text.
-struct PluginOptions {
-    bool parent = false;
-    bool offset = false;
-};
 
 /// The program for an event's text. If its print format is of no use, the program shows the fields.
 Program compile_event(Environment& environment, const EventType& type, Style style, const PluginOptions& options = {});

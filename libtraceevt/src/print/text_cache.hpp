@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include "base/cache.hpp"
 
 #include "base/text_buffer.hpp"
 
@@ -17,8 +17,8 @@ public:
 
     /// Copies the text for `key`, or gives null if it is not here.
     [[gnu::always_inline]] char* copy(std::uint32_t owner, std::uint64_t key, char* at) {
-        const Slot& slot = slot_for(owner, key);
-        return slot.owner == 0 ? nullptr : write_padded(at, texts_.view().data() + slot.start, slot.size);
+        const Place* place = places_.find(key, owner);
+        return place == nullptr ? nullptr : write_padded(at, texts_.view().data() + place->start, place->size);
     }
 
     /// Appends the text for `key`. `make(out)` writes it if it is not here.
@@ -33,26 +33,14 @@ public:
     }
 
 private:
-    struct Slot {
-        std::uint64_t key = 0;
-        std::uint32_t owner = 0;
+    struct Place {
         std::uint32_t start : 22 = 0;
         std::uint32_t size : 10 = 0;
     };
 
-    [[gnu::always_inline]] Slot& slot_for(std::uint32_t owner, std::uint64_t key) {
-        std::size_t index = (key + (std::uint64_t{owner} << 24)) * 0x9e3779b97f4a7c15 >> shift_;
-        while (slots_[index].owner != 0 && (slots_[index].key != key || slots_[index].owner != owner)) {
-            index = (index + 1) & (slots_.size() - 1);
-        }
-        return slots_[index];
-    }
-    void clear();
     void remember(std::uint32_t owner, std::uint64_t key, std::string_view text);
 
-    unsigned shift_ = 64 - 8;
-    std::vector<Slot> slots_{std::size_t{1} << (64 - shift_)};
-    std::size_t used_ = 0;
+    Cache<Place> places_;
     TextBuffer texts_;
     std::uint32_t owners_ = 0;
 };

@@ -2,17 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 namespace traceevt {
 
 using Role = ReportSetup::File::Role;
 
+static std::optional<std::int64_t> gap_since(std::optional<std::uint64_t> before, std::uint64_t time) {
+    return before ? std::optional{static_cast<std::int64_t>(time - *before)} : std::nullopt;
+}
+
 Annotator::Annotator(ReportSetup& setup)
     : setup_(&setup),
       folder_(setup),
-      rounds_differences_(setup.options->may_round_differences && !setup.options->nanoseconds &&
-                          setup.plan->captures[0]->lists_clocks &&
+      rounds_differences_(setup.plan->captures.back()->corrections.ticks_per_second == 0 &&
+                          !setup.options->nanoseconds && setup.plan->captures[0]->lists_clocks &&
                           setup.plan->captures[0]->unit() == TimeUnit::Nanoseconds) {
     if (setup.options->wakeups) wakeups_.emplace(*setup.plan);
     for (const Lane& lane : setup.plan->lanes) {
@@ -28,8 +30,7 @@ void Annotator::annotate(RecordBatch& batch, const Merger& merger) {
         LaneState& lane = lanes_[record.lane];
         const Role role = lane.file->role_of(record.type);
         if (role == Role::Function) {
-            record.note = lane.calls.level_of(static_cast<std::uint32_t>(record.note),
-                                              static_cast<std::uint32_t>(record.note >> 32));
+            record.annotate(lane.calls.level_of(record.annotation<CallNames>()));
         } else if (role == Role::Graph) {
             has_graph = true;
         }
@@ -39,12 +40,13 @@ void Annotator::annotate(RecordBatch& batch, const Merger& merger) {
     if (unseen_lanes_ != 0) mark_first_records(batch);
     if (setup_->has_notes() || setup_->options->on_time_fault) note_times(batch);
     if (!setup_->has_kernel_graph) return;
-    batch.notes.resize(batch.records.size() * ReportSetup::NoteCount);
+    std::vector<LineNotes>& notes = notes_of(batch);
+    notes.resize(batch.records.size());
     for (std::size_t i = 0; i < batch.records.size(); ++i) {
         // A return that was folded is part of its call's line. Other hidden records still open and close calls.
         const Record& record = batch.records[i];
         if (record.has(Record::Loss) || (record.has(Record::Hidden) && record.has(Record::Folded))) continue;
-        batch.notes[i * ReportSetup::NoteCount + ReportSetup::Graph] = std::bit_cast<std::uint64_t>(graph_note(record));
+        notes[i].graph = graph_note(record);
     }
 }
 
@@ -58,17 +60,16 @@ void Annotator::mark_first_records(RecordBatch& batch) {
 
 void Annotator::note_times(RecordBatch& batch) {
     const ReportOptions& options = *setup_->options;
-    batch.notes.resize(batch.records.size() * ReportSetup::NoteCount);
-    std::uint64_t* notes = batch.notes.data();
-    for (const Record& record : batch.records) {
-        std::uint64_t* own = std::exchange(notes, notes + ReportSetup::NoteCount);
-        if (wakeups_) own[ReportSetup::Wakeup] = wakeups_->see(record).value_or(ReportSetup::kNoNote);
+    std::vector<LineNotes>& notes = notes_of(batch);
+    notes.resize(batch.records.size());
+    for (std::size_t i = 0; i < notes.size(); ++i) {
+        const Record& record = batch.records[i];
+        if (wakeups_) notes[i].wakeup = wakeups_->see(record);
         if (record.has(Record::Hidden | Record::Loss)) continue;
         const std::uint64_t shown = rounds_differences_ ? (record.time + kMicrosecond / 2) / kMicrosecond : record.time;
-        own[ReportSetup::Difference] = last_time_ ? shown - *last_time_ : ReportSetup::kNoNote;
-        last_time_ = shown;
+        notes[i].difference = gap_since(std::exchange(last_time_, shown), shown);
         const std::optional<std::uint64_t> before = std::exchange(lanes_[record.lane].last_time, record.time);
-        own[ReportSetup::Delta] = before ? record.time - *before : ReportSetup::kNoNote;
+        notes[i].delta = gap_since(before, record.time);
         if (before > record.time && options.on_time_fault) {
             const Lane& lane = setup_->plan->lanes[record.lane];
             options.on_time_fault(fmt::format("{}: CPU {}: time runs backwards, from {} to {}", lane.capture->name,

@@ -2,19 +2,10 @@
 
 #include "report/call_depth.hpp"
 #include "report/graph_folder.hpp"
+#include "report/line_notes.hpp"
 #include "report/wakeup_timer.hpp"
 
 namespace traceevt {
-
-/// What the kernel's function graph layout needs to know of the lines before, as it is kept in `RecordBatch::notes`.
-struct GraphNote {
-    /// The task that had the CPU's line before, if that is another.
-    std::int32_t previous_pid = 0;
-    std::uint16_t comment_depth = 0;
-    bool task_changed = false;
-    /// An exit whose entry was not the last line at its depth.
-    bool unmatched = false;
-};
 
 /// A report's serial step: it settles all that a line takes from other records.
 class Annotator {

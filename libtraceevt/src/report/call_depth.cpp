@@ -7,26 +7,25 @@ std::uint32_t NameNumbers::number_of(std::string_view name) {
     return numbers_.try_emplace(name, numbers_.size() + 1).first->second;
 }
 
-std::uint32_t AddressNumbers::look_up(Slot* pair, std::uint64_t address) {
+std::uint32_t AddressNumbers::look_up(std::uint64_t address) {
     const std::optional<Symbol> symbol = environment_->symbol(address);
-    pair[1] = pair[0];
-    pair[0] = {address, symbol ? names_->number_of(symbol->name) : NameNumbers::kNone};
-    return pair[0].number;
+    return numbers_.add(symbol ? names_->number_of(symbol->name) : NameNumbers::kNone, address);
 }
 
-std::size_t CallDepth::level_of(std::uint32_t function, std::uint32_t parent) {
+CallLevel CallDepth::level_of(CallNames call) {
+    const auto [function, parent] = call;
     constexpr std::size_t kDeepest = 1024;
-    if (parent == NameNumbers::kNone) return 0;
+    if (parent == NameNumbers::kNone) return {};
     std::size_t level = names_.find(static_cast<wchar_t>(parent));
     if (level >= kDeepest) {
         level = 0;
         names_.resize(std::max<std::size_t>(names_.size(), 1));
         names_[0] = static_cast<wchar_t>(parent);
     }
-    if (function == NameNumbers::kNone) return level;
+    if (function == NameNumbers::kNone) return {level};
     if (level + 1 == names_.size()) names_.push_back(0);
     names_[level + 1] = static_cast<wchar_t>(function);
-    return level;
+    return {level};
 }
 
 }  // namespace traceevt

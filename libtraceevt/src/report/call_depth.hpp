@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/cache.hpp"
 #include "print/environment.hpp"
 
 namespace traceevt {
@@ -28,34 +29,33 @@ public:
     AddressNumbers(const Environment& environment, NameNumbers& names) : environment_(&environment), names_(&names) {}
 
     [[gnu::always_inline]] std::uint32_t number_of(std::uint64_t address) {
-        if (slots_.empty()) [[unlikely]] {
-            slots_.resize(1U << kBits);
-        }
-        Slot* pair = &slots_[address * 0x9e3779b97f4a7c15 >> (64 - kBits) & ~std::uint64_t{1}];
-        if (pair[0].address == address) [[likely]] {
-            return pair[0].number;
-        }
-        return pair[1].address == address ? pair[1].number : look_up(pair, address);
+        const std::uint32_t* number = numbers_.find(address);
+        return number != nullptr ? *number : look_up(address);
     }
 
 private:
-    static constexpr unsigned kBits = 15;
-    struct Slot {
-        std::uint64_t address = 0;
-        std::uint32_t number = NameNumbers::kNone;
-    };
-
-    std::uint32_t look_up(Slot* pair, std::uint64_t address);
+    std::uint32_t look_up(std::uint64_t address);
 
     const Environment* environment_;
     NameNumbers* names_;
-    std::vector<Slot> slots_;
+    Cache<std::uint32_t, 17> numbers_;
+};
+
+/// A function record's annotation until the serial step: the numbers of two names.
+struct CallNames {
+    std::uint32_t function = NameNumbers::kNone;
+    std::uint32_t parent = NameNumbers::kNone;
+};
+
+/// Its annotation after that.
+struct CallLevel {
+    std::size_t level = 0;
 };
 
 /// One CPU's list, for the serial step.
 class CallDepth {
 public:
-    std::size_t level_of(std::uint32_t function, std::uint32_t parent);
+    CallLevel level_of(CallNames call);
 
 private:
     /// The C library searches these with vector instructions.

@@ -1,6 +1,6 @@
 #include "report/graph_folder.hpp"
 
-#include <bit>
+#include "report/line_notes.hpp"
 
 #include "schema/common_fields.hpp"
 
@@ -14,8 +14,7 @@ GraphFolder::GraphFolder(const ReportSetup& setup) : passed_over_(setup.options-
         const bool by_cpu = setup.options->kernel_layout;
         sequence_of_.push_back(by_cpu ? i : lanes[i].group);
         graph_of_.push_back(&setup.files[lanes[i].file].graph);
-        const bool starts_run = !lanes[i].has_samples() || i == 0 || lanes[i - 1].file != lanes[i].file;
-        if (starts_run) runs_of_[sequence_of_.back()].push_back(runs++);
+        if (setup.plan->starts_feed(i)) runs_of_[sequence_of_.back()].push_back(runs++);
     }
     sequences_.resize(runs_of_.size());
 }
@@ -24,16 +23,17 @@ void GraphFolder::prepare(Record& record, const GraphFields& graph, ByteOrder or
     const GraphFields::Kind* entry = graph.entry(record);
     const GraphFields::Kind* kind = entry != nullptr ? entry : graph.exit(record);
     if (kind == nullptr) return;
-    // With this the serial step need not touch the payload, which lies in another core's cache. A kernel's code
-    // spans less than 2^40 bytes, and a pid has 22 bits.
-    record.note = graph.read(kind->function, record.data) << 24 |
-                  (static_cast<std::uint32_t>(common::pid(record.data, order)) & 0x3fffffU) << 2 |
-                  (entry != nullptr ? 2U : 3U);
+    record.annotate(GraphCall{.function = graph.read(kind->function, record.data) & 0xff'ffff'ffffU,
+                              .pid = static_cast<std::uint32_t>(common::pid(record.data, order)) & 0x3fffffU,
+                              .is_entry = entry != nullptr,
+                              .is_exit = entry == nullptr});
     record.set(Record::Pending);
 }
 
 bool GraphFolder::is_exit_of(const Record& entry, const Record& next) const {
-    return next.note == entry.note + 1 && next.lane == entry.lane &&
+    const auto call = entry.annotation<GraphCall>();
+    const auto end = next.annotation<GraphCall>();
+    return end.is_exit && end.function == call.function && end.pid == call.pid && next.lane == entry.lane &&
            next.type == graph_of_[next.lane]->exit_kind().type;
 }
 
@@ -50,7 +50,7 @@ const Record* GraphFolder::next_in(std::size_t sequence, const Merger& merger) c
 void GraphFolder::fold(RecordBatch& batch, const Merger& merger) {
     const auto join = [](Record& entry, const Record& exit) {
         entry.set(Record::Folded);
-        entry.note = std::bit_cast<std::uintptr_t>(exit.data);
+        entry.annotate(FoldedExit{exit.data});
     };
     open_.clear();
     for (Record& record : batch.records) {
@@ -67,7 +67,7 @@ void GraphFolder::fold(RecordBatch& batch, const Merger& merger) {
             join(*entry, record);
             record.set(Record::Hidden);
             record.set(Record::Folded);
-        } else if ((record.note & 3U) == 2 && !record.has(Record::Hidden | Record::Loss) &&
+        } else if (record.annotation<GraphCall>().is_entry && !record.has(Record::Hidden | Record::Loss) &&
                    graph_of_[record.lane]->is_graph(record.type)) {
             sequence.entry = &record;
             if (open_.empty() || open_.back() != index) open_.push_back(index);

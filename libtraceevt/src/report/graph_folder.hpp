@@ -4,15 +4,24 @@
 
 namespace traceevt {
 
+/// A graph record's annotation until it is folded. With it the serial step need not touch the payload, which lies in
+/// another core's cache. A kernel's code spans less than 2^40 bytes, and a pid has 22 bits.
+struct GraphCall {
+    std::uint64_t function : 40 = 0;
+    std::uint64_t pid : 22 = 0;
+    std::uint64_t is_entry : 1 = 0;
+    std::uint64_t is_exit : 1 = 0;
+};
+
 /// Joins a call and its return into one line, when the return is the next record: in its instance for trace-cmd, on
-/// its CPU for the kernel. The entry becomes Folded, with the exit's payload in its note; the exit becomes Folded
+/// its CPU for the kernel. The entry becomes Folded, and gets a FoldedExit; the exit becomes Folded
 /// and Hidden. Records that filters drop still stand between the two. In trace-cmd's layout, those of tasks and CPUs
 /// that are not selected do not, just as in a file that was cut down to the others.
 class GraphFolder {
 public:
     explicit GraphFolder(const ReportSetup& setup);
 
-    /// In any thread. Marks graph records as Pending, and notes in each what must be equal in a pair.
+    /// In any thread. Marks graph records as Pending, and gives each a GraphCall.
     static void prepare(Record& record, const GraphFields& graph, ByteOrder order);
     /// In the serial step, for each batch that has graph records or follows one.
     void fold(RecordBatch& batch, const Merger& merger);

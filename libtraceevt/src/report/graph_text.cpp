@@ -1,8 +1,7 @@
 #include "report/graph_text.hpp"
 
-#include <bit>
-
 #include "catalog/parts.hpp"
+#include "report/line_notes.hpp"
 
 namespace traceevt {
 namespace {
@@ -105,9 +104,7 @@ void GraphText::write_kernel_comment(TextBuffer& out, std::optional<std::uint64_
 }
 
 void GraphText::write_entry(TextBuffer& out, const Record& record, const GraphFields::Kind& kind) {
-    const auto* exit = record.has(Record::Folded)
-                           ? std::bit_cast<const std::byte*>(static_cast<std::uintptr_t>(record.note))
-                           : nullptr;
+    const auto* exit = record.has(Record::Folded) ? record.annotation<FoldedExit>().payload : nullptr;
     const std::size_t depth = graph_->depth(kind, record.data);
     const auto caller = kind.extra ? std::optional{graph_->read(*kind.extra, record.data)} : std::nullopt;
     exit != nullptr ? write_duration(out, graph_->duration(exit), depth) : write_blank(out, depth);

@@ -20,7 +20,7 @@ void LineWriter::write_task_change(TextBuffer& out, const Line& line, std::int32
     constexpr std::string_view kRule = " ------------------------------------------\n";
     out.append(kRule);
     out.append(line.text.cpu);
-    char* at = line.text.tasks->write(out.room(3 * TaskColumn::kRoom), previous_pid, line.number());
+    char* at = line.text.tasks->of(previous_pid, line.number()).write(out.room(3 * TaskColumn::kRoom));
     out.commit(write_text(write_task(write_text(at, " => "), line), "\n"));
     out.append(kRule);
     out.push('\n');
@@ -41,7 +41,7 @@ void LineWriter::write_kernel_graph(TextBuffer& out, const Line& line) {
     const Record& record = line.record;
     EventTexts& events = *line.text.events;
     const EventTexts::Entry& entry = events.entry(record.type);
-    const auto note = std::bit_cast<GraphNote>(line.note(ReportSetup::Graph));
+    const GraphNote note = line.notes().graph;
     if (note.task_changed) write_task_change(out, line, note.previous_pid);
 
     const bool is_graph = entry.role == ReportSetup::File::Role::Graph;

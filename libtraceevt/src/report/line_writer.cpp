@@ -41,7 +41,9 @@ void LineWriter::add_lane(std::uint16_t index) {
         .lane = &lane,
         .file = &file,
         .events = &events_.try_emplace(lane.boot, *setup_, lane, *names_).first->second,
-        .tasks = &tasks_.try_emplace({lane.file, shape}, setup_->names->book(lane.file), shape, options_->for_terminal)
+        .tasks = &tasks_
+                      .try_emplace({lane.file, shape}, setup_->names->book(lane.file),
+                                   TaskColumn{shape, options_->for_terminal})
                       .first->second,
         .prefix = PaddedText{group.prefix},
         .cpu = PaddedText{cpu},
@@ -65,27 +67,21 @@ void LineWriter::prepare(LoadedBlock& load) {
             GraphFolder::prepare(record, file.graph, text.order);
         } else if (record.size >= function_size) {
             AddressNumbers& addresses = text.events->addresses;
-            record.note = std::uint64_t{addresses.number_of(file.parent.read(record.data, text.order))} << 32 |
-                          addresses.number_of(file.function.read(record.data, text.order));
+            record.annotate(CallNames{addresses.number_of(file.function.read(record.data, text.order)),
+                                      addresses.number_of(file.parent.read(record.data, text.order))});
             record.set(Record::Pending);
         }
     }
 }
 
-char* LineWriter::write_task(char* at, const Line& line) {
-    const Lane& lane = *line.text.lane;
-    const SampleHeader* sample = lane.has_samples() ? &SampleHeader::of(line.record) : nullptr;
-    if (sample != nullptr && sample->task[0] != '\0') return line.text.tasks->write(at, *sample);
-    return line.text.tasks->write(at, pid_of(line.record, lane), line.number());
-}
-
 char* LineWriter::write_head(char* at, const Line& line) {
     const Record& record = line.record;
     const LaneText& text = line.text;
-    const bool is_sample = text.has_extras && text.lane->has_samples();
-    at = is_sample ? write_task(at, line) : text.tasks->write(at, common::pid(record.data, text.order), line.number());
+    const SamplePart* sample = text.has_extras ? sample_of(record, *text.lane) : nullptr;
+    at = sample != nullptr ? write_task(at, line)
+                           : text.tasks->of(common::pid(record.data, text.order), line.number()).write(at);
     at = text.cpu.write(at);
-    if (is_sample && !SampleHeader::of(record).is_tracepoint) {
+    if (sample != nullptr && !sample->is_tracepoint) {
         at = options_->raw_fields && !options_->kernel_layout ? write_text(at, "-?")
                                                               : std::fill_n(at, text.file->flags.count(), '?');
     } else if (options_->raw_fields && !options_->kernel_layout) {
@@ -103,21 +99,20 @@ char* LineWriter::write_head(char* at, const Line& line) {
 
 void LineWriter::write_gaps(TextBuffer& out, const Line& line) const {
     const bool space_first = !options_->kernel_layout;
-    const auto column = [&](ReportSetup::Note which, std::size_t width, const auto& write) {
+    const auto column = [&](std::optional<std::int64_t> gap, std::size_t width, const auto& write) {
         char* at = out.room(3 * kCopyStep);
         if (space_first) *at++ = ' ';
         char* end = at + width;
-        if (line.note(which) != ReportSetup::kNoNote)
-            at = write_text(write(at, static_cast<std::int64_t>(line.note(which))), ")");
+        if (gap) at = write_text(write(at, *gap), ")");
         write_spaces(at, kCopyStep);
         out.commit(std::max(at, end) + (space_first ? 0 : 1));
     };
     if (options_->time_differences) {
-        column(ReportSetup::Difference, 8,
+        column(line.notes().difference, 8,
                [](char* at, std::int64_t gap) { return write_signed(write_text(at, "(+"), gap); });
     }
     if (!options_->deltas) return;
-    column(ReportSetup::Delta, 16, [&](char* at, std::int64_t gap) {
+    column(line.notes().delta, 16, [&](char* at, std::int64_t gap) {
         return write_duration(write_text(at, "(+") - (gap < 0 ? 1 : 0), gap, line.text.lane->unit());
     });
 }
@@ -130,7 +125,8 @@ void LineWriter::write_body(TextBuffer& out, const Line& line, const EventTexts:
         if (const GraphFields::Kind* kind = graph.entry(record)) return events.graph.write_entry(out, record, *kind);
         if (graph.exit(record) != nullptr) return events.graph.write_exit(out, record, false);
     } else if (entry.role == Role::Function) {
-        out.commit(write_spaces(out.room(3 * record.note), 3 * record.note));
+        const std::size_t indent = 3 * record.annotation<CallLevel>().level;
+        out.commit(write_spaces(out.room(indent), indent));
     }
     events.write_body(out, entry, record);
 }
@@ -151,26 +147,26 @@ void LineWriter::write_event(TextBuffer& out, const Line& line, bool with_prefix
 }
 
 void LineWriter::write_loss(TextBuffer& out, const Line& line) const {
-    const std::string count = line.record.note == Record::kUnknownCount ? "" : fmt::format("{} ", line.record.note);
+    const std::optional<std::uint64_t> lost = line.record.lost_count();
+    const std::string count = lost ? fmt::format("{} ", *lost) : "";
     const std::string words = options_->kernel_layout ? "LOST " + count + "EVENTS" : count + "EVENTS DROPPED";
     out.append(fmt::format("{}CPU:{} [{}]\n", line.text.prefix.view(), cpu_text(line.text.lane->cpu), words));
 }
 
 void LineWriter::write_extras(TextBuffer& out, const Line& line) {
     const Lane& lane = *line.text.lane;
-    if (options_->wakeups && line.note(ReportSetup::Wakeup) != ReportSetup::kNoNote) {
+    if (const std::optional<std::uint64_t> wait = options_->wakeups ? line.notes().wakeup : std::nullopt) {
         out.append(" Latency: ");
-        out.decimal(line.note(ReportSetup::Wakeup) / kMicrosecond);
+        out.decimal(*wait / kMicrosecond);
         out.push('.');
-        out.decimal(line.note(ReportSetup::Wakeup) % kMicrosecond, 3);
+        out.decimal(*wait % kMicrosecond, 3);
         out.append(" usecs");
     }
-    if (!lane.has_samples()) {
-        if (options_->debug) pages_.write_details(out, line.record, lane, *line.batch.origins[line.index()]);
-        return;
-    }
-    for (const std::uint64_t address : SampleHeader::of(line.record).call_chain()) {
-        write_frame(out, address, line.text.events->environment);
+    if (options_->debug && lane.has_subbuffers())
+        pages_.write_details(out, line.record, lane, *line.batch.origins[line.index()]);
+    if (const SamplePart* sample = sample_of(line.record, lane)) {
+        for (const std::uint64_t address : sample->call_chain())
+            write_frame(out, address, line.text.events->environment);
     }
 }
 
@@ -183,7 +179,7 @@ void LineWriter::write_unusual(TextBuffer& out, const Line& line) {
     if (record.has(Record::Loss)) return write_loss(out, line);
     // trace-cmd writes the prefix once for each record, so a line before the event's own takes it.
     bool with_prefix = options_->kernel_layout || !record.has(Record::AfterLoss);
-    if (record.has(Record::FirstInPage) && (options_->boundaries || options_->debug) && !lane.has_samples()) {
+    if (record.has(Record::FirstInPage) && (options_->boundaries || options_->debug) && lane.has_subbuffers()) {
         if (with_prefix) out.append(line.text.prefix);
         with_prefix = options_->kernel_layout;
         PageNotes::write_start(out, record, lane, *line.batch.origins[line.index()], options_->debug);

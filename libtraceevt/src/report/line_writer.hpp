@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/event_texts.hpp"
+#include "report/line_notes.hpp"
 #include "report/page_notes.hpp"
 #include "report/task_column.hpp"
 #include "report/time_column.hpp"
@@ -21,7 +22,7 @@ private:
         const Lane* lane = nullptr;
         const ReportSetup::File* file = nullptr;
         EventTexts* events = nullptr;
-        TaskColumn* tasks = nullptr;
+        TaskTexts* tasks = nullptr;
         PaddedText prefix;
         PaddedText cpu;
         ByteOrder order = ByteOrder::Little;
@@ -39,9 +40,7 @@ private:
 
         [[nodiscard]] std::size_t index() const { return static_cast<std::size_t>(&record - batch.records.data()); }
         [[nodiscard]] std::uint64_t number() const { return batch.first + index(); }
-        [[nodiscard]] std::uint64_t note(ReportSetup::Note which) const {
-            return batch.notes[index() * ReportSetup::NoteCount + which];
-        }
+        [[nodiscard]] const LineNotes& notes() const { return notes_of(batch)[index()]; }
     };
 
     const LaneText& text_of(std::uint16_t lane) {
@@ -55,7 +54,9 @@ private:
     [[gnu::always_inline]] inline void write_event(TextBuffer& out, const Line& line, bool with_prefix);
     [[gnu::always_inline]] inline char* write_head(char* at, const Line& line);
     [[gnu::always_inline]] inline void write_body(TextBuffer& out, const Line& line, const EventTexts::Entry& entry);
-    char* write_task(char* at, const Line& line);
+    static char* write_task(char* at, const Line& line) {
+        return line.text.tasks->of(line.record, *line.text.lane, line.number()).write(at);
+    }
     void write_gaps(TextBuffer& out, const Line& line) const;
     void write_unusual(TextBuffer& out, const Line& line);
     void write_loss(TextBuffer& out, const Line& line) const;
@@ -73,7 +74,7 @@ private:
     std::vector<LaneText> lanes_;
     /// By `Lane::boot`.
     std::map<std::uint32_t, EventTexts> events_;
-    std::map<std::pair<std::uint32_t, TaskColumn::Shape>, TaskColumn> tasks_;
+    std::map<std::pair<std::uint32_t, TaskColumn::Shape>, TaskTexts> tasks_;
     std::map<std::uint32_t, std::pair<std::uint64_t, std::uint64_t>> interrupt_code_;
     TimeColumn times_;
     PageNotes pages_;

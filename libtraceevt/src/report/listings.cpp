@@ -1,10 +1,14 @@
+// What `trace-cmd report` prints in place of records.
 #include "report/listings.hpp"
 
 #include <fmt/core.h>
 
+#include <traceevt/report.hpp>
+
 #include "catalog/parts.hpp"
 #include "filter/event_names.hpp"
 #include "report/time_column.hpp"
+#include "stream/job.hpp"
 #include "stream/survey.hpp"
 
 namespace traceevt {
@@ -12,15 +16,6 @@ namespace {
 
 std::string recorded(const std::string& text, std::string_view what) {
     return text.empty() ? fmt::format(" {} was not recorded in this file\n", what) : text + '\n';
-}
-
-}  // namespace
-
-std::string file_prefix(const Capture& capture, const std::vector<const Capture*>& all) {
-    const auto label = [](const Capture* file) { return std::filesystem::path{file->name}.filename().string(); };
-    std::size_t width = 0;
-    for (const Capture* file : all) width = std::max(width, label(file).size());
-    return all.size() > 1 ? fmt::format("{:>{}}: ", label(&capture), width) : "";
 }
 
 std::string list_byte_orders(const Capture& capture) {
@@ -75,7 +70,7 @@ std::string list_format_texts(const Capture& capture, const std::string& express
 
 std::string list_cpus(const Capture& capture, bool first_events, bool last_events, bool nanoseconds) {
     const Plan plan{capture, {.instance = ""}};
-    const std::vector<std::optional<TimeSpan>> spans = lane_spans(plan, !last_events && !capture.perf);
+    const std::vector<std::optional<TimeSpan>> spans = lane_spans(plan, !last_events && capture.has_subbuffers());
     const auto time = [&](std::uint64_t value) {
         std::array<char, 2 * TimeColumn::kRoom> text{};
         char* end = capture.unit() == TimeUnit::Ticks ? TimeColumn::write_ticks(text.data(), value)
@@ -114,12 +109,43 @@ std::string list_statistics(const Capture& capture) {
     return text;
 }
 
-std::string list_uname(const Capture& capture) {
-    return recorded(capture.catalog.parts().uname, "uname");
+std::optional<std::string> listing(const Capture& capture, const std::string& prefix, const ListOptions& options) {
+    if (options.byte_order) return list_byte_orders(capture);
+    if (options.symbols) return list_symbols(capture);
+    if (options.strings) return list_strings(capture);
+    if (options.event_names) return list_event_names(capture);
+    if (options.formats) return list_format_texts(capture, *options.formats);
+    if (options.cpus || options.first_events || options.last_events)
+        return list_cpus(capture, options.first_events, options.last_events, options.nanoseconds);
+    if (!options.statistics && !options.uname && !options.recorder_version) return std::nullopt;
+    std::string text = fmt::format("{}cpus={}\n", prefix, capture.cpu_count);
+    if (options.statistics) text += list_statistics(capture);
+    if (options.uname) text += recorded(capture.catalog.parts().uname, "uname");
+    if (options.uname || options.recorder_version) text += recorded(capture.recorder_version, "version");
+    return text;
 }
 
-std::string list_recorder_version(const Capture& capture) {
-    return recorded(capture.recorder_version, "version");
+}  // namespace
+
+std::string file_prefix(const Capture& capture, const std::vector<const Capture*>& all) {
+    const auto label = [](const Capture* file) { return std::filesystem::path{file->name}.filename().string(); };
+    std::size_t width = 0;
+    for (const Capture* file : all) width = std::max(width, label(file).size());
+    return all.size() > 1 ? fmt::format("{:>{}}: ", label(&capture), width) : "";
+}
+
+std::optional<std::string> list(const Trace& trace, const ListOptions& options) {
+    const bool reads_records = options.cpus || options.first_events || options.last_events;
+    const std::vector<const Capture*>& captures =
+        reads_records ? start_reading(trace, {.several_files = true, .live_pages = !options.last_events})
+                      : captures_of(trace);
+    std::string text;
+    for (const Capture* capture : captures) {
+        const std::optional<std::string> own = listing(*capture, file_prefix(*capture, captures), options);
+        if (!own) return std::nullopt;
+        text += *own;
+    }
+    return text;
 }
 
 }  // namespace traceevt

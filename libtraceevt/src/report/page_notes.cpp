@@ -4,7 +4,8 @@
 
 namespace traceevt {
 
-void PageNotes::write_start(TextBuffer& out, const Record& record, const Lane& lane, const LoadedBlock& origin, bool debug) {
+void PageNotes::write_start(TextBuffer& out, const Record& record, const Lane& lane, const LoadedBlock& origin,
+                            bool debug) {
     out.append(fmt::format("CPU:{} [SUBBUFFER START]", cpu_text(lane.cpu)));
     const Bytes page = page_of(origin, lane.instance->layout, record);
     const std::uint64_t offset = lane.data->file_offset(origin.address, origin.bytes.size() - page.size());

@@ -8,7 +8,8 @@ namespace traceevt {
 class PageNotes {
 public:
     /// `CPU:3 [SUBBUFFER START]`, with the base time and the place for `--debug`, as a line.
-    static void write_start(TextBuffer& out, const Record& record, const Lane& lane, const LoadedBlock& origin, bool debug);
+    static void write_start(TextBuffer& out, const Record& record, const Lane& lane, const LoadedBlock& origin,
+                            bool debug);
     /// ` [delta:offset:size]`, and a line for each record up to the next event.
     void write_details(TextBuffer& out, const Record& record, const Lane& lane, const LoadedBlock& origin);
 

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
+#include <traceevt/report.hpp>
+
 #include "base/strings.hpp"
-#include "report/report.hpp"
 
 namespace traceevt {
 

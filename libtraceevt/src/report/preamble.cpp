@@ -13,7 +13,8 @@ std::string trace_cmd_preamble(const ReportSetup& setup) {
         const std::string prefix = file_prefix(*capture, setup.plan->captures);
         if (setup.options->debug && capture->version != 0)
             text += fmt::format("{}version = {}\n", prefix, capture->version);
-        for (std::uint32_t cpu = 0; setup.options->debug && !capture->perf && cpu < capture->cpu_count; ++cpu) {
+        for (std::uint32_t cpu = 0; setup.options->debug && capture->has_subbuffers() && cpu < capture->cpu_count;
+             ++cpu) {
             const auto has_data = [&](const CpuData& data) { return data.cpu == cpu && data.size != 0; };
             if (std::ranges::none_of(capture->instances[0].cpus, has_data))
                 text += fmt::format("CPU {} is empty\n", cpu);

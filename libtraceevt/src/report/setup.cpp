@@ -18,7 +18,7 @@ std::string label_of(const Plan& plan, const Plan::Group& group) {
 /// The file does not name the tracer, but its records do. A few blocks of a few CPUs are enough.
 std::string tracer_of(const Capture& capture, const Instance& instance) {
     constexpr std::size_t kLanes = 16;
-    if (capture.perf || capture.is_live()) return "nop";
+    if (!capture.has_subbuffers() || capture.is_live()) return "nop";
     const Plan plan{capture, {.instance = instance.name}};
     Loader loader{plan};
     std::set<std::uint16_t> seen;
@@ -85,7 +85,7 @@ Style ReportSetup::File::style_of(std::uint16_t type) const {
 }
 
 /// Scripts pass the same list for every trace, so this is no error.
-void ReportSetup::note_missing_events() const {
+void ReportSetup::note_missing_events(const Job& job) const {
     for (const auto* expressions : {&options->raw_events, &options->events_without_plugins}) {
         for (const std::string& expression : *expressions) {
             const auto matches = type_searcher(expression);
@@ -93,8 +93,7 @@ void ReportSetup::note_missing_events() const {
                 return std::ranges::any_of(file.capture->catalog.event_types(),
                                            [&](const EventType* type) { return matches(*type); });
             };
-            if (std::ranges::none_of(files, has_it))
-                options->on_notice(no_such_event(files[0].capture->catalog, expression));
+            if (std::ranges::none_of(files, has_it)) job.notice(no_such_event(files[0].capture->catalog, expression));
         }
     }
 }
@@ -119,9 +118,10 @@ Needs ReportSetup::needs_of(const Plan& selected) const {
     return {.of_type = of_type, .task_names = true, .all_cpus = options->wakeups, .gaps = options->wakeups};
 }
 
-ReportSetup::ReportSetup(const Plan& selected, const ReportOptions& asked) : options(&asked) {
+ReportSetup::ReportSetup(const Job& job, const ReportOptions& asked) : options(&asked) {
+    const Plan& selected = job.plan();
     for (const Capture* capture : selected.captures) files.emplace_back(*capture, asked);
-    note_missing_events();
+    note_missing_events(job);
     plan = std::make_unique<const Plan>(selected.with(needs_of(selected)));
     // It is trace-cmd's plugin that learns names, and the kernel does not.
     names.emplace(*plan, [this](std::size_t file, const EventType& type) {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <deque>
+#include <traceevt/report.hpp>
 
+#include "print/stand_ins.hpp"
 #include "report/flags.hpp"
-#include "report/report.hpp"
 #include "stream/graph_fields.hpp"
+#include "stream/job.hpp"
 #include "stream/task_naming.hpp"
 
 namespace traceevt {
@@ -40,11 +42,9 @@ struct ReportSetup {
         bool was_overrun = false;
     };
 
-    ReportSetup(const Plan& selected, const ReportOptions& asked);
+    ReportSetup(const Job& job, const ReportOptions& asked);
 
-    /// The numbers that `RecordBatch::notes` has for each record, if the options need any.
-    enum Note : std::uint8_t { Difference, Delta, Wakeup, Graph, NoteCount };
-    static constexpr std::uint64_t kNoNote = 1ULL << 63;
+    /// Whether lines show gaps or waits, which are in their LineNotes.
     [[nodiscard]] bool has_notes() const { return options->time_differences || options->deltas || options->wakeups; }
 
     /// The selection, with what the lines need of the records that it drops.
@@ -56,7 +56,7 @@ struct ReportSetup {
     std::optional<TaskNaming> names;
 
 private:
-    void note_missing_events() const;
+    void note_missing_events(const Job& job) const;
     [[nodiscard]] Needs needs_of(const Plan& selected) const;
 };
 

@@ -1,6 +1,8 @@
-#include "report/subbuffer_dump.hpp"
-
 #include <fmt/core.h>
+
+#include <traceevt/report.hpp>
+
+#include "stream/job.hpp"
 
 #include "base/escape.hpp"
 #include "report/time_column.hpp"
@@ -175,14 +177,19 @@ private:
 
 }  // namespace
 
-void dump_subbuffers(const Plan& plan, bool as_json, const Sink& sink, const RunOptions& run) {
-    Loader loader{plan};
+void dump_subbuffers(const Trace& trace, const Selection& selection, DumpFormat format, const Sink& sink) {
+    Job job{trace, selection, {.live_pages = true}};
+    const Capture& capture = job.capture();
+    if (!capture.has_subbuffers())
+        throw Error(capture.name, std::nullopt,
+                    fmt::format("a {} file has no ring-buffer sub-buffers", capture.format_name()),
+                    Error::Kind::Request);
+    Loader loader{job.plan()};
     TextBuffer out;
-    for (const Lane& lane : plan.lanes) {
-        if (lane.has_samples())
-            throw Error(lane.capture->name, std::nullopt, "a perf.data file has no ring-buffer sub-buffers");
-        Dump{plan, lane, as_json, out, loader.selectors[lane.file]}.run(sink, run, loader.unpacker);
-    }
+    for (const Lane& lane : job.plan().lanes)
+        Dump{job.plan(), lane, format == DumpFormat::JsonLines, out, loader.selectors[0]}.run(sink, job.run(),
+                                                                                              loader.unpacker);
+    job.finish();
 }
 
 }  // namespace traceevt

@@ -4,10 +4,10 @@ namespace traceevt {
 
 BlindSpots::BlindSpots(const Plan& plan, const std::set<const Instance*>& instances) {
     for (const Lane& lane : plan.lanes)
-        lanes_.push_back({.counts = !lane.has_samples() && instances.contains(lane.instance)});
+        lanes_.push_back({.counts = lane.has_subbuffers() && instances.contains(lane.instance)});
     for (const Plan::Group& group : plan.groups) {
         if (!instances.contains(group.instance) || group.capture->is_live()) continue;
-        if (group.capture->perf) {
+        if (!group.capture->has_subbuffers()) {
             find_gaps_between_samples(*group.capture);
         } else {
             find_late_cpus(*group.capture, *group.instance);

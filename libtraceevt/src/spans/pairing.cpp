@@ -64,10 +64,11 @@ PairEnd::PairEnd(const Plan& selection, const std::string& text, const std::vect
     const FilterText parts = end_text(selection, text);
     type_ = &one_type_named(capture.catalog, parts.events[0]);
     if (!parts.condition.empty()) {
-        condition_ = std::make_unique<Plan>(
-            capture,
-            Request{
-                .filter = {.keep = {text}}, .from = selection.from, .to = selection.to, .threads = selection.threads});
+        condition_ = std::make_unique<Plan>(capture, Selection{.filters = {text},
+                                                               .from = selection.from,
+                                                               .to = selection.to,
+                                                               .threads = selection.threads,
+                                                               .stop = selection.stop});
         selector_.emplace(*condition_, 0);
     }
     for (const std::string& name : keys) {

@@ -15,7 +15,7 @@ struct FilterMatch {
 
 inline Candidate candidate_of(const Record& record, const Lane& lane) {
     return {record.payload(), lane.cpu, pid_of(record, lane),
-            lane.has_samples() ? SampleHeader::of(record).task_name() : std::string_view{}};
+            lane.has_samples() ? sample_of(record, lane)->task_name() : std::string_view{}};
 }
 
 /// Applies a selection to spans, which are made from all events: tasks pick the one that a span is about, CPUs where it

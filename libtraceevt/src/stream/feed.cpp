@@ -16,14 +16,14 @@ void Feed::for_each(Loader& loader, const std::function<bool(const LoadedBlock&,
     }
 }
 
+std::unique_ptr<Feed> make_feed(const Plan& plan, std::size_t lane, FeedOptions options) {
+    return plan.lanes[lane].has_subbuffers() ? make_page_feed(plan, lane, options) : make_sample_feed(plan, lane);
+}
+
 std::vector<std::unique_ptr<Feed>> make_feeds(const Plan& plan, FeedOptions options) {
     std::vector<std::unique_ptr<Feed>> feeds;
     for (std::size_t i = 0; i < plan.lanes.size(); ++i) {
-        if (!plan.lanes[i].has_samples()) {
-            feeds.push_back(make_page_feed(plan, i, options));
-        } else if (i == 0 || plan.lanes[i - 1].file != plan.lanes[i].file) {
-            feeds.push_back(make_sample_feed(plan, i));
-        }
+        if (plan.starts_feed(i)) feeds.push_back(make_feed(plan, i, options));
     }
     return feeds;
 }

@@ -22,10 +22,9 @@ struct LoadedBlock : Block {
 
 /// The end of a gap that is not to be shown: one outside the selection, or damage.
 inline Record hidden_loss(std::uint64_t time, std::uint16_t lane) {
-    return {.time = time,
-            .marks = Record::Loss | Record::Hidden | Record::Foreign,
-            .lane = lane,
-            .note = Record::kUnknownCount};
+    Record record = Record::loss(time, lane, std::nullopt);
+    record.hide_as_foreign();
+    return record;
 }
 
 /// Whether a record goes on, and if so marks it by the selection's verdict.
@@ -76,6 +75,8 @@ public:
 
 /// In the order of the Plan's lanes, and valid as long as it is.
 std::vector<std::unique_ptr<Feed>> make_feeds(const Plan& plan, FeedOptions options = {});
+/// The one that starts with this lane.
+std::unique_ptr<Feed> make_feed(const Plan& plan, std::size_t lane, FeedOptions options = {});
 std::unique_ptr<Feed> make_page_feed(const Plan& plan, std::size_t lane, FeedOptions options = {});
 std::unique_ptr<Feed> make_sample_feed(const Plan& plan, std::size_t first_lane);
 

@@ -12,7 +12,7 @@ struct FoundNames {
 };
 
 Plan plan_for_names(const Plan& plan, std::size_t file, const NamingFields& fields) {
-    return Plan{*plan.captures[file], {.filter = {.types = fields.types()}, .from = plan.from, .to = plan.to}};
+    return Plan{*plan.captures[file], {.types = fields.types(), .from = plan.from, .to = plan.to, .stop = plan.stop}};
 }
 
 FoundNames search_names(const Plan& search, const NamingFields& fields, const ChosenTasks* chosen, unsigned threads) {

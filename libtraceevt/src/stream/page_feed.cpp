@@ -24,6 +24,7 @@ public:
           reader_(*lane_->data, lane_->instance->layout, block_size_for(plan)) {}
 
     bool claim(LoadedBlock& load, Loader& loader) override {
+        plan_->throw_if_stopped();
         if (!started_ && plan_->has_window()) seek(plan_->from, loader);
         return reader_.claim(load);
     }
@@ -94,16 +95,14 @@ private:
                 load.storage[load.count++] = hidden_loss(corrected(raw), index_);
             return false;
         }
-        load.storage[load.count++] = {.time = options_.raw_times ? raw : corrected(raw),
-                                      .marks = Record::Loss,
-                                      .lane = index_,
-                                      .note = page.lost_count().value_or(Record::kUnknownCount)};
+        load.storage[load.count++] = Record::loss(options_.raw_times ? raw : corrected(raw), index_, page.lost_count());
         const auto first = page.begin();
         return first != kbuf::SubBuffer::end() && first->timestamp() == raw;
     }
 
     /// One message to a block is enough: a wrong format would give one for every record.
-    [[gnu::noinline]] void note_short(LoadedBlock& load, std::size_t offset, Bytes payload, const Selector& selector) const {
+    [[gnu::noinline]] void note_short(LoadedBlock& load, std::size_t offset, Bytes payload,
+                                      const Selector& selector) const {
         if (std::ranges::count(load.damage, Damage::Kind::ShortRecord, &Damage::kind) != 0) return;
         load.damage.push_back(reader_.damage(Damage::Kind::ShortRecord, reader_.file_offset(load, offset),
                                              selector.describe_short(payload)));
@@ -167,7 +166,7 @@ private:
             out->marks = std::exchange(marks, 0);
             out->lane = lane;
             out->type = type;
-            out->note = 0;
+            out->annotation_bytes = 0;
             if (!kPlain) last = out;
             if (kPlain || select(load, *out, rule, selector)) ++out;
         }

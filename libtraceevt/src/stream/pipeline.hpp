@@ -2,6 +2,8 @@
 // write in order. Whatever depends on other records is settled in `annotate`, so output is the same for any threads.
 #pragma once
 
+#include <traceevt/output.hpp>
+
 #include "stream/stream.hpp"
 
 namespace traceevt {
@@ -13,9 +15,6 @@ struct RunOptions {
     DamageHandler on_damage = [](const Damage& /*damage*/) {};
     std::function<void(std::uint64_t)> on_progress = [](std::uint64_t /*bytes*/) {};
 };
-
-/// Takes output in order.
-using Sink = std::function<void(std::string_view)>;
 
 /// One thread's part of a consumer.
 class Renderer {

@@ -35,30 +35,44 @@ bool prints_alike(const Plan::Group& a, const Plan::Group& b) {
 
 }  // namespace
 
-Plan::Plan(std::vector<const Capture*> inputs, const Request& request)
-    : captures(std::move(inputs)),
-      groups(groups_of(captures, request.instance)),
-      from(request.from),
-      to(request.to),
-      cpus(request.cpus.begin(), request.cpus.end()) {
-    threads = request.threads;
-    std::vector<const Catalog*> catalogs;
-    for (const Capture* capture : captures) catalogs.push_back(&capture->catalog);
-    filters = Filter::compile(catalogs, request.filter);
-    for (const auto& [file, own] : request.own_filters) {
-        FilterRequest joined = request.filter;
-        joined.keep.insert(joined.keep.end(), own.keep.begin(), own.keep.end());
-        joined.drop.insert(joined.drop.end(), own.drop.begin(), own.drop.end());
-        filters.at(file) = Filter::compile(std::span{catalogs}.subspan(file, 1), joined)[0];
-    }
-
-    for (const Catalog* catalog : catalogs)
-        tasks.push_back(std::make_shared<ChosenTasks>(*catalog, request.pids, request.task_names));
-    make_lanes();
+Plan::Plan(std::vector<const Capture*> inputs, const Selection& selection) {
+    select(std::move(inputs), selection);
     for (std::size_t file = 0; file < captures.size(); ++file) {
         const bool goes_by_name = tasks[file]->has_names() || filters[file].reads_task_name();
         if (goes_by_name && !captures[file]->is_live()) learn_task_names(*this, file);
     }
+}
+
+void Plan::validate(std::vector<const Capture*> inputs, const Selection& selection) {
+    Plan{}.select(std::move(inputs), selection);
+}
+
+void Plan::select(std::vector<const Capture*> inputs, const Selection& selection) {
+    captures = std::move(inputs);
+    groups = groups_of(captures, selection.instance);
+    from = selection.from;
+    to = selection.to;
+    cpus = {selection.cpus.begin(), selection.cpus.end()};
+    threads = selection.threads.value_or(1);
+    stop = selection.stop;
+    std::vector<const Catalog*> catalogs;
+    for (const Capture* capture : captures) catalogs.push_back(&capture->catalog);
+    filters = Filter::compile(catalogs, selection);
+    for (const auto& [file, own] : selection.file_filters) {
+        if (file >= captures.size())
+            throw Error(fmt::format("there are filters for file {}, and the last is {}", file, captures.size() - 1));
+        Selection joined = selection;
+        joined.filters.insert(joined.filters.end(), own.filters.begin(), own.filters.end());
+        joined.excluded.insert(joined.excluded.end(), own.excluded.begin(), own.excluded.end());
+        filters[file] = Filter::compile(std::span{catalogs}.subspan(file, 1), joined)[0];
+    }
+    for (const Catalog* catalog : catalogs)
+        tasks.push_back(std::make_shared<ChosenTasks>(*catalog, selection.pids, selection.task_names));
+    make_lanes();
+}
+
+void Plan::throw_if_stopped() const {
+    if (stop.stop_requested()) throw Error({}, std::nullopt, "the work was cancelled", Error::Kind::Cancelled);
 }
 
 Plan Plan::with(Needs more) const {
@@ -101,7 +115,8 @@ void Plan::make_lanes() {
         const auto add = [&, &group = groups[index]](const CpuData* data, std::optional<std::uint32_t> cpu) {
             if (cpu) cpu_count = std::max(cpu_count, *cpu + 1);
             if (wants_cpu(cpu) || needs.all_cpus) {
-                lanes.push_back({group.capture, group.instance, data, cpu, group.file, index, boot, wants_cpu(cpu)});
+                lanes.push_back({group.capture, group.instance, data, cpu, group.file, index, boot, wants_cpu(cpu),
+                                 group.capture->has_samples()});
             } else {
                 leaves_lanes_out = true;
             }
@@ -110,7 +125,7 @@ void Plan::make_lanes() {
         for (const CpuData& data : instance->cpus) {
             if (data.size != 0) add(&data, data.cpu);
         }
-        if (!capture->perf) continue;
+        if (capture->has_subbuffers()) continue;
         for (std::uint32_t cpu = 0; cpu < capture->cpu_count; ++cpu) add(nullptr, cpu);
         add(nullptr, std::nullopt);
     }

@@ -2,32 +2,14 @@
 #pragma once
 
 #include <set>
-#include <traceevt/event.hpp>
+#include <traceevt/selection.hpp>
 
 #include "filter/filter.hpp"
 #include "input/capture.hpp"
 #include "stream/chosen_tasks.hpp"
+#include "stream/record.hpp"
 
 namespace traceevt {
-
-using detail::Record;
-
-struct Request {
-    FilterRequest filter;
-    /// More filters, for the captures with these indexes alone.
-    std::map<std::size_t, FilterRequest> own_filters;
-    /// If there are any, only the records of these tasks, and those that name one in `pid` or `next_pid`.
-    std::vector<std::int32_t> pids;
-    std::vector<std::string> task_names;
-    /// Empty means all.
-    std::vector<std::uint32_t> cpus;
-    std::optional<std::string> instance;
-    /// Both ends are inside.
-    std::uint64_t from = 0;
-    std::uint64_t to = UINT64_MAX;
-    /// For the passes that a Plan needs for itself.
-    unsigned threads = 1;
-};
 
 /// Whether records that the selection drops must still come, as Hidden.
 enum class Need : std::uint8_t { None, OfChosenTasks, Always };
@@ -48,7 +30,7 @@ struct Needs {
 struct Lane {
     const Capture* capture = nullptr;
     const Instance* instance = nullptr;
-    /// Null in a perf.data file, where all CPUs share one stream.
+    /// Null unless its records are in sub-buffers. Otherwise all CPUs of the capture share one stream.
     const CpuData* data = nullptr;
     std::optional<std::uint32_t> cpu;
     /// Indexes of its capture and of its instance in the Plan.
@@ -58,10 +40,13 @@ struct Lane {
     std::uint32_t boot = 0;
     /// False if it is read only for `Needs::all_cpus`.
     bool is_chosen = true;
+    bool is_sampled = false;
 
     [[nodiscard]] ByteOrder order() const { return instance->layout.order; }
     [[nodiscard]] TimeUnit unit() const { return capture->unit(*instance); }
-    [[nodiscard]] bool has_samples() const { return data == nullptr; }
+    [[nodiscard]] bool has_subbuffers() const { return data != nullptr; }
+    /// Whether each of its events has a SamplePart.
+    [[nodiscard]] bool has_samples() const { return is_sampled; }
 };
 
 /// It must not outlive its captures. Any number of threads may use it.
@@ -72,9 +57,11 @@ struct Plan {
         std::uint32_t file;
     };
 
-    /// Throws Error if the request names something that is in none of the captures.
-    Plan(std::vector<const Capture*> inputs, const Request& request);
-    explicit Plan(const Capture& capture, const Request& request = {}) : Plan(std::vector{&capture}, request) {}
+    /// Throws Error if the selection names something that is in none of the captures. Its handlers are not used.
+    Plan(std::vector<const Capture*> inputs, const Selection& selection);
+    explicit Plan(const Capture& capture, const Selection& selection = {}) : Plan(std::vector{&capture}, selection) {}
+    /// Throws the same, and does not search the records for the names of tasks.
+    static void validate(std::vector<const Capture*> inputs, const Selection& selection);
 
     /// The same selection, for a consumer that has these needs.
     [[nodiscard]] Plan with(Needs more) const;
@@ -92,7 +79,9 @@ struct Plan {
     std::vector<Group> boots;
     /// Whether a capture has CPUs or instances with data that are not read.
     bool leaves_lanes_out = false;
+    /// For the passes that a Plan needs for itself.
     unsigned threads = 1;
+    std::stop_token stop;
     std::uint64_t from = 0;
     std::uint64_t to = UINT64_MAX;
     /// Empty means all.
@@ -100,6 +89,15 @@ struct Plan {
 
     [[nodiscard]] bool wants_cpu(std::optional<std::uint32_t> cpu) const {
         return cpus.empty() || (cpu && cpus.contains(*cpu));
+    }
+    /// For what is no record, such as a counter's reading. It also looks for a stop.
+    [[nodiscard]] bool wants(std::optional<std::uint32_t> cpu, std::optional<std::uint64_t> time) const {
+        throw_if_stopped();
+        return wants_cpu(cpu) && (!time || (*time >= from && *time <= to));
+    }
+    /// Each lane of sub-buffers has a Feed of its own. The other lanes of a capture share one.
+    [[nodiscard]] bool starts_feed(std::size_t lane) const {
+        return lanes[lane].has_subbuffers() || lane == 0 || lanes[lane - 1].file != lanes[lane].file;
     }
     [[nodiscard]] bool has_window() const { return from != 0 || to != UINT64_MAX; }
     /// Whether every record of its lanes and window is selected.
@@ -111,7 +109,11 @@ struct Plan {
     /// The bytes that a whole read takes from the files.
     [[nodiscard]] std::uint64_t stored_size() const;
 
+    void throw_if_stopped() const;
+
 private:
+    Plan() = default;
+    void select(std::vector<const Capture*> inputs, const Selection& selection);
     void make_lanes();
 };
 

@@ -38,6 +38,7 @@ public:
 
     bool claim(LoadedBlock& load, Loader& /*loader*/) override {
         do {
+            plan_->throw_if_stopped();
             if (ended_) return false;
             next_block(load);
         } while (load.address < first_block_);
@@ -50,7 +51,7 @@ public:
         load.storage.resize(std::max(load.storage.size(), kRecordsPerBlock + 1));
         // What is made of a sample is no longer than this, since its chain and payload are parts of it.
         load.bytes.resize(
-            std::max(load.bytes.size(), load.size + kRecordsPerBlock * (sizeof(SampleHeader) + kMadePayloadSize)));
+            std::max(load.bytes.size(), load.size + kRecordsPerBlock * (sizeof(SamplePart) + kMadePayloadSize)));
         char* at = load.bytes.data();
         perf::Fields fields;
         for (std::string_view rest = claimed; !rest.empty();) {
@@ -59,7 +60,7 @@ public:
             const perf::RawRecord sample{perf::Sample, as_bytes(rest.substr(sizeof entry, entry.size)), entry.offset};
             rest.remove_prefix(sizeof entry + entry.size);
             if (entry.is_loss) {
-                Record& record = load.storage[load.count] = {.marks = Record::Loss, .note = entry.lost_count};
+                Record& record = load.storage[load.count] = Record::loss(0, 0, entry.lost_count);
                 if (place(record, entry.lost_cpu, entry.lost_time) && plan_->lanes[record.lane].is_chosen) ++load.count;
             } else if (read_fields(*capture_->perf, sample, fields)) {
                 at = add_sample(at, entry, fields, load, loader.selectors[file_]);
@@ -163,7 +164,8 @@ private:
     }
 
     /// Lays out the call chain, the header and the payload from `at` on, and returns their end.
-    char* add_sample(char* at, const Claimed& entry, const perf::Fields& fields, LoadedBlock& load, Selector& selector) const {
+    char* add_sample(char* at, const Claimed& entry, const perf::Fields& fields, LoadedBlock& load,
+                     Selector& selector) const {
         // Higher values mark where the chain goes from the kernel to user space.
         constexpr std::uint64_t kFirstMark = UINT64_MAX - 4094;
         const EventType* made = fields.event->made_type;
@@ -191,13 +193,13 @@ private:
             ++chain_size;
         }
         const bool has_task = (fields.event->sample_type & perf::Tid) != 0;
-        const SampleHeader* header = new (at) SampleHeader{fields.period.value_or(1),
-                                                           entry.offset,
-                                                           fields.time.value_or(0),
-                                                           entry.task,
-                                                           has_task ? fields.tid : common::pid(payload.data(), order_),
-                                                           chain_size,
-                                                           made == nullptr};
+        const SamplePart* header = new (at) SamplePart{fields.period.value_or(1),
+                                                       entry.offset,
+                                                       fields.time.value_or(0),
+                                                       entry.task,
+                                                       has_task ? fields.tid : common::pid(payload.data(), order_),
+                                                       chain_size,
+                                                       made == nullptr};
         at += sizeof *header;
         write_text(at, as_text(payload));
         Record& record = load.storage[load.count] = {.data = reinterpret_cast<const std::byte*>(at),
@@ -210,7 +212,7 @@ private:
             if (!plan_->lanes[record.lane].is_chosen) verdict = Verdict::OfOtherTask;
             if (deliver(record, verdict, rule.need)) ++load.count;
         }
-        return at + round_up(payload.size(), alignof(SampleHeader));
+        return at + round_up(payload.size(), alignof(SamplePart));
     }
 
     const Plan* plan_;

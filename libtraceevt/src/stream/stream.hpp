@@ -1,6 +1,7 @@
 // The Plan's records in time order, in batches. Threads are all alike: each takes whichever step is ready.
 #pragma once
 
+#include <any>
 #include <condition_variable>
 #include <deque>
 #include <set>
@@ -23,9 +24,15 @@ struct RecordBatch {
     /// The bytes of input that were passed since then.
     std::uint64_t stored_size = 0;
 
-    /// Free for the consumer.
+    /// The consumer's output.
     TextBuffer text;
-    std::vector<std::uint64_t> notes;
+    /// What else the consumer hands from step to step, of one type throughout a pass. It stays when a batch is reused.
+    template <class Own>
+    Own& own() {
+        Own* found = std::any_cast<Own>(&consumers_own);
+        return found != nullptr ? *found : consumers_own.emplace<Own>();
+    }
+    std::any consumers_own;
 
     std::vector<Record> storage;
     /// Blocks whose last record is in this batch.

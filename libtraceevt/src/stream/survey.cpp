@@ -51,6 +51,8 @@ std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::str
     const TimeUnit unit = instance ? chosen.unit() : captures[0]->unit();
     const TypedTime time = parse_time(text, unit);
     if (time.origin == TypedTime::Origin::Zero) return time.amount;
+    if (std::ranges::any_of(captures, &Capture::is_live))
+        throw Error(fmt::format("'{}' counts from the start or the end, which live pages do not have yet", text));
     const bool after_start = time.origin == TypedTime::Origin::Start;
     // Another boot, or another clock, has a start and an end of its own.
     Plan whole{captures, {}};
@@ -93,7 +95,8 @@ void keep_times_above_zero(Capture& capture) {
     if (corrections.asked_offset < 0 && shortfall <= 0 - static_cast<std::uint64_t>(corrections.asked_offset)) {
         throw Error(capture.name, std::nullopt,
                     fmt::format("an offset of {} puts the first event below zero; the least that it can be is {}",
-                                corrections.asked_offset, saturated(Int128{corrections.asked_offset} + shortfall)));
+                                corrections.asked_offset, saturated(Int128{corrections.asked_offset} + shortfall)),
+                    Error::Kind::Request);
     }
     corrections.offset = saturated(Int128{corrections.offset} + shortfall);
     capture.damage->add({.file = capture.name,
@@ -169,23 +172,23 @@ bool has_records(const Plan& plan, const EventType* type) {
     return !types_present(whole, 1).empty();
 }
 
-std::string LaneTotals::lost_text() const {
-    if (uncounted_gaps == 0) return grouped(lost);
-    return lost == 0 ? "?" : grouped(lost) + "+?";
+std::string lost_text(const EventCounts& counts) {
+    if (counts.uncounted_gaps == 0) return grouped(counts.lost);
+    return counts.lost == 0 ? "?" : grouped(counts.lost) + "+?";
 }
 
-std::vector<LaneTotals> lane_totals(const Plan& plan, const RunOptions& run) {
-    std::vector<LaneTotals> totals(plan.lanes.size());
+std::vector<EventCounts> count_by_lane(const Plan& plan, const RunOptions& run) {
+    std::vector<EventCounts> totals(plan.lanes.size());
     for_each_block(plan, run, [&](const LoadedBlock& load, std::span<Record> records) {
         const Lane& lane = plan.lanes[load.lane];
-        if (lane.has_samples()) {
-            for (const Record& record : records) totals[record.lane].add(record);
+        if (!lane.has_subbuffers()) {
+            for (const Record& record : records) add_to(totals[record.lane], record);
             return;
         }
         // Neighbours in the table belong to other threads.
-        LaneTotals own = totals[load.lane];
-        for (const Record& record : records) own.add(record);
-        own.pages += round_up(load.bytes.size(), lane.instance->layout.size) / lane.instance->layout.size;
+        EventCounts own = totals[load.lane];
+        for (const Record& record : records) add_to(own, record);
+        own.subbuffers += round_up(load.bytes.size(), lane.instance->layout.size) / lane.instance->layout.size;
         totals[load.lane] = own;
     });
     return totals;

@@ -1,14 +1,11 @@
 // Work that needs no merge: each CPU's records on their own.
 #pragma once
 
+#include <traceevt/info.hpp>
+
 #include "stream/pipeline.hpp"
 
 namespace traceevt {
-
-struct TimeSpan {
-    std::uint64_t first = 0;
-    std::uint64_t last = 0;
-};
 
 inline void extend(std::optional<TimeSpan>& span, std::uint64_t time) {
     span = span ? TimeSpan{std::min(span->first, time), std::max(span->last, time)} : TimeSpan{time, time};
@@ -41,33 +38,20 @@ std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough);
 /// Whether the plan's instances have records of that type at any time. A file also has formats that it does not use.
 bool has_records(const Plan& plan, const EventType* type);
 
-/// What one lane holds.
-struct LaneTotals {
-    std::optional<TimeSpan> span;
-    std::uint64_t events = 0;
-    std::uint64_t pages = 0;
-    /// The places where events were lost, those of them that have no count, and the sum of the counts.
-    std::uint64_t gaps = 0;
-    std::uint64_t uncounted_gaps = 0;
-    std::uint64_t lost = 0;
-
-    void add(const Record& record) {
-        if (record.has(Record::Loss)) [[unlikely]] {
-            ++gaps;
-            if (record.note == Record::kUnknownCount) {
-                ++uncounted_gaps;
-            } else {
-                lost += record.note;
-            }
-            return;
-        }
-        ++events;
-        extend(span, record.time);
+inline void add_to(EventCounts& counts, const Record& record) {
+    if (record.has(Record::Loss)) [[unlikely]] {
+        ++counts.gaps;
+        counts.uncounted_gaps += record.lost_count() ? 0U : 1U;
+        counts.lost += record.lost_count().value_or(0);
+        return;
     }
-    /// `0`, `17`, `17+?` or `?`.
-    [[nodiscard]] std::string lost_text() const;
-};
+    ++counts.events;
+    extend(counts.span, record.time);
+}
 
-std::vector<LaneTotals> lane_totals(const Plan& plan, const RunOptions& run);
+/// `0`, `17`, `17+?` or `?`.
+std::string lost_text(const EventCounts& counts);
+
+std::vector<EventCounts> count_by_lane(const Plan& plan, const RunOptions& run);
 
 }  // namespace traceevt

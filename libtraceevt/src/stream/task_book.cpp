@@ -58,7 +58,7 @@ std::optional<std::string_view> TaskBook::name(std::int32_t pid, std::uint64_t n
 }
 
 std::optional<std::string_view> TaskBook::name(const Record& record, const Lane& lane, std::uint64_t number) const {
-    const std::string_view own = lane.has_samples() ? SampleHeader::of(record).task_name() : "";
+    const std::string_view own = lane.has_samples() ? sample_of(record, lane)->task_name() : "";
     return own.empty() ? name(pid_of(record, lane), number) : own;
 }
 

@@ -40,7 +40,7 @@ void TaskNaming::prepare(LoadedBlock& load) {
         has_spare = has_spare || record.has(Record::Hidden);
         if (!file.has_other_lanes || lacks_name) continue;
         const Lane& lane = plan_->lanes[record.lane];
-        const bool brings_name = lane.has_samples() && !SampleHeader::of(record).task_name().empty();
+        const bool brings_name = lane.has_samples() && !sample_of(record, lane)->task_name().empty();
         lacks_name = !brings_name && (record.has(Record::Pending) || !file.book.knows(pid_of(record, lane)));
     }
     if (lacks_name) *file.elsewhere;

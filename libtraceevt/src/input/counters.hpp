@@ -1,10 +1,19 @@
-// Counter values from samples, read records and `perf stat record`, as one stream.
+// Counters and their readings, of an input that has any.
 #pragma once
 
-#include "input/perf/perf_file.hpp"
-#include "stream/plan.hpp"
+#include <traceevt/info.hpp>
+
+#include "input/capture.hpp"
 
 namespace traceevt {
+
+/// One event that was opened for counting or sampling.
+struct Counter {
+    std::string name;
+    /// The index of its group's leader, if it is in a group.
+    std::optional<std::size_t> leader;
+    std::string group;
+};
 
 /// What a counter has reached since it was opened.
 struct Counted {
@@ -14,7 +23,7 @@ struct Counted {
 };
 
 struct Reading {
-    /// An index into the file's events.
+    /// An index into `counters_of`.
     std::size_t event = 0;
     std::optional<std::uint32_t> cpu;
     /// Readings of one event with the same `place` are of one counter in the kernel: on one CPU, or of one thread.
@@ -27,6 +36,8 @@ struct Reading {
 };
 
 struct CounterVisitor {
+    /// Whether what was taken on that CPU at that time is to be visited.
+    std::function<bool(std::optional<std::uint32_t> cpu, std::optional<std::uint64_t> time)> wants;
     /// Gets together the readings that were taken together: a group's, or those of one round of `perf stat`.
     std::function<void(std::span<const Reading> readings, bool is_round)> on_readings;
     std::function<void(std::size_t event, std::optional<std::uint32_t> cpu, std::optional<std::uint64_t> time,
@@ -35,7 +46,11 @@ struct CounterVisitor {
     DamageHandler on_damage;
 };
 
-/// Visits what is in the Plan's window and on its CPUs.
-void read_counters(const Plan& plan, const CounterVisitor& visitor);
+/// Empty for an input that has none.
+std::vector<Counter> counters_of(const Capture& capture);
+/// Visits nothing in such an input.
+void read_counters(const Capture& capture, const CounterVisitor& visitor);
+/// Nothing unless the input has samples.
+std::optional<Sampling> sampling_of(const Capture& capture);
 
 }  // namespace traceevt

@@ -1,4 +1,5 @@
-#include "analysis/counter_readings.hpp"
+// Counter values from samples, read records and `perf stat record`, as one stream.
+#include "input/counters.hpp"
 
 #include "input/perf/ordered_records.hpp"
 
@@ -7,8 +8,8 @@ namespace {
 
 class CounterWalk {
 public:
-    CounterWalk(const Plan& plan, const CounterVisitor& visitor)
-        : plan_(&plan), file_(plan.captures[0]->perf.get()), visitor_(&visitor), records_(*file_, visitor.on_damage) {}
+    CounterWalk(const PerfFile& file, const CounterVisitor& visitor)
+        : file_(&file), visitor_(&visitor), records_(*file_, visitor.on_damage) {}
 
     void run() {
         while (const perf::RawRecord* record = records_.next()) {
@@ -39,9 +40,6 @@ private:
         visitor_->on_damage({Damage::Kind::Page, file_->source->name(), record.offset, {}, std::move(cause)});
     }
 
-    [[nodiscard]] bool is_wanted(std::optional<std::uint32_t> cpu, std::optional<std::uint64_t> time) const {
-        return plan_->wants_cpu(cpu) && (!time || (*time >= plan_->from && *time <= plan_->to));
-    }
     [[nodiscard]] std::size_t index_of(const PerfEvent* event) const {
         return static_cast<std::size_t>(event - file_->events.data());
     }
@@ -51,7 +49,7 @@ private:
             reading.time = time;
             reading.before = std::exchange(last_[{reading.event, reading.place}], reading.now);
         }
-        std::erase_if(readings, [&](const Reading& reading) { return !is_wanted(reading.cpu, time); });
+        std::erase_if(readings, [&](const Reading& reading) { return !visitor_->wants(reading.cpu, time); });
         if (!readings.empty()) visitor_->on_readings(readings, is_round);
         readings.clear();
     }
@@ -76,7 +74,7 @@ private:
     }
 
     void see_sample(const perf::RawRecord& record) {
-        if (is_wanted(fields_.cpu, fields_.time))
+        if (visitor_->wants(fields_.cpu, fields_.time))
             visitor_->on_sample(index_of(fields_.event), fields_.cpu, fields_.time, fields_.period);
         if (fields_.counts.empty()) return;
         perf::Words words{fields_.counts, file_->order};
@@ -119,7 +117,6 @@ private:
         }
     }
 
-    const Plan* plan_;
     const PerfFile* file_;
     const CounterVisitor* visitor_;
     perf::OrderedRecords records_;
@@ -134,8 +131,27 @@ private:
 
 }  // namespace
 
-void read_counters(const Plan& plan, const CounterVisitor& visitor) {
-    CounterWalk{plan, visitor}.run();
+std::vector<Counter> counters_of(const Capture& capture) {
+    std::vector<Counter> counters;
+    if (!capture.perf) return counters;
+    for (const PerfEvent& event : capture.perf->events)
+        counters.push_back({event.name, event.leader, event.group_name});
+    return counters;
+}
+
+void read_counters(const Capture& capture, const CounterVisitor& visitor) {
+    if (capture.perf) CounterWalk{*capture.perf, visitor}.run();
+}
+
+std::optional<Sampling> sampling_of(const Capture& capture) {
+    if (!capture.perf) return std::nullopt;
+    Sampling sampling{.is_pipe_form = capture.perf->is_pipe_form};
+    for (const PerfEvent& event : capture.perf->events) sampling.opened.push_back(event.name);
+    perf::RecordReader reader{*capture.perf, [](const Damage& /*found_with_the_samples*/) {}, false};
+    while (const perf::RawRecord* record = reader.next()) {
+        if (record->type == perf::HardwareTrace) sampling.hardware_trace_bytes += record->trailing_size;
+    }
+    return sampling;
 }
 
 }  // namespace traceevt

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "base/cache.hpp"
+#include "stream/sample.hpp"
+#include "stream/task_book.hpp"
+
+namespace traceevt {
+
+/// The pid and name of a task as one output spells them. One to a thread and capture.
+class TaskTexts {
+public:
+    using Spell = std::function<void(TextBuffer& out, std::int32_t pid, std::optional<std::string_view> name)>;
+
+    TaskTexts(const TaskBook& book, Spell spell) : book_(&book), spell_(std::move(spell)) {}
+
+    /// `number` is the record's place in the stream, and must not fall from one call to the next. The text is valid
+    /// until that call.
+    [[gnu::always_inline]] const PaddedText& of(std::int32_t pid, std::uint64_t number) {
+        const Entry* entry = entries_.find(static_cast<std::uint32_t>(pid), kFromBook);
+        if (entry != nullptr && entry->is_named) [[likely]] {
+            return entry->text;
+        }
+        return from_book(pid, number);
+    }
+
+    /// Of the task that was running.
+    [[gnu::always_inline]] const PaddedText& of(const Record& record, const Lane& lane, std::uint64_t number) {
+        const SamplePart* sample = sample_of(record, lane);
+        return sample != nullptr && sample->task[0] != '\0' ? from_sample(*sample) : of(pid_of(record, lane), number);
+    }
+
+    [[gnu::always_inline]] void write(TextBuffer& out, const Record& record, const Lane& lane, std::uint64_t number) {
+        out.append(of(record, lane, number));
+    }
+
+private:
+    static constexpr std::uint32_t kFromBook = 1;
+    static constexpr std::uint32_t kFromSample = 2;
+
+    struct Entry {
+        /// A name that is not known may yet be learnt.
+        bool is_named = false;
+        /// A sample brings its task's name, which can change.
+        std::array<char, 16> sample_name{};
+        PaddedText text;
+    };
+
+    const PaddedText& from_book(std::int32_t pid, std::uint64_t number);
+    const PaddedText& from_sample(const SamplePart& sample);
+    Entry& spell(std::int32_t pid, std::optional<std::string_view> name, std::uint32_t source);
+
+    const TaskBook* book_;
+    Spell spell_;
+    Cache<Entry, 13> entries_;
+    TextBuffer scratch_;
+};
+
+}  // namespace traceevt
