@@ -23,26 +23,27 @@ def records(data):
     return found
 
 
-def fits(ours, expected):
-    """A `?` may stand for any text, as long as a quarter of the event's own text is known."""
-    parts = UNKNOWN.split(ours)
-    head = HEAD.match(expected)
-    start = head.end() if head else 0
-    known = sum(map(len, parts)) - start
-    return known >= (len(expected) - start) // 4 and bool(
-        re.fullmatch(".*".join(map(re.escape, parts)), expected, re.DOTALL)
-    )
+def fits(pinned, theirs):
+    """Whether the known parts agree. Each `?` is one value, which has no space in it."""
+    return bool(re.fullmatch(r"\S*".join(map(re.escape, UNKNOWN.split(pinned))), theirs))
 
 
-def assert_same(ours, expected):
+def assert_same(ours, reference):
+    expected, pins = records(reference.read_bytes()), reference.with_suffix(".pinned")
     assert expected
+    unknown = []
     for mine, theirs in zip(ours, expected, strict=True):
+        if mine == theirs:
+            continue
+        if "?" in mine:
+            unknown.append(mine)
         if theirs.startswith("!"):
             # trace-cmd has the values wrong, so its text counts up to the event's name.
             assert mine.startswith(theirs[1 : theirs.index(":", HEAD.match(theirs).end()) + 1])
             assert "FAILED TO PARSE" not in mine
         elif not fits(mine, theirs):
             assert mine == theirs
+    assert unknown == (records(pins.read_bytes()) if pins.exists() else [])
 
 
 def references(suffix):
@@ -54,13 +55,13 @@ def test_kernel_layout(reference):
     name, _, instance = reference.name.removesuffix(".kernel.txt").partition(".")
     shown = run("report", "--layout", "kernel", "--instance", instance, GOLDEN / f"{name}.dat").stdout
     # The kernel's `trace` file does not mark what was overwritten before its first record.
-    assert_same([record for record in records(shown) if not LOSS.match(record)], records(reference.read_bytes()))
+    assert_same([record for record in records(shown) if not LOSS.match(record)], reference)
 
 
 @references("trace-cmd.txt")
 def test_trace_cmd_layout(reference):
     shown = run("report", GOLDEN / reference.name.replace(".trace-cmd.txt", ".dat")).stdout
-    assert_same(records(shown), records(reference.read_bytes()))
+    assert_same(records(shown), reference)
 
 
 def test_each_recording_has_both_references():
@@ -68,3 +69,4 @@ def test_each_recording_has_both_references():
     recordings = {name.removesuffix(".dat") for name in names if name.endswith(".dat")}
     assert recordings
     assert {f"{name}.{layout}.txt" for name in recordings for layout in ("kernel", "trace-cmd")} <= names
+    assert {name.replace(".pinned", ".txt") for name in names} <= names
