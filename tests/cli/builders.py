@@ -129,15 +129,30 @@ RETURN = Format(
     '"<-- %ps (%d)", (void *)REC->func, REC->depth',
 )
 FORMATS = [FUNCTION, STACK, MARKER, CALL, CALL_FROM, RETURN, TICK, TOCK, SWITCH, WAKEUP, WAKING]
+WAKEUP_NEW = Format("sched", "sched_wakeup_new", 105, WAKE_FIELDS, WAKEUP.print_format)
+MIGRATE = Format(
+    "sched",
+    "sched_migrate_task",
+    106,
+    {"char comm[16]": "16s", "pid_t pid": "i", "int prio": "i", "int orig_cpu": "i", "int dest_cpu": "i"},
+    '"pid=%d orig_cpu=%d dest_cpu=%d", REC->pid, REC->orig_cpu, REC->dest_cpu',
+)
+SCHEDULER_FORMATS = [*FORMATS, WAKEUP_NEW, MIGRATE]
+# A recording does not save the last three, so only the scheduler's events tell them.
+NAMES = TASKS | {40: "doe", 50: "elk", 60: "fox"}
 
 
 def switch(previous, following, state=1):
-    names = [TASKS.get(pid, "swapper") for pid in (previous, following)]
+    names = [NAMES.get(pid, "swapper") for pid in (previous, following)]
     return SWITCH(names[0], previous, 120, state, names[1], following, 120, pid=previous)
 
 
-def wake(pid, kind=WAKING, by=10):
-    return kind(TASKS[pid], pid, 120, 0, pid=by)
+def wake(pid, kind=WAKING, by=10, cpu=0, flags=0):
+    return kind(NAMES[pid], pid, 120, cpu, pid=by, flags=flags)
+
+
+def migrate(pid, source, target, by=10):
+    return MIGRATE(NAMES[pid], pid, 120, source, target, pid=by)
 
 
 def record_header(kernel, kind, delta):
@@ -192,6 +207,11 @@ def timed(*events, lost=0):
         delta, now = time - now, time
         records += [data(delta, payload)] if delta < 2**27 else [extend(delta), data(0, payload)]
     return page(events[0][0], *records, lost=lost)
+
+
+def micros(*events, lost=0):
+    """A page of (microseconds after the first second, payload) pairs."""
+    return timed(*((SECOND + 1000 * time, payload) for time, payload in events), lost=lost)
 
 
 def ticks(pages, per_page=3, first=0):
@@ -258,9 +278,12 @@ class Recording:
     options: list = field(default_factory=list)
     instances: dict = field(default_factory=dict)
     latency_text: bytes = b""
+    instance_clocks: dict = field(default_factory=dict)
+    strings: bytes = b'0xc2000000 : "hello %d\\n"\n'
+    functions: dict = field(default_factory=lambda: FUNCTIONS)
 
     def symbols(self):
-        return "".join(f"{at:0{2 * self.kernel.long}x} T {name}\n" for name, at in FUNCTIONS.items()).encode()
+        return "".join(f"{at:0{2 * self.kernel.long}x} T {name}\n" for name, at in self.functions.items()).encode()
 
     def command_lines(self):
         return "".join(f"{pid} {name}\n" for pid, name in self.tasks.items()).encode()
@@ -280,7 +303,7 @@ class Recording:
             system("ftrace"),
             kernel.pack("I", len(names)) + b"".join(name.encode() + b"\0" + system(name) for name in names),
             kernel.blob("I", self.symbols()),
-            kernel.blob("I", b'0xc2000000 : "hello %d\\n"\n'),
+            kernel.blob("I", self.strings),
             kernel.blob("Q", self.command_lines()),
         ]
 
@@ -341,7 +364,7 @@ class Recording:
             link = len(out) - 8
 
         def buffer(number, start, name, rest=b""):
-            names = f"{name}\0{self.clock}\0".encode()
+            names = f"{name}\0{self.instance_clocks.get(name, self.clock)}\0".encode()
             return kernel.pack("H", number) + kernel.blob("I", kernel.pack("Q", start) + names + rest)
 
         first = self.common_options() + packed_option(8, "I", len(self.cpus))(kernel)

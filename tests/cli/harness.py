@@ -1,7 +1,9 @@
 """Runs the command that the build made."""
 
+import contextlib
 import json
 import os
+import pty
 import subprocess
 from pathlib import Path
 
@@ -27,3 +29,22 @@ def error(*arguments, status=2, **options):
 
 def document(*arguments, **options):
     return json.loads(text(*arguments, "--json", **options))
+
+
+def objects(*arguments, **options):
+    """The JSON Lines that a command writes."""
+    return [json.loads(line) for line in text(*arguments, **options).splitlines()]
+
+
+def on_terminal(*arguments, **variables):
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables
+    with subprocess.Popen([TOOL, *arguments], stdout=theirs, env=environment):
+        os.close(theirs)
+        shown = b""
+        # Linux ends a terminal's output with an error.
+        with contextlib.suppress(OSError):
+            while part := os.read(ours, 65536):
+                shown += part
+    os.close(ours)
+    return shown

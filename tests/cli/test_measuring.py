@@ -4,14 +4,9 @@ import os
 import shlex
 
 import pytest
-from builders import SECOND, TICK, TOCK, WAKEUP, Recording, statistics, switch, ticks, timed, wake
+from builders import TICK, TOCK, WAKEUP, Recording, micros, statistics, switch, ticks, wake
 from harness import TESTDATA, document, error, text
 from samples import graph, mixed
-
-
-def cpu(*events, lost=0):
-    """A page of (microseconds, payload) pairs."""
-    return timed(*((SECOND + 1000 * time, payload) for time, payload in events), lost=lost)
 
 
 @pytest.fixture
@@ -20,7 +15,7 @@ def latency(save):
 
 
 def test_distribution(latency):
-    result = latency([[cpu((2000 * n, wake(20)), (2001 * n, switch(10, 20))) for n in range(1, 1001)]])
+    result = latency([[micros((2000 * n, wake(20)), (2001 * n, switch(10, 20))) for n in range(1, 1001)]])
     assert (result["count"], result["min_ns"], result["mean_ns"], result["max_ns"]) == (1000, 1000, 500_500, 10**6)
     assert [result[key] for key in ("p50_ns", "p99_ns", "p999_ns")] == pytest.approx([500e3, 990e3, 999e3], rel=0.01)
     assert sum(bucket["count"] for bucket in result["histogram"]) == 1000
@@ -29,7 +24,7 @@ def test_distribution(latency):
 
 def test_the_worst_case_says_what_ran_instead_and_how_to_see_it(latency):
     result = latency(
-        [[cpu((0, wake(20)))], [cpu((0, TICK(0)), (10, switch(10, 30)), (50, switch(30, 20)), (99, TICK(1)))]]
+        [[micros((0, wake(20)))], [micros((0, TICK(0)), (10, switch(10, 30)), (50, switch(30, 20)), (99, TICK(1)))]]
     )
     (worst,) = result["worst"]
     assert (worst["comm"], worst["pid"], worst["cpu"], worst["latency_ns"]) == ("bee", 20, 1, 50_000)
@@ -39,10 +34,10 @@ def test_the_worst_case_says_what_ran_instead_and_how_to_see_it(latency):
 
 
 def test_waking_comes_before_wakeup(latency):
-    both = latency([[cpu((0, wake(20)), (3, wake(20, WAKEUP)), (10, switch(10, 20)))]])
+    both = latency([[micros((0, wake(20)), (3, wake(20, WAKEUP)), (10, switch(10, 20)))]])
     assert (both["start_event"], both["max_ns"]) == ("sched_waking", 10_000)
     # The format of sched_waking is in the file, as when it was not enabled.
-    one = latency([[cpu((3, wake(20, WAKEUP)), (10, switch(10, 20)))]])
+    one = latency([[micros((3, wake(20, WAKEUP)), (10, switch(10, 20)))]])
     assert (one["start_event"], one["max_ns"]) == ("sched_wakeup", 7000)
 
 
@@ -57,30 +52,32 @@ def test_a_task_woken_while_it_runs_was_not_waiting(latency, state):
         (901, wake(10)),
         (906, switch(20, 10)),
     ]
-    assert latency([[cpu(*events)]])["max_ns"] == 5000
+    assert latency([[micros(*events)]])["max_ns"] == 5000
 
 
 def test_pairs_across_lost_events_are_set_aside(latency):
-    pages = [cpu((0, wake(20))), cpu((500, switch(10, 20)), (600, wake(30)), (607, switch(20, 30)), lost=3)]
+    pages = [micros((0, wake(20))), micros((500, switch(10, 20)), (600, wake(30)), (607, switch(20, 30)), lost=3)]
     result = latency([pages])
     assert (result["count"], result["max_ns"], result["across_lost_events"]) == (1, 7000, 1)
 
 
 def test_so_are_pairs_during_the_loss_of_another_cpu(latency):
-    pairs = cpu((0, TICK(0)), (10, wake(20)), (90, switch(10, 20)), (600, wake(30)), (607, switch(20, 30)))
-    result = latency([[pairs], [cpu((0, TICK(0))), cpu((500, TICK(1)), lost=True)]])
+    pairs = micros((0, TICK(0)), (10, wake(20)), (90, switch(10, 20)), (600, wake(30)), (607, switch(20, 30)))
+    result = latency([[pairs], [micros((0, TICK(0))), micros((500, TICK(1)), lost=True)]])
     assert (result["count"], result["max_ns"], result["set_aside"]) == (1, 7000, 1)
 
 
 @pytest.mark.parametrize(("overrun", "counted"), [(9, 1), (0, 2)])
 def test_pairs_before_every_cpu_has_data(latency, overrun, counted):
-    pairs = cpu((10, wake(20)), (90, switch(10, 20)), (600, wake(30)), (607, switch(20, 30)))
-    result = latency([[pairs], [cpu((500, TICK(1)))]], options=[statistics(0), statistics(1, overrun=overrun)])
+    pairs = micros((10, wake(20)), (90, switch(10, 20)), (600, wake(30)), (607, switch(20, 30)))
+    result = latency([[pairs], [micros((500, TICK(1)))]], options=[statistics(0), statistics(1, overrun=overrun)])
     assert (result["count"], result["before_all_cpus"]) == (counted, 2 - counted)
 
 
 def test_between_any_two_events(latency):
-    events = cpu((0, TICK(1)), (1, TICK(2)), (5, TOCK(2, "a")), (20, TOCK(1, "b")), (21, TOCK(3, "c")), (22, TICK(4)))
+    events = micros(
+        (0, TICK(1)), (1, TICK(2)), (5, TOCK(2, "a")), (20, TOCK(1, "b")), (21, TOCK(3, "c")), (22, TICK(4))
+    )
     result = latency([[events]], "--between", "tick", "tock", "--key", "n=id")
     assert (result["count"], result["min_ns"], result["max_ns"], result["unpaired"]) == (2, 4000, 20_000, 1)
 
@@ -95,7 +92,7 @@ def test_between_any_two_events(latency):
     ],
 )
 def test_latency_says_what_it_needs(save, flags, message):
-    assert message in error("latency", save(Recording([[cpu((0, TICK(1)), (1, TOCK(1, "a")))]])), *flags.split())
+    assert message in error("latency", save(Recording([[micros((0, TICK(1)), (1, TOCK(1, "a")))]])), *flags.split())
 
 
 def test_stats_by_type_task_and_cpu(save):
@@ -116,7 +113,7 @@ def test_stats_follow_the_selection(save):
 
 
 def test_stats_by_a_field(save):
-    path = save(Recording([[cpu(*enumerate([TICK(-1), TICK(5), TICK(-1), TOCK(1, "a")]))]]))
+    path = save(Recording([[micros(*enumerate([TICK(-1), TICK(5), TICK(-1), TOCK(1, "a")]))]]))
     assert [(row["value"], row["count"]) for row in document("stats", path, "--by", "n")["values"]] == [
         ("-1", 2),
         ("5", 1),

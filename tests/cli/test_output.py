@@ -1,13 +1,10 @@
 """Where the text goes: threads, pipes, full disks and terminals."""
 
-import contextlib
-import os
-import pty
 import subprocess
 
 import pytest
-from builders import MARKER, SECOND, Recording, ticks, timed
-from harness import TESTDATA, TOOL, run, text
+from builders import MARKER, SECOND, SWITCH, TICK, WAKING, Recording, micros, ticks, timed
+from harness import TESTDATA, TOOL, on_terminal, run, text
 from samples import READ
 
 COMMANDS = ["report", "subbuf", "info", "check", "stats", "formats"]
@@ -18,20 +15,6 @@ def large(tmp_path_factory):
     path = tmp_path_factory.mktemp("large") / "trace.dat"
     path.write_bytes(Recording([ticks(150, 200, first=cpu * 77) for cpu in range(3)]).dat("zlib"))
     return path
-
-
-def on_terminal(*arguments, **variables):
-    ours, theirs = pty.openpty()
-    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables
-    with subprocess.Popen([TOOL, *arguments], stdout=theirs, env=environment):
-        os.close(theirs)
-        shown = b""
-        # Linux ends a terminal's output with an error.
-        with contextlib.suppress(OSError):
-            while part := os.read(ours, 65536):
-                shown += part
-    os.close(ours)
-    return shown
 
 
 @pytest.mark.parametrize(
@@ -87,3 +70,23 @@ def test_colour_is_for_terminals_that_want_it(save):
 def test_help_has_examples(command):
     assert command in text("--help")
     assert f"traceevt {command} " in text(command, "--help").split("Examples:")[1]
+
+
+@pytest.mark.parametrize(
+    "command", ["report", "report -l", "report -R", "report --layout kernel", "stats", "latency", "explain --at 1"]
+)
+@pytest.mark.parametrize("is_saved", [True, False], ids=["saved", "learnt"])
+def test_a_newline_in_a_name_starts_no_line_on_a_terminal(save, command, is_saved):
+    name = "a\nFORGED"
+    events = [WAKING(name, 40, 120, 0), SWITCH("ant", 10, 120, 1, name, 40, 120), TICK(1, pid=40)]
+    path = save(Recording([[micros(*enumerate(events))]], tasks={40: name} if is_saved else {}))
+    shown = on_terminal(*command.split(), path, NO_COLOR="1")
+    assert b"FORGED" in shown
+    assert b"\nFORGED" not in shown
+
+
+def test_a_pattern_of_nested_repeats_is_refused_or_ends(save):
+    path = save(Recording([[timed((SECOND, MARKER(READ, b"a" * 900 + b"\0")))]]))
+    for pattern in r"\(\(a\{1,100\}\)\{1,100\}\)\{1,100\}b", r"\(a*\)*\(a*\)*\(a*\)*b":
+        done = run("report", path, "-F", f'print: buf =~ "{pattern}"', status=None)
+        assert (done.returncode, done.stdout) in [(2, b""), (0, b"cpus=1\n")]
