@@ -236,11 +236,12 @@ def test_a_copy_that_lacks_its_end_can_be_read(out):
 
 def test_a_file_is_replaced_only_by_force(out):
     out.write_text("mine")
+    out.chmod(0o604)
     assert "--force" in error("cut", SAMPLE, "-o", out)
     assert out.read_text() == "mine"
     run("cut", SAMPLE, "-o", out, "--force", umask=0o027)
     assert report(out) == report(SAMPLE)
-    assert stat.S_IMODE(out.stat().st_mode) == 0o640
+    assert stat.S_IMODE(out.stat().st_mode) == 0o604
     assert list(out.parent.iterdir()) == [out]
 
 
