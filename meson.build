@@ -27,7 +27,7 @@ endif
 always = ['cpp_std=c++20']
 
 installs = not get_option('python')
-soversion = '0'
+soversion = '0.2'
 pkgconfig = import('pkgconfig')
 
 subdir('libkbuf')

@@ -158,6 +158,7 @@ sources = files(
   'src/output/compressor.cpp',
   'src/output/cut.cpp',
   'src/output/dat_writer.cpp',
+  'src/output/learnt_names.cpp',
   'src/output/metadata.cpp',
   'src/output/needs.cpp',
   'src/output/page_jobs.cpp',

@@ -11,6 +11,7 @@ test(
 
 unit_tests = executable(
   'unit_tests',
+  'api/passes_test.cpp',
   'api/printer_test.cpp',
   'api/trace_test.cpp',
   'base/text_test.cpp',
@@ -23,7 +24,7 @@ unit_tests = executable(
   'schema/event_type_test.cpp',
   'stream/ordered_records_test.cpp',
   'stream/time_order_test.cpp',
-  cpp_args: ['-DTESTDATA="@0@"'.format(test_env['TESTDATA']), '-DCOMPILER="@0@"'.format(' '.join(cpp.cmd_array()))],
+  cpp_args: ['-DPROJECT_VERSION="@0@"'.format(meson.project_version()), '-DTESTDATA="@0@"'.format(test_env['TESTDATA']), '-DCOMPILER="@0@"'.format(' '.join(cpp.cmd_array()))],
   dependencies: [traceevt_internal_dep, gtest],
   # The tests' own code needs no speed, and compiles in a fraction of the time this way.
   override_options: always + ['optimization=0', 'unity=on', 'unity_size=16'],

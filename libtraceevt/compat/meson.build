@@ -37,7 +37,7 @@ compat_shared = shared_library(
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-Bsymbolic-functions'],
   link_depends: 'exports.map',
   version: meson.project_version(),
-  soversion: soversion,
+  soversion: '0',
   install: true,
 )
 compat_dep = declare_dependency(link_with: compat_shared, include_directories: compat_include)

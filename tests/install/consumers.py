@@ -10,6 +10,8 @@ BUILD = Path(os.environ.get("TRACEEVT_BUILD", ROOT / "build")).resolve()
 EXAMPLES = sorted((ROOT / "docs/examples").glob("*.cpp"))
 EXPECTED = {
     "bare_format": "3000\nrpm=3000 loud\n",
+    "report": "sched_switch:         rcu_preempt:15 [120]",
+    "worst_waits": " ns\n",
     "switches": " rcu_preempt\n",
     "window": " prio=120 target_cpu=",
 }
@@ -33,4 +35,4 @@ def check_example(program, **environment):
 
 
 def links_shared(program):
-    return "[libtraceevt.so.0]" in run("readelf", "--dynamic", program)
+    return "[libtraceevt.so.0.2]" in run("readelf", "--dynamic", program)

@@ -58,7 +58,7 @@ def test_the_command_comes_with_its_manual_and_completion(prefix):
 
 
 def test_only_what_the_headers_declare_is_exported(prefix, libdir):
-    assert "soname: [libtraceevt.so.0]" in run("readelf", "--dynamic", libdir / "libtraceevt.so")
+    assert "soname: [libtraceevt.so.0.2]" in run("readelf", "--dynamic", libdir / "libtraceevt.so")
     headers = "".join(header.read_text() for header in (prefix / "include/traceevt").iterdir())
     words = set(re.findall(r"\w+", headers))
     symbols = run("nm", "--dynamic", "--defined-only", "--demangle", "--just-symbols", libdir / "libtraceevt.so")
@@ -67,6 +67,23 @@ def test_only_what_the_headers_declare_is_exported(prefix, libdir):
         name = re.sub(r"^(typeinfo|typeinfo name|vtable) for |[(\[].*", "", symbol)
         assert name.startswith("traceevt::") and set(re.findall(r"\w+", name)) <= words, symbol
         assert not re.search(r"::(Parts|State|EventSource|Capture)::", name), symbol
+
+
+def test_the_exported_names_are_the_listed_ones(libdir):
+    symbols = run("nm", "--dynamic", "--defined-only", "--demangle", "--just-symbols", libdir / "libtraceevt.so")
+    # Parameters are spelt differently on other hosts.
+    names = sorted(re.sub(r"\[abi:\w+\]|(?<!operator)\(.*", "", symbol) for symbol in set(symbols.splitlines()))
+    listed = (ROOT / "libtraceevt/packaging/symbols.txt").read_text().splitlines()
+    assert names == listed, "a name that was released stays; a new one is added to symbols.txt"
+
+
+def test_the_command_builds_against_the_installed_library(pkg_config, libdir, tmp_path):
+    whole = tmp_path / "command.cpp"
+    whole.write_text("".join(f'#include "{source}"\n' for source in sorted((ROOT / "tools").glob("*.cpp"))))
+    run(*COMPILER, "-std=c++20", whole, "-o", tmp_path / "traceevt", *pkg_config("--cflags", "--libs"), "-lfmt")
+    assert links_shared(tmp_path / "traceevt")
+    arguments = ["report", ROOT / "testdata/x86-7.2.dat"]
+    assert run(tmp_path / "traceevt", *arguments, LD_LIBRARY_PATH=libdir) == run(BUILD / "tools/traceevt", *arguments)
 
 
 def test_pkg_config_shared(objects, pkg_config, libdir, tmp_path):

@@ -85,8 +85,8 @@ TEST(Merge, AgreesWithAStableSort) {
 TEST(Merge, KeepsTheOrderOfARunWhoseTimeGoesBack) {
     std::mt19937 random{5};
     const std::array<Record, 3> first{
-        {{.time = 10, .annotation_bytes = 0}, {.time = 30, .note = 2}, {.time = 5, .note = 3}}};
-    const std::array<Record, 2> second{{{.time = 20, .annotation_bytes = 1}, {.time = 40, .note = 4}}};
+        {{.time = 10, .annotation_bytes = 0}, {.time = 30, .annotation_bytes = 2}, {.time = 5, .annotation_bytes = 3}}};
+    const std::array<Record, 2> second{{{.time = 20, .annotation_bytes = 1}, {.time = 40, .annotation_bytes = 4}}};
     EXPECT_EQ(merged_notes({first, second}, random), (std::vector<std::uint64_t>{0, 1, 2, 3, 4}));
 }
 

@@ -1,4 +1,5 @@
-// The walk over a sub-buffer's records. It is inline so that a caller's loop keeps it in registers.
+/// @file
+/// The walk over a sub-buffer's records. It is inline so that a caller's loop keeps it in registers.
 #pragma once
 
 #include <kbuf/record.hpp>

@@ -1,4 +1,5 @@
-// How a kernel lays out its sub-buffers, and loads in its byte order.
+/// @file
+/// How a kernel lays out its sub-buffers, and loads in its byte order.
 #pragma once
 
 #include <boost/endian/conversion.hpp>
@@ -6,14 +7,20 @@
 #include <cstdint>
 #include <span>
 
+/// Marks what the shared library exports.
 #define KBUF_API __attribute__((visibility("default")))
 
+/// Walks ftrace ring-buffer sub-buffers.
 namespace kbuf {
 
 /// A view of bytes that someone else owns.
 using Bytes = std::span<const std::byte>;
 
-enum class ByteOrder : std::uint8_t { Little, Big };
+/// That of the traced machine.
+enum class ByteOrder : std::uint8_t {
+    Little,  ///< As on x86 and most ARM.
+    Big,     ///< As on s390x.
+};
 
 /// Loads an integer from any address, aligned or not. The caller checks the bounds.
 template <class Integer>
@@ -36,6 +43,7 @@ template <class Integer>
 
 /// Facts about the traced kernel, never about the reading host. `events/header_page` states most of them.
 struct Layout {
+    /// Of headers and payloads alike.
     ByteOrder order = ByteOrder::Little;
     /// The kernel's `long`, which is the size of the commit word: 4 or 8.
     std::uint8_t long_size = 8;
@@ -48,6 +56,7 @@ struct Layout {
     /// The `counter` clock, which goes up by 1 for each event. A discarded event's delta of 1 is then a real one.
     bool counts_events = false;
 
+    /// The bytes before the first record.
     [[nodiscard]] constexpr std::size_t header_size() const noexcept {
         return data_offset > 8U + long_size ? data_offset : 8U + long_size;
     }

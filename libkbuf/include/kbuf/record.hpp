@@ -1,4 +1,5 @@
-// One entry of a sub-buffer, and the ways in which a sub-buffer can be damaged.
+/// @file
+/// One entry of a sub-buffer, and the ways in which a sub-buffer can be damaged.
 #pragma once
 
 #include <kbuf/layout.hpp>
@@ -6,6 +7,7 @@
 
 namespace kbuf {
 
+/// What a record is.
 enum class Kind : std::uint8_t {
     Data,        ///< An event.
     Padding,     ///< A discarded event, or filler up to the end.
@@ -13,6 +15,7 @@ enum class Kind : std::uint8_t {
     TimeStamp,   ///< The low 59 bits of an absolute time.
 };
 
+/// Why a walk ended early.
 enum class Fault : std::uint8_t {
     None,
     ShortHeader,       ///< Fewer bytes than a header. No records.
@@ -32,6 +35,7 @@ enum class Fault : std::uint8_t {
 /// A view of one record. It is valid as long as the sub-buffer's bytes are.
 class Record {
 public:
+    /// Whether it is an event, or what else.
     [[nodiscard]] Kind kind() const noexcept { return kind_; }
     /// Where the record's header is, counted from the start of the sub-buffer.
     [[nodiscard]] std::uint32_t offset() const noexcept { return offset_; }

@@ -1,4 +1,5 @@
-// A zero-copy, bounds-checked view of one ftrace ring-buffer sub-buffer. Nothing here allocates or throws.
+/// @file
+/// A zero-copy, bounds-checked view of one ftrace ring-buffer sub-buffer. Nothing here allocates or throws.
 #pragma once
 
 #include <iterator>
@@ -11,19 +12,26 @@ namespace kbuf {
 template <bool kRaw>
 class RecordIterator {
 public:
-    using value_type = Record;
-    using difference_type = std::ptrdiff_t;
+    using value_type = Record;               ///< What it leads to.
+    using difference_type = std::ptrdiff_t;  ///< As the standard library asks.
 
+    /// The end.
     RecordIterator() = default;
+    /// At the cursor's next record.
     explicit RecordIterator(const Cursor& cursor) noexcept : cursor_(cursor) { ++*this; }
 
+    /// The record that it is at.
     const Record& operator*() const noexcept { return cursor_.record(); }
+    /// The same.
     const Record* operator->() const noexcept { return &cursor_.record(); }
+    /// Moves on.
     [[gnu::always_inline]] RecordIterator& operator++() noexcept {
         valid_ = kRaw ? cursor_.next_raw() : cursor_.next();
         return *this;
     }
+    /// The same.
     void operator++(int) noexcept { ++*this; }
+    /// Whether it is at the end.
     bool operator==(std::default_sentinel_t /*end*/) const noexcept { return !valid_; }
 
 private:
@@ -34,8 +42,11 @@ private:
 /// Every record of a sub-buffer: padding and time records too.
 class RawRecords {
 public:
+    /// Those after the cursor.
     explicit RawRecords(const Cursor& cursor) noexcept : cursor_(cursor) {}
+    /// The first of them.
     [[nodiscard]] RecordIterator<true> begin() const noexcept { return RecordIterator<true>{cursor_}; }
+    /// What an iterator equals at the end.
     [[nodiscard]] static std::default_sentinel_t end() noexcept { return {}; }
 
 private:
@@ -45,6 +56,7 @@ private:
 /// Iterating over a SubBuffer gives its data records. It, and all that it returns, is valid as long as `bytes` is.
 class KBUF_API SubBuffer {
 public:
+    /// `bytes` start with the header. They may go on past the sub-buffer, or end early, which is a fault.
     SubBuffer(Bytes bytes, const Layout& layout) noexcept;
 
     /// The time that the first record's delta is added to.
@@ -62,9 +74,13 @@ public:
     /// The delta field of the record whose header is at `header`, or nothing if that is outside the records.
     [[nodiscard]] std::optional<std::uint32_t> delta_at(const std::byte* header) const noexcept;
 
+    /// One that stands before the first record.
     [[nodiscard]] Cursor cursor() const noexcept { return {start_, readable_, layout_, base_, fault_}; }
+    /// For a loop over records of all kinds.
     [[nodiscard]] RawRecords raw() const noexcept { return RawRecords{cursor()}; }
+    /// The first data record.
     [[nodiscard]] RecordIterator<false> begin() const noexcept { return RecordIterator<false>{cursor()}; }
+    /// What an iterator equals at the end.
     [[nodiscard]] static std::default_sentinel_t end() noexcept { return {}; }
 
 private:

@@ -12,6 +12,7 @@
 /// Marks what the shared library exports.
 #define TRACEEVT_API __attribute__((visibility("default")))
 
+/// Reads ftrace and perf recordings. Start at Trace.
 namespace traceevt {
 
 /// The one exception that this library throws on purpose. `what()` names the file, the offset and the cause.

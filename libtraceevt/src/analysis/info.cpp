@@ -52,7 +52,7 @@ std::string instance_text(const Info::Instance& instance, const std::string& top
     return text + (!table.is_empty() ? table.text(terminal) : instance.is_text ? "" : "No events.\n");
 }
 
-/// That of the instances with data. If they differ, their times are plain numbers.
+/// That of the instances with data.
 TimeUnit unit_of_total(const Info& info) {
     const auto counts_ticks = [](const Info::Instance& one) {
         return !one.cpus.empty() && one.unit == TimeUnit::Ticks;
@@ -92,6 +92,7 @@ Info info(const Trace& trace, const Selection& selection) {
         if (lane.has_subbuffers() || counts[i].events + counts[i].gaps != 0)
             result.instances[lane.group].cpus.push_back({lane.cpu, counts[i]});
     }
+    if (plan.mixes_units()) result.total.span.reset();
     job.finish();
     return result;
 }

@@ -28,7 +28,9 @@ public:
         const std::uint64_t latency = pair.end - pair.start;
         distribution_.add(latency);
         Latencies::Task& task = tasks_[pair.pid];
-        if (task.count++ == 0 || latency > task.most) task.name = name_unless_empty(name);
+        if (task.count++ == 0 || (latency > task.most && pair.pid != 0)) task.name = name_unless_empty(name);
+        // Each CPU has an idle task with a name of its own, and this row has them all.
+        if (pair.pid == 0 && task.name != name_unless_empty(name)) task.name = "<idle>";
         task.pid = pair.pid;
         task.total += latency;
         task.most = std::max(task.most, latency);

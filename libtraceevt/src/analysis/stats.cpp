@@ -13,6 +13,7 @@ namespace {
 
 /// The strips need the span before the first record is counted. The ends of the lanes give it, whatever the filter.
 std::optional<TimeSpan> strip_span(const Plan& plan) {
+    if (plan.mixes_units()) return std::nullopt;
     Selection all{.cpus = {plan.cpus.begin(), plan.cpus.end()}, .from = plan.from, .to = plan.to};
     if (plan.groups.size() == 1) all.instance = plan.groups[0].instance->name;
     return time_span(Plan{*plan.captures[0], all});

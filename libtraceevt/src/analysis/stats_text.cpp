@@ -124,10 +124,12 @@ std::string to_folded(const Stats& stats) {
 }
 
 std::string to_text(const Stats& stats, const Terminal& terminal) {
-    if (stats.total.count == 0 || !stats.span) return "No events.\n";
+    if (stats.total.count == 0) return "No events.\n";
     const StatsWriter writer{stats, terminal};
-    std::string text = fmt::format("{} events in {}\n", grouped(stats.total.count),
-                                   short_duration(stats.span->last - stats.span->first, stats.unit));
+    const std::optional<TimeSpan>& span = stats.span;
+    std::string text = fmt::format("{} events {}\n", grouped(stats.total.count),
+                                   span ? "in " + short_duration(span->last - span->first, stats.unit)
+                                        : "on clocks that cannot be compared; --instance picks one");
     if (!stats.by.empty())
         return text +
                writer.rows(stats.values, stats.values.size(), stats.by, [](const Stats::Row& row) { return row.name; });
@@ -136,7 +138,8 @@ std::string to_text(const Stats& stats, const Terminal& terminal) {
     text += writer.rows(stats.tasks, stats.task_count, "task", [](const Stats::Row& row) {
         return fmt::format("{}-{}", row.name.empty() ? kUnnamedTask : row.name, row.pid);
     });
-    return text + writer.cpus() + writer.strips(*stats.span) + (stats.functions.empty() ? "" : writer.functions());
+    return text + writer.cpus() + (span ? writer.strips(*span) : "") +
+           (stats.functions.empty() ? "" : writer.functions());
 }
 
 }  // namespace traceevt

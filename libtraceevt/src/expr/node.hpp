@@ -10,6 +10,8 @@
 
 namespace traceevt {
 
+class EarlierBoot;
+
 class Btf;
 
 struct CType {
@@ -57,6 +59,8 @@ struct Context {
     std::optional<std::uint32_t> cpu;
     /// The task's name, where the record itself brings it.
     std::string_view task;
+    /// For a filter, the boot that the record is of, if that is not the present one.
+    const EarlierBoot* boot = nullptr;
 
     /// Set once a value turns out not to be known. Whoever reads it clears it.
     bool failed = false;

@@ -6,6 +6,7 @@
 #include "base/strings.hpp"
 #include "expr/evaluate.hpp"
 #include "expr/parser.hpp"
+#include "names/earlier_boot.hpp"
 #include "names/task_names.hpp"
 #include "schema/common_fields.hpp"
 
@@ -131,7 +132,7 @@ private:
         if (!node->type.is_integer()) return node;
         if (node->type.size != builder_->abi().long_size || node->type.is_signed) return nullptr;
         return builder_->call(builder_->string_type(), {node}, [node, catalog = catalog_](Context& context) {
-            const std::uint64_t address = evaluate(*node, context).bits;
+            const std::uint64_t address = present_address(context.boot, evaluate(*node, context).bits).value_or(0);
             if (const auto text = catalog->string_at(address)) return Value::of(as_bytes(*text));
             const std::optional<Symbol> symbol = catalog->symbol(address);
             return Value::of(as_bytes(symbol ? symbol->name : ""));

@@ -49,6 +49,7 @@ struct Instance {
     /// If it holds the records of an earlier boot, where their addresses are now.
     std::optional<EarlierBoot> boot;
 
+    [[nodiscard]] const EarlierBoot* earlier_boot() const { return boot ? &*boot : nullptr; }
     /// A number from a CPU's statistics, such as `overrun`.
     [[nodiscard]] std::optional<std::uint64_t> statistic(std::optional<std::uint32_t> cpu, std::string_view key) const;
 };

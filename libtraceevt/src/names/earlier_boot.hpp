@@ -28,4 +28,9 @@ private:
     std::map<std::uint64_t, std::optional<std::uint64_t>> bases_;  // Earlier base to present base.
 };
 
+/// Where an address of a record is in the running kernel. `boot` is null for a record of the present boot.
+inline std::optional<std::uint64_t> present_address(const EarlierBoot* boot, std::uint64_t address) {
+    return boot == nullptr ? address : boot->moved(address);
+}
+
 }  // namespace traceevt

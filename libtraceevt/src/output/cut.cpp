@@ -4,6 +4,7 @@
 
 #include "catalog/parts.hpp"
 #include "output/dat_writer.hpp"
+#include "output/learnt_names.hpp"
 #include "stream/destination.hpp"
 
 namespace traceevt {
@@ -64,6 +65,8 @@ void cut(const Trace& trace, const Selection& selection, const CutOptions& optio
     if (is_version6) require_fit_in_version6(job.plan());
     DatWriter writer{job, compression, options.slim, PendingFile{file.path, rules_for(file, job.capture())}};
     Tables tables = options.slim ? needed_tables(job.plan(), job.run()) : whole_tables(job.capture());
+    if (!tables.task_names.empty() && !tables.task_names.ends_with('\n')) tables.task_names += '\n';
+    tables.task_names += names_from_dropped_events(job.plan(), job.run().threads);
     if (compression == Compression::None) drop_what_needs_compression(tables, options.version, job);
     note_what_changes(job, tables);
     if (is_version6) {

@@ -5,7 +5,7 @@
 namespace traceevt {
 
 std::optional<std::uint64_t> Environment::present_address(std::uint64_t address) const {
-    const std::optional<std::uint64_t> present = boot_ == nullptr ? address : boot_->moved(address);
+    const std::optional<std::uint64_t> present = traceevt::present_address(boot_, address);
     if (present && looked_up != nullptr) looked_up->insert(*present);
     return present;
 }

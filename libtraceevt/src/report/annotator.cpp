@@ -83,8 +83,9 @@ GraphNote Annotator::graph_note(const Record& record) {
     LaneState& lane = lanes_[record.lane];
     const GraphFields& graph = lane.file->graph;
     const std::int32_t pid = pid_of(record, setup_->plan->lanes[record.lane]);
-    GraphNote note{.previous_pid = lane.graph_pid.value_or(pid), .task_changed = lane.graph_pid.value_or(pid) != pid};
-    if (!record.has(Record::Hidden)) lane.graph_pid = pid;
+    if (const auto before = std::exchange(lane.graph_pid, pid); before && before != pid) lane.changed_from = before;
+    GraphNote note{.previous_task = lane.changed_from};
+    if (!record.has(Record::Hidden)) lane.changed_from.reset();
     const GraphFields::Kind* entry = graph.entry(record);
     const GraphFields::Kind* kind = entry != nullptr ? entry : graph.exit(record);
     if (kind == nullptr) {

@@ -22,6 +22,8 @@ private:
         std::optional<std::uint64_t> last_time;
         bool seen = false;
         std::optional<std::int32_t> graph_pid;
+        /// The task before that one, until a line has shown the change.
+        std::optional<std::int32_t> changed_from;
         std::size_t graph_depth = 0;
         std::vector<std::uint64_t> open_calls;
     };

@@ -42,7 +42,7 @@ void LineWriter::write_kernel_graph(TextBuffer& out, const Line& line) {
     EventTexts& events = *line.text.events;
     const EventTexts::Entry& entry = events.entry(record.type);
     const GraphNote note = line.notes().graph;
-    if (note.task_changed) write_task_change(out, line, note.previous_pid);
+    if (note.previous_task) write_task_change(out, line, *note.previous_task);
 
     const bool is_graph = entry.role == ReportSetup::File::Role::Graph;
     const GraphFields::Kind* call = is_graph ? line.text.file->graph.entry(record) : nullptr;

@@ -12,10 +12,9 @@ struct FoldedExit {
 
 /// For the kernel's function graph layout.
 struct GraphNote {
-    /// The task that had the CPU's line before, if that is another.
-    std::int32_t previous_pid = 0;
+    /// If another task has had the CPU since its line before, the last one.
+    std::optional<std::int32_t> previous_task;
     std::uint16_t comment_depth = 0;
-    bool task_changed = false;
     /// An exit whose entry was not the last line at its depth.
     bool unmatched = false;
 };

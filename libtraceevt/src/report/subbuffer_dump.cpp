@@ -70,7 +70,7 @@ private:
     bool is_selected(Bytes payload) {
         if (payload.size() < common::kSize) return true;
         const Selector::TypeRule& rule = selector_->rule_for(common::type(payload.data(), lane_->order()));
-        const Candidate candidate{payload, lane_->cpu, common::pid(payload.data(), lane_->order())};
+        const Candidate candidate{payload, lane_, common::pid(payload.data(), lane_->order())};
         const bool own = rule.is_uniform ? rule.rule.can_keep() : selector_->judge(rule, candidate) == Verdict::Kept;
         if (rule.is_stack)
             return settled_by_name(*selector_, rule, candidate, own).value_or(stack_owners_.keeps(payload, own));

@@ -14,7 +14,7 @@ struct FilterMatch {
 };
 
 inline Candidate candidate_of(const Record& record, const Lane& lane) {
-    return {record.payload(), lane.cpu, pid_of(record, lane),
+    return {record.payload(), &lane, pid_of(record, lane),
             lane.has_samples() ? sample_of(record, lane)->task_name() : std::string_view{}};
 }
 

@@ -7,7 +7,7 @@
 namespace traceevt {
 
 inline Environment environment_of(const Capture& capture, const Instance& instance, Dialect dialect) {
-    return {capture.catalog, dialect, capture.unit(instance), instance.boot ? &*instance.boot : nullptr};
+    return {capture.catalog, dialect, capture.unit(instance), instance.earlier_boot()};
 }
 
 /// The same for an entry of `Plan::boots`. It also knows the guests that are among the plan's captures.

@@ -110,7 +110,7 @@ private:
 
     [[gnu::noinline]] Verdict judge(LoadedBlock& load, Bytes payload, const Selector::TypeRule& rule,
                                     Selector& selector) const {
-        const Candidate candidate{payload, lane_->cpu, common::pid(payload.data(), lane_->order())};
+        const Candidate candidate{payload, lane_, common::pid(payload.data(), lane_->order())};
         const Verdict own = selector.judge(rule, candidate);
         if (!rule.is_stack) return own;
         const StackOwners& owners = load.edges.stack_owners;

@@ -104,6 +104,10 @@ struct Plan {
     [[nodiscard]] bool keeps_all(std::size_t file = 0) const {
         return filters[file].keeps_all() && tasks[file]->is_everyone();
     }
+    /// Whether some lanes count ticks and others nanoseconds, so that no length lies between their times.
+    [[nodiscard]] bool mixes_units() const {
+        return std::ranges::any_of(lanes, [&](const Lane& lane) { return lane.unit() != lanes[0].unit(); });
+    }
     /// That of the selected instances. If they differ, their times are taken as plain numbers.
     [[nodiscard]] TimeUnit unit() const;
     /// The bytes that a whole read takes from the files.

@@ -208,7 +208,7 @@ private:
         if (place(record, fields.cpu.value_or(kNoCpu), header->time)) {
             Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
             if (!rule.is_uniform)
-                verdict = selector.judge(rule, {payload, fields.cpu, header->pid, header->task_name()});
+                verdict = selector.judge(rule, {payload, &plan_->lanes[record.lane], header->pid, header->task_name()});
             if (!plan_->lanes[record.lane].is_chosen) verdict = Verdict::OfOtherTask;
             if (deliver(record, verdict, rule.need)) ++load.count;
         }

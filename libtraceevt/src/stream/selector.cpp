@@ -38,7 +38,8 @@ void Selector::add_rule(std::uint16_t id) {
 bool Selector::passes(const Filter::Test& test, const Candidate& record) {
     if (test.node == nullptr) return test.possible;
     context_.payload = record.payload;
-    context_.cpu = record.cpu;
+    context_.cpu = record.lane->cpu;
+    context_.boot = record.lane->instance->earlier_boot();
     context_.task = record.task;
     if (record.task.empty() && filter_->reads_task_name()) context_.task = tasks_->learnt_name(record.pid);
     return test.passes(context_);

@@ -9,7 +9,7 @@ namespace traceevt {
 /// A record as a selection sees it. The payload has at least the common fields.
 struct Candidate {
     Bytes payload;
-    std::optional<std::uint32_t> cpu;
+    const Lane* lane = nullptr;
     /// The task that was running, and its name if the record brings that itself.
     std::int32_t pid = 0;
     std::string_view task;
