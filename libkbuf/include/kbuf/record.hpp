@@ -17,7 +17,7 @@ enum class Kind : std::uint8_t {
 
 /// Why a walk ended early.
 enum class Fault : std::uint8_t {
-    None,
+    None,              ///< It did not.
     ShortHeader,       ///< Fewer bytes than a header. No records.
     UsedTooLarge,      ///< The commit word claims more than a sub-buffer holds. No records.
     Truncated,         ///< The bytes end before the records do. The whole ones are delivered.

@@ -9,7 +9,8 @@ namespace traceevt {
 class NamingFields {
 public:
     struct Pair {
-        const Field* pid;
+        /// Of a `pid_t`.
+        std::uint32_t pid_offset;
         const Field* name;
     };
 
@@ -19,6 +20,8 @@ public:
     static bool names_tasks(const EventType& type);
 
     [[nodiscard]] const std::vector<const EventType*>& types() const { return types_; }
+    /// A type that is missing has a number that is no id.
+    [[nodiscard]] std::array<std::uint32_t, 3> ids() const { return ids_; }
     [[nodiscard]] bool has(std::uint16_t id) const { return id == ids_[0] || id == ids_[1] || id == ids_[2]; }
     /// For a type that it has.
     [[nodiscard]] const std::vector<Pair>& pairs_of(std::uint16_t id) const {
@@ -26,19 +29,26 @@ public:
         return id == ids_[1] ? pairs_[1] : pairs_[2];
     }
 
+    /// Nothing if the record is too short.
+    [[nodiscard]] std::optional<std::int32_t> pid_in(Bytes payload, const Pair& pair) const {
+        if (payload.size() < std::uint64_t{pair.pid_offset} + sizeof(std::int32_t)) return std::nullopt;
+        return kbuf::load<std::int32_t>(&payload[pair.pid_offset], order_);
+    }
+
     template <class Visit>
     void for_each_name(std::uint16_t id, Bytes payload, const Visit& visit) const {
         if (!has(id)) return;
         for (const Pair& pair : pairs_of(id)) {
-            const std::optional<std::uint64_t> pid = pair.pid->number(payload);
+            const std::optional<std::int32_t> pid = pid_in(payload, pair);
             const std::optional<std::string_view> name = pair.name->text(payload);
-            if (pid && name) visit(static_cast<std::int32_t>(*pid), name->substr(0, kLongestName));
+            if (pid && name) visit(*pid, name->substr(0, kLongestName));
         }
     }
 
     static constexpr std::size_t kLongestName = 16;
 
 private:
+    ByteOrder order_;
     std::vector<const EventType*> types_;
     std::array<std::uint32_t, 3> ids_{UINT32_MAX, UINT32_MAX, UINT32_MAX};
     std::array<std::vector<Pair>, 3> pairs_;

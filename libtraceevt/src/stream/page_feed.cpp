@@ -131,7 +131,8 @@ private:
         if (!options_.raw_times) record.time = time;
         Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
         if (!rule.is_uniform) verdict = judge(load, record.payload(), rule, selector);
-        if (!rule.is_stack) load.edges.stack_owners.see_event(record.payload(), verdict == Verdict::Kept);
+        if (!rule.is_stack && selector.filter().takes_stacks_along())
+            load.edges.stack_owners.see_event(record.payload(), verdict == Verdict::Kept);
         if (!in_window(time)) return false;
         if (!lane_->is_chosen) verdict = Verdict::OfOtherTask;
         return deliver(record, verdict, rule.need);

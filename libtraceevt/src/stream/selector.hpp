@@ -74,12 +74,13 @@ private:
 /// an event and its stack, so each context has its own.
 class StackOwners {
 public:
-    /// Task, soft interrupt, hard interrupt or NMI.
+    /// Task, soft interrupt, hard interrupt or NMI. It takes no branch, since the contexts of records are mixed.
     static std::size_t context_of(Bytes payload) {
         const unsigned flags = common::flags(payload.data());
-        if ((flags & common::kNmi) != 0) return 3;
-        if ((flags & common::kHardIrq) != 0) return 2;
-        return (flags & common::kSoftIrq) != 0 ? 1 : 0;
+        const unsigned levels = ((flags & common::kSoftIrq) != 0 ? 1U : 0U) |
+                                ((flags & common::kHardIrq) != 0 ? 2U : 0U) | ((flags & common::kNmi) != 0 ? 4U : 0U);
+        static constexpr std::array<std::uint8_t, 8> kInnermost{0, 1, 2, 2, 3, 3, 3, 3};
+        return kInnermost[levels];
     }
 
     void see_event(Bytes payload, bool kept) { owners_[context_of(payload)] = kept ? Owner::Kept : Owner::Dropped; }

@@ -21,7 +21,7 @@ TaskNaming::TaskNaming(const Plan& plan, const std::function<bool(std::size_t, c
 
 bool TaskNaming::File::names_new_task(const Record& record) const {
     return std::ranges::any_of(fields.pairs_of(record.type), [&](const NamingFields::Pair& pair) {
-        return !book.knows(static_cast<std::int32_t>(pair.pid->number(record.payload()).value_or(0)));
+        return !book.knows(fields.pid_in(record.payload(), pair).value_or(0));
     });
 }
 
@@ -30,21 +30,28 @@ bool TaskNaming::File::is_only_for_names(const Record& record) const {
            std::ranges::count(wanted_hidden, record.type) == 0;
 }
 
-void TaskNaming::prepare(LoadedBlock& load) {
+bool TaskNaming::lacks_name(const File& file, const Record& record) const {
+    if (record.has(Record::Loss)) return false;
+    const Lane& lane = plan_->lanes[record.lane];
+    const SamplePart* sample = sample_of(record, lane);
+    if (sample != nullptr && !sample->task_name().empty()) return false;
+    return record.has(Record::Pending) || !file.book.knows(pid_of(record, lane));
+}
+
+[[gnu::flatten]] void TaskNaming::prepare(LoadedBlock& load) {
     File& file = files_[plan_->lanes[load.lane].file];
-    bool lacks_name = false;
-    bool has_spare = false;
+    bool has_hidden = false;
+    const auto [first, second, third] = file.fields.ids();
     for (Record& record : load.records()) {
-        if (record.has(Record::Loss)) continue;
-        if (file.fields.has(record.type) && file.names_new_task(record)) record.set(Record::Pending);
-        has_spare = has_spare || record.has(Record::Hidden);
-        if (!file.has_other_lanes || lacks_name) continue;
-        const Lane& lane = plan_->lanes[record.lane];
-        const bool brings_name = lane.has_samples() && !sample_of(record, lane)->task_name().empty();
-        lacks_name = !brings_name && (record.has(Record::Pending) || !file.book.knows(pid_of(record, lane)));
+        has_hidden |= record.has(Record::Hidden);
+        if (record.type != first && record.type != second && record.type != third) continue;
+        if (record.has(Record::Loss) || !file.names_new_task(record)) continue;
+        record.set(Record::Pending);
+        ++unlearnt_;
     }
-    if (lacks_name) *file.elsewhere;
-    if (!has_spare) return;
+    const auto is_unnamed = [&](const Record& record) { return lacks_name(file, record); };
+    if (file.has_other_lanes && std::ranges::any_of(load.records(), is_unnamed)) *file.elsewhere;
+    if (!has_hidden) return;
     load.count -= std::ranges::remove_if(load.records(), [&](const Record& record) {
                       return !record.has(Record::Pending) && file.is_only_for_names(record);
                   }).size();
@@ -52,7 +59,11 @@ void TaskNaming::prepare(LoadedBlock& load) {
 
 void TaskNaming::learn(RecordBatch& batch) {
     const bool catches_up = std::ranges::any_of(files_, &File::has_more_elsewhere);
-    const auto is_pending = [](const Record& record) { return record.has(Record::Pending); };
+    // Consumers mark records of other types as Pending too.
+    const auto is_pending = [&](const Record& record) {
+        return record.has(Record::Pending) && files_[plan_->lanes[record.lane].file].fields.has(record.type);
+    };
+    if (!catches_up && unlearnt_ == 0) return;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < batch.records.size(); ++i) {
         const Record& record = batch.records[i];
@@ -66,6 +77,7 @@ void TaskNaming::learn(RecordBatch& batch) {
             }
             const bool stays = !file.is_only_for_names(record);
             if (is_pending(record)) {
+                --unlearnt_;
                 // As in trace-cmd, a name holds from the record after the one that gave it.
                 file.fields.for_each_name(record.type, record.payload(), [&](std::int32_t pid, std::string_view name) {
                     file.book.learn(pid, name, batch.first + kept + (stays ? 1 : 0));

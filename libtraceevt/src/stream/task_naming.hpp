@@ -46,8 +46,12 @@ private:
         }
     };
 
+    [[nodiscard]] bool lacks_name(const File& file, const Record& record) const;
+
     const Plan* plan_;
     std::deque<File> files_;
+    /// Records that `prepare` has marked and `learn` has not seen. Mostly there are none.
+    std::atomic<std::uint64_t> unlearnt_ = 0;
 };
 
 }  // namespace traceevt
