@@ -25,8 +25,7 @@ public:
     [[nodiscard]] bool has(std::uint16_t id) const { return id == ids_[0] || id == ids_[1] || id == ids_[2]; }
     /// For a type that it has.
     [[nodiscard]] const std::vector<Pair>& pairs_of(std::uint16_t id) const {
-        if (id == ids_[0]) return pairs_[0];
-        return id == ids_[1] ? pairs_[1] : pairs_[2];
+        return pairs_[static_cast<std::size_t>(id == ids_[1]) + 2 * static_cast<std::size_t>(id == ids_[2])];
     }
 
     /// Nothing if the record is too short.
@@ -51,7 +50,8 @@ private:
     ByteOrder order_;
     std::vector<const EventType*> types_;
     std::array<std::uint32_t, 3> ids_{UINT32_MAX, UINT32_MAX, UINT32_MAX};
-    std::array<std::vector<Pair>, 3> pairs_;
+    /// A damaged file can give two types one id, which leads to the last entry.
+    std::array<std::vector<Pair>, 4> pairs_;
 };
 
 }  // namespace traceevt

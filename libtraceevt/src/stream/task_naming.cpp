@@ -20,9 +20,12 @@ TaskNaming::TaskNaming(const Plan& plan, const std::function<bool(std::size_t, c
 }
 
 bool TaskNaming::File::names_new_task(const Record& record) const {
-    return std::ranges::any_of(fields.pairs_of(record.type), [&](const NamingFields::Pair& pair) {
+    // An event names one task or two. Asking about one twice is faster than a loop of either length.
+    const std::vector<NamingFields::Pair>& pairs = fields.pairs_of(record.type);
+    const auto is_new = [&](const NamingFields::Pair& pair) {
         return !book.knows(fields.pid_in(record.payload(), pair).value_or(0));
-    });
+    };
+    return !pairs.empty() && (pairs.size() > 2 || is_new(pairs.front()) || is_new(pairs.back()));
 }
 
 bool TaskNaming::File::is_only_for_names(const Record& record) const {
@@ -41,13 +44,25 @@ bool TaskNaming::lacks_name(const File& file, const Record& record) const {
 [[gnu::flatten]] void TaskNaming::prepare(LoadedBlock& load) {
     File& file = files_[plan_->lanes[load.lane].file];
     bool has_hidden = false;
+    // Types come in no order that a processor can foresee, so the few that matter are gathered without a branch.
+    constexpr std::size_t kAtOnce = 256;
+    std::array<Record*, kAtOnce> naming{};
     const auto [first, second, third] = file.fields.ids();
-    for (Record& record : load.records()) {
-        has_hidden |= record.has(Record::Hidden);
-        if (record.type != first && record.type != second && record.type != third) continue;
-        if (record.has(Record::Loss) || !file.names_new_task(record)) continue;
-        record.set(Record::Pending);
-        ++unlearnt_;
+    for (std::span<Record> rest = load.records(); !rest.empty();) {
+        const std::span<Record> part = rest.first(std::min(kAtOnce, rest.size()));
+        rest = rest.subspan(part.size());
+        std::size_t count = 0;
+        for (Record& record : part) {
+            has_hidden |= record.has(Record::Hidden);
+            naming[count] = &record;
+            count += static_cast<unsigned>(record.type == first) | static_cast<unsigned>(record.type == second) |
+                     static_cast<unsigned>(record.type == third);
+        }
+        for (Record* record : std::span{naming}.first(count)) {
+            if (record->has(Record::Loss) || !file.names_new_task(*record)) continue;
+            record->set(Record::Pending);
+            ++unlearnt_;
+        }
     }
     const auto is_unnamed = [&](const Record& record) { return lacks_name(file, record); };
     if (file.has_other_lanes && std::ranges::any_of(load.records(), is_unnamed)) *file.elsewhere;
