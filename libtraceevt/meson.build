@@ -159,9 +159,12 @@ sources = files(
   'src/output/tables.cpp',
   'src/output/write_version6.cpp',
   'src/output/write_version7.cpp',
+  'src/api/catalog_patterns.cpp',
   'src/api/event.cpp',
   'src/api/event_source.cpp',
+  'src/api/flags_printer.cpp',
   'src/api/printer.cpp',
+  'src/api/record_filter.cpp',
   'src/api/trace.cpp',
 )
 

@@ -14,8 +14,9 @@ compat_objects = static_library(
   'src/symbols.cpp',
   'src/tasks.cpp',
   'src/trace_seq.cpp',
-  include_directories: compat_include,
-  dependencies: traceevt_internal_dep,
+  # Only the public headers are in reach.
+  include_directories: [compat_include, traceevt_include],
+  dependencies: kbuf_static_dep,
   override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,

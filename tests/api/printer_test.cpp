@@ -22,6 +22,48 @@ std::string address_record(std::uint64_t address) {
     return payload;
 }
 
+TEST(BareRecords, AreTestedAgainstACondition) {
+    Catalog catalog;
+    const EventType& type = catalog.add_format("test", address_format(R"("%lx", REC->ip)"));
+    const std::string record = address_record(17);
+    EXPECT_TRUE(RecordFilter(catalog, type, "ip == 17").matches(as_bytes(record)));
+    EXPECT_FALSE(RecordFilter(catalog, type, "ip == 17").matches(as_bytes(record).first(12)));
+    EXPECT_FALSE(RecordFilter(catalog, type, "absent == 17").matches(as_bytes(record)));
+    EXPECT_THROW(RecordFilter(catalog, type, "ip =="), Error);
+    const RecordFilter by_origin{catalog, type, "CPU == 2 && COMM == sh"};
+    EXPECT_TRUE(by_origin.reads_task_name());
+    EXPECT_TRUE(by_origin.matches(as_bytes(record), {.cpu = 2, .task_name = "sh"}));
+    EXPECT_FALSE(by_origin.matches(as_bytes(record), {.cpu = 3, .task_name = "sh"}));
+}
+
+TEST(BareRecords, ArePrintedInParts) {
+    Catalog catalog;
+    const EventType& type = catalog.add_format("test", address_format(R"("at %lu\n", REC->ip)"));
+    std::string record = address_record(17);
+    record[2] = common::kIrqsOff | common::kHardIrq;
+    record[3] = 2;
+    Printer printer{catalog};
+    EXPECT_EQ(printer.text(as_bytes(record)), "at 17");
+    EXPECT_EQ(printer.format_text(type, as_bytes(record)), "at 17\n");
+    EXPECT_EQ(printer.fields_text(type, as_bytes(record)), " ip=17");
+    EXPECT_EQ(printer.field_text(type, type.field("ip"), as_bytes(record)), "17");
+    EXPECT_EQ(FlagsPrinter(catalog, Style::TraceCmd).text(as_bytes(record)), "d.h2.");
+    EXPECT_EQ(FlagsPrinter{catalog}.text(as_bytes(record).first(3)), "?");
+}
+
+TEST(Catalogs, FindTypesByPattern) {
+    Catalog catalog;
+    const std::vector<const EventType*> all{&catalog.add_format("test", address_format(R"("")"))};
+    EXPECT_EQ(catalog.find_all("TEST:a*"), all);
+    EXPECT_EQ(catalog.event_types("a."), all);
+    for (const char* pattern : {"ax", R"(a\()"}) {
+        EXPECT_TRUE(catalog.find_all(pattern).empty());
+        EXPECT_THROW(std::ignore = catalog.event_types(pattern), Error);
+    }
+    EXPECT_TRUE(Catalog::is_pattern("ax"));
+    EXPECT_FALSE(Catalog::is_pattern(R"(a\()"));
+}
+
 TEST(Handles, OfAnotherTraceAreRefused) {
     const Trace own = Trace::open(TESTDATA "/x86-7.2.dat");
     const Trace other = Trace::open(TESTDATA "/x86-7.2-v6.dat");

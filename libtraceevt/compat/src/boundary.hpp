@@ -3,10 +3,10 @@
 
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <ranges>
-
-#include "base/bytes.hpp"
+#include <traceevt/field.hpp>
 
 namespace traceevt::compat {
 
@@ -28,6 +28,12 @@ inline const std::byte* byte_pointer(const void* data) {
 
 inline Bytes bytes_at(const void* data, int size) {
     return {byte_pointer(data), size < 0 ? 0 : static_cast<std::size_t>(size)};
+}
+
+/// Callers pass the size of a buffer, in which the text may end early.
+inline std::string_view text_at(const void* data, std::size_t size) {
+    const std::string_view text{static_cast<const char*>(data), size};
+    return text.substr(0, text.find('\0'));
 }
 
 /// The C calls hand the caller's own bytes back without `const`.

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "base/strings.hpp"
 #include "handle.hpp"
 
 using namespace traceevt;
@@ -12,7 +11,7 @@ namespace {
 
 unsigned long c_field_flags(const Field& field) {
     const auto if_set = [](bool condition, unsigned long flag) { return condition ? flag : 0UL; };
-    const auto names = [&](std::string_view word) { return contains(field.type, word); };
+    const auto names = [&](std::string_view word) { return field.type.find(word) != std::string::npos; };
     const bool array = names("[");
     const bool pointer = field.type.find('*') < field.type.find('[');
     const bool dynamic = field.storage != Field::Storage::Inline && field.storage != Field::Storage::Tail;
@@ -23,7 +22,7 @@ unsigned long c_field_flags(const Field& field) {
            if_set(field.storage == Field::Storage::Relative, TEP_FIELD_IS_RELATIVE);
 }
 
-void describe_field(FieldFace& out, const Field& field) {
+void describe_field(ParsedField& out, const Field& field) {
     if (out.field == nullptr) {
         out.name_text = field.name;
         out.type_text = field.type;
@@ -39,8 +38,8 @@ void describe_field(FieldFace& out, const Field& field) {
     out.arraylen = array && field.storage == Field::Storage::Inline ? field.size / field.value_size : 0;
 }
 
-tep_format_field* chain_fields(std::span<FieldFace> fields, tep_event& event) {
-    for (FieldFace& field : fields) {
+tep_format_field* chain_fields(std::span<ParsedField> fields, tep_event& event) {
+    for (ParsedField& field : fields) {
         field.event = &event;
         field.next = &field == &fields.back() ? nullptr : &field + 1;
     }
@@ -53,8 +52,8 @@ int c_event_flags(const EventType& type) {
     return failed | TEP_EVENT_FL_ISFTRACE | (type.name() == "bprint" ? TEP_EVENT_FL_ISBPRINT : 0);
 }
 
-EventFace& add_event(tep_handle& tep, const EventType& type) {
-    EventFace& event = tep.events.emplace_back();
+ParsedEvent& add_event(tep_handle& tep, const EventType& type) {
+    ParsedEvent& event = tep.events.emplace_back();
     event.tep = &tep;
     event.name_text = type.name();
     event.system_text = type.system();
@@ -69,7 +68,7 @@ EventFace& add_event(tep_handle& tep, const EventType& type) {
     tep.in_id_order.insert(std::ranges::upper_bound(tep.in_id_order, event.id, {}, &tep_event::id), &event);
     tep.by_name.emplace(event.name_text, &event);
     tep.listed.clear();
-    if (!tep.flag_columns) tep.flag_columns.emplace(tep.kernel.catalog(), false);
+    if (!tep.flags_printer) tep.flags_printer.emplace(tep.kernel.catalog(), Style::TraceCmd);
     attach_waiting_handler(event);
     return event;
 }
@@ -86,7 +85,7 @@ void sort_events(std::span<tep_event*> events, tep_event_sort_type order) {
 
 }  // namespace
 
-void EventFace::bind(const EventType& bound) {
+void ParsedEvent::bind(const EventType& bound) {
     type = &bound;
     fields.resize(bound.fields().size());
     for (std::size_t i = 0; i < fields.size(); ++i) describe_field(fields[i], bound.fields()[i]);
@@ -100,7 +99,7 @@ tep_errno tep_parse_format(tep_handle* tep, tep_event** eventp, const char* buf,
     *eventp = nullptr;
     if (tep == nullptr || buf == nullptr || sys == nullptr) return TEP_ERRNO__PARSE_EVENT_FAILED;
     try {
-        const EventType& type = tep->kernel.add_format(sys, std::string{until_nul({buf, size})});
+        const EventType& type = tep->kernel.add_format(sys, std::string{text_at(buf, size)});
         *eventp = &add_event(*tep, type);
         return type.fault().empty() ? TEP_ERRNO__SUCCESS : TEP_ERRNO__READ_FORMAT_FAILED;
     } catch (const Error&) {

@@ -1,8 +1,7 @@
 // tep_filter_*.
-#include "base/strings.hpp"
-#include "filter/condition.hpp"
-#include "filter/event_names.hpp"
-#include "filter/filter.hpp"
+#include <algorithm>
+#include <traceevt/record_filter.hpp>
+
 #include "handle.hpp"
 
 using namespace traceevt;
@@ -12,33 +11,40 @@ namespace {
 
 struct EventRule {
     std::string text;
-    std::shared_ptr<Builder> builder;
-    /// Null if every record passes.
-    const Node* test = nullptr;
+    /// Nothing if every record passes.
+    std::optional<RecordFilter> test;
     /// Of the Catalog that it was compiled for.
     unsigned generation = 0;
-    bool needs_task = false;
 };
 
 using EventRules = std::map<int, EventRule>;
 
-struct FilterFace : tep_event_filter {
+struct RuleSet : tep_event_filter {
     void count_rules() { filters = static_cast<int>(rules.size()); }
 
     EventRules rules;
 };
 
-FilterFace& filter_face(tep_event_filter* filter) {
-    return *static_cast<FilterFace*>(filter);
+RuleSet& rule_set(tep_event_filter* filter) {
+    return *static_cast<RuleSet*>(filter);
 }
 
-/// A comparison with a field that the event lacks is false, and no error: programs name fields of other kernels.
+std::string_view without_blanks(std::string_view text) {
+    constexpr std::string_view kBlanks = " \t\n\v\f\r";
+    text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+    return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+/// Removes the text up to and including the separator, and returns what stood before it, without blanks.
+std::string_view take_part(std::string_view& text, char separator) {
+    const std::string_view part = text.substr(0, text.find(separator));
+    text.remove_prefix(std::min(part.size() + 1, text.size()));
+    return without_blanks(part);
+}
+
 EventRule compile_rule(Kernel& kernel, const EventType& type, std::string_view text) {
-    EventRule rule{
-        .text = std::string{text}, .generation = kernel.generation(), .needs_task = contains(lower_case(text), "comm")};
-    if (text.empty()) return rule;
-    rule.builder = std::make_shared<Builder>(kernel.abi());
-    rule.test = Condition{rule.text}.compile(kernel.catalog(), type, *rule.builder);
+    EventRule rule{.text = std::string{text}, .generation = kernel.generation()};
+    if (!text.empty()) rule.test.emplace(kernel.catalog(), type, rule.text);
     return rule;
 }
 
@@ -50,7 +56,7 @@ tep_errno refuse_rule(tep_event_filter& filter, tep_errno error, const char* cau
 }  // namespace
 
 tep_event_filter* tep_filter_alloc(tep_handle* tep) {
-    auto* filter = new (std::nothrow) FilterFace{};
+    auto* filter = new (std::nothrow) RuleSet{};
     if (filter == nullptr) return nullptr;
     filter->tep = tep;
     tep_ref(tep);
@@ -60,13 +66,13 @@ tep_event_filter* tep_filter_alloc(tep_handle* tep) {
 void tep_filter_free(tep_event_filter* filter) {
     if (filter == nullptr) return;
     tep_handle* tep = filter->tep;
-    delete &filter_face(filter);
+    delete &rule_set(filter);
     tep_unref(tep);
 }
 
 void tep_filter_reset(tep_event_filter* filter) {
-    filter_face(filter).rules.clear();
-    filter_face(filter).count_rules();
+    rule_set(filter).rules.clear();
+    rule_set(filter).count_rules();
 }
 
 tep_errno tep_filter_add_filter_str(tep_event_filter* filter, const char* filter_str) {
@@ -76,21 +82,21 @@ tep_errno tep_filter_add_filter_str(tep_event_filter* filter, const char* filter
     try {
         std::string_view condition = filter_str;
         std::vector<const EventType*> types;
-        for (const std::string_view name : split(take_until(condition, ':'), ',')) {
-            const std::vector<const EventType*> named = types_named(kernel.catalog(), name);
-            if (named.empty()) {
-                error = TEP_ERRNO__EVENT_NOT_FOUND;
-                throw_no_such_event(kernel.catalog(), name);
-            }
+        for (std::string_view names = take_part(condition, ':'); !names.empty();) {
+            const std::string_view name = take_part(names, ',');
+            if (name.empty()) continue;
+            error = Catalog::is_pattern(name) ? TEP_ERRNO__EVENT_NOT_FOUND : TEP_ERRNO__INVALID_EVENT_NAME;
+            const std::vector<const EventType*> named = kernel.catalog().event_types(name);
             types.insert(types.end(), named.begin(), named.end());
         }
         if (types.empty()) return refuse_rule(*filter, TEP_ERRNO__FILTER_NOT_FOUND, "the rule names no event");
         error = TEP_ERRNO__SYNTAX_ERROR;
         EventRules rules;
-        for (const EventType* type : types) rules.emplace(type->id(), compile_rule(kernel, *type, trimmed(condition)));
-        rules.merge(filter_face(filter).rules);
-        filter_face(filter).rules = std::move(rules);
-        filter_face(filter).count_rules();
+        for (const EventType* type : types)
+            rules.emplace(type->id(), compile_rule(kernel, *type, without_blanks(condition)));
+        rules.merge(rule_set(filter).rules);
+        rule_set(filter).rules = std::move(rules);
+        rule_set(filter).count_rules();
         return TEP_ERRNO__SUCCESS;
     } catch (const std::runtime_error& fault) {
         return refuse_rule(*filter, error, fault.what());
@@ -100,35 +106,33 @@ tep_errno tep_filter_add_filter_str(tep_event_filter* filter, const char* filter
 }
 
 int tep_filter_remove_event(tep_event_filter* filter, int event_id) {
-    const std::size_t removed = filter_face(filter).rules.erase(event_id);
-    filter_face(filter).count_rules();
+    const std::size_t removed = rule_set(filter).rules.erase(event_id);
+    rule_set(filter).count_rules();
     return static_cast<int>(removed);
 }
 
 int tep_event_filtered(tep_event_filter* filter, int event_id) {
-    return filter_face(filter).rules.contains(event_id) ? 1 : 0;
+    return rule_set(filter).rules.contains(event_id) ? 1 : 0;
 }
 
 tep_errno tep_filter_match(tep_event_filter* filter, tep_record* record) {
-    EventRules& rules = filter_face(filter).rules;
+    EventRules& rules = rule_set(filter).rules;
     if (rules.empty()) return TEP_ERRNO__NO_FILTER;
     tep_handle* tep = filter->tep;
     const auto found = rules.find(tep_data_type(tep, record));
     if (found == rules.end()) return TEP_ERRNO__FILTER_NOT_FOUND;
     EventRule& rule = found->second;
-    if (rule.test == nullptr) return TEP_ERRNO__FILTER_MATCH;
+    if (!rule.test) return TEP_ERRNO__FILTER_MATCH;
     return or_else(TEP_ERRNO__MEM_ALLOC_FAILED, [&] {
         // The test may ask the Catalog for symbols, so that must be up to date.
         const Catalog& catalog = tep->kernel.catalog();
         if (rule.generation != tep->kernel.generation()) {
             rule = compile_rule(tep->kernel, *catalog.find(static_cast<std::uint16_t>(found->first)), rule.text);
         }
-        Context context;
-        context.payload = bytes_at(record->data, record->size);
-        context.order = tep->kernel.abi().order;
-        context.cpu = static_cast<std::uint32_t>(record->cpu);
-        if (rule.needs_task) context.task = tep_data_comm_from_pid(tep, tep_data_pid(tep, record));
-        return Filter::passes(*rule.test, context) ? TEP_ERRNO__FILTER_MATCH : TEP_ERRNO__FILTER_MISS;
+        RecordFilter::Origin origin{.cpu = static_cast<std::uint32_t>(record->cpu)};
+        if (rule.test->reads_task_name()) origin.task_name = tep_data_comm_from_pid(tep, tep_data_pid(tep, record));
+        return rule.test->matches(bytes_at(record->data, record->size), origin) ? TEP_ERRNO__FILTER_MATCH
+                                                                                : TEP_ERRNO__FILTER_MISS;
     });
 }
 
@@ -139,7 +143,7 @@ int tep_filter_strerror(tep_event_filter* filter, tep_errno err, char* buf, size
 }
 
 char* tep_filter_make_string(tep_event_filter* filter, int event_id) {
-    const EventRules& rules = filter_face(filter).rules;
+    const EventRules& rules = rule_set(filter).rules;
     const auto found = rules.find(event_id);
     if (found == rules.end()) return nullptr;
     return strdup(found->second.text.empty() ? "TRUE" : found->second.text.c_str());
@@ -148,23 +152,23 @@ char* tep_filter_make_string(tep_event_filter* filter, int event_id) {
 int tep_filter_copy(tep_event_filter* dest, tep_event_filter* source) {
     EventRules rules;
     bool complete = true;
-    for (const EventRules::value_type& entry : filter_face(source).rules) {
+    for (const EventRules::value_type& entry : rule_set(source).rules) {
         // Another handle may know the event by another id.
         const tep_event* theirs = source->tep->event(entry.first);
         tep_event* ours = tep_find_event_by_name(dest->tep, theirs->system, theirs->name);
         const bool copied =
             ours != nullptr && or_else(false, [&] {
-                rules.emplace(ours->id, compile_rule(dest->tep->kernel, *face(ours).type, entry.second.text));
+                rules.emplace(ours->id, compile_rule(dest->tep->kernel, *parsed(ours).type, entry.second.text));
                 return true;
             });
         complete = complete && copied;
     }
-    filter_face(dest).rules = std::move(rules);
-    filter_face(dest).count_rules();
+    rule_set(dest).rules = std::move(rules);
+    rule_set(dest).count_rules();
     return complete ? 0 : -1;
 }
 
 int tep_filter_compare(tep_event_filter* filter1, tep_event_filter* filter2) {
     const auto same = [](const auto& a, const auto& b) { return a.first == b.first && a.second.text == b.second.text; };
-    return std::ranges::equal(filter_face(filter1).rules, filter_face(filter2).rules, same) ? 1 : 0;
+    return std::ranges::equal(rule_set(filter1).rules, rule_set(filter2).rules, same) ? 1 : 0;
 }

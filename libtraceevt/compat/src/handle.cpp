@@ -1,8 +1,9 @@
 // The handle's life, and what it knows of the traced machine.
 #include "handle.hpp"
 
+#include <traceevt/header_page.hpp>
+
 #include "page_reader.hpp"
-#include "schema/header_page.hpp"
 
 using namespace traceevt;
 using namespace traceevt::compat;
@@ -20,7 +21,7 @@ bool update_abi(tep_handle& tep, ByteOrder order) {
         if (!tep.kernel.set_abi(abi) || tep.events.empty()) return true;
         const Catalog& catalog = tep.kernel.catalog();
         for (std::size_t i = 0; i < tep.events.size(); ++i) tep.events[i].bind(*catalog.event_types()[i]);
-        tep.flag_columns.emplace(catalog, false);
+        tep.flags_printer.emplace(catalog, Style::TraceCmd);
         return true;
     });
 }
@@ -111,7 +112,7 @@ int tep_parse_header_page(tep_handle* tep, char* buf, unsigned long size, int lo
         const ByteOrder order = tep->kernel.abi().order;
         const std::optional<kbuf::Layout> layout =
             size == 0 ? kbuf::Layout{.long_size = static_cast<std::uint8_t>(long_size == 4 ? 4 : 8), .old_format = true}
-                      : parse_header_page(until_nul({buf, size}), order);
+                      : parse_header_page(text_at(buf, size), order);
         if (!layout) return -1;
         tep->header_page = layout;
         return update_abi(*tep, order) && size != 0 ? 0 : -1;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <deque>
+#include <unordered_map>
 
 #include "kernel.hpp"
-#include "report/flags.hpp"
 
 struct tep_cmdline {
     int pid;
@@ -14,33 +14,35 @@ struct tep_cmdline {
 
 namespace traceevt::compat {
 
-struct FieldFace : tep_format_field {
+/// The C struct, and what lies behind it.
+struct ParsedField : tep_format_field {
     const Field* field = nullptr;
     std::string name_text;
     std::string type_text;
 };
 
-struct EventFace : tep_event {
+/// The C struct, and what lies behind it.
+struct ParsedEvent : tep_event {
     /// Points the event and its fields at a Catalog's type. The C structs stay where they are.
     void bind(const EventType& bound);
 
-    [[nodiscard]] std::span<FieldFace> common_fields() {
+    [[nodiscard]] std::span<ParsedField> common_fields() {
         return {fields.data(), static_cast<std::size_t>(format.nr_common)};
     }
-    [[nodiscard]] std::span<FieldFace> own_fields() { return std::span{fields}.subspan(common_fields().size()); }
+    [[nodiscard]] std::span<ParsedField> own_fields() { return std::span{fields}.subspan(common_fields().size()); }
 
     const EventType* type = nullptr;
-    std::vector<FieldFace> fields;
+    std::vector<ParsedField> fields;
     std::string name_text;
     std::string system_text;
 };
 
-inline EventFace& face(tep_event* event) {
-    return *static_cast<EventFace*>(event);
+inline ParsedEvent& parsed(tep_event* event) {
+    return *static_cast<ParsedEvent*>(event);
 }
 
-inline FieldFace& face(tep_format_field* field) {
-    return *static_cast<FieldFace*>(field);
+inline ParsedField& parsed(tep_format_field* field) {
+    return *static_cast<ParsedField*>(field);
 }
 
 /// A handler whose event has not been parsed yet.
@@ -60,7 +62,7 @@ void attach_waiting_handler(tep_event& event);
 }  // namespace traceevt::compat
 
 struct tep_handle {
-    [[nodiscard]] traceevt::compat::EventFace* event(int id) const {
+    [[nodiscard]] traceevt::compat::ParsedEvent* event(int id) const {
         return static_cast<std::size_t>(id) < by_id.size() ? by_id[static_cast<std::size_t>(id)] : nullptr;
     }
 
@@ -76,14 +78,14 @@ struct tep_handle {
     std::optional<kbuf::Layout> header_page;
 
     /// In the Catalog's order.
-    std::deque<traceevt::compat::EventFace> events;
-    std::vector<traceevt::compat::EventFace*> by_id;
+    std::deque<traceevt::compat::ParsedEvent> events;
+    std::vector<traceevt::compat::ParsedEvent*> by_id;
     std::vector<tep_event*> in_id_order;
     std::unordered_multimap<std::string_view, tep_event*> by_name;
     std::vector<tep_event*> listed;
     tep_event_sort_type listed_by = TEP_EVENT_SORT_ID;
     /// There once an event is.
-    std::optional<traceevt::FlagColumns> flag_columns;
+    std::optional<traceevt::FlagsPrinter> flags_printer;
 
     std::vector<traceevt::compat::WaitingHandler> waiting_handlers;
     std::map<std::string, tep_func_handler, std::less<>> print_functions;

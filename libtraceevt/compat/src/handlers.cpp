@@ -41,7 +41,7 @@ struct PrintFunction {
         std::vector<unsigned long long> values;
         for (std::size_t i = 0; i < types.size(); ++i) {
             const bool is_string = types[i] == TEP_FUNC_ARG_STRING;
-            if (is_string) strings[i] = until_nul(as_text(arguments[i].bytes));
+            if (is_string) strings[i] = text_at(arguments[i].bytes.data(), arguments[i].bytes.size());
             values.push_back(is_string ? reinterpret_cast<std::uintptr_t>(strings[i].c_str()) : arguments[i].number);
         }
         trace_seq text;

@@ -4,9 +4,8 @@
 #include <array>
 #include <climits>
 #include <new>
+#include <traceevt/header_page.hpp>
 
-#include "base/limits.hpp"
-#include "base/strings.hpp"
 #include "boundary.hpp"
 #include "page_reader.hpp"
 
@@ -17,14 +16,14 @@ namespace {
 
 /// The C calls are not told a sub-buffer's size. Unless the layout has it, only the commit word bounds the walk.
 kbuf::SubBuffer page_at(const void* start, const kbuf::Layout& layout) {
-    return {{byte_pointer(start), limits::kSubBufferSize}, layout};
+    return {{byte_pointer(start), kLargestSubBuffer}, layout};
 }
 
 /// A 32-bit program may run on a 64-bit kernel.
 std::uint8_t host_kernel_long_size() {
     utsname host{};
     if (sizeof(long) == 8 || uname(&host) != 0) return sizeof(long);
-    return contains(host.machine, "64") || contains(host.machine, "s390x") ? 8 : 4;
+    return std::strstr(host.machine, "64") != nullptr || std::strstr(host.machine, "s390x") != nullptr ? 8 : 4;
 }
 
 void* current_event(const kbuffer& reader, unsigned long long* time) {
@@ -53,8 +52,14 @@ bool seek_event(kbuffer& reader, std::uint32_t offset) {
     return reader.page.header_fault() != kbuf::Fault::UsedTooLarge;
 }
 
+void store_number(std::byte* at, std::uint64_t value, std::size_t size, ByteOrder order) {
+    for (std::size_t i = 0; i < size; ++i, value >>= 8) {
+        at[order == ByteOrder::Little ? i : size - 1 - i] = static_cast<std::byte>(value);
+    }
+}
+
 void store_long(std::byte* at, std::uint64_t value, const kbuf::Layout& layout) {
-    layout.long_size == 4 ? store(at, static_cast<std::uint32_t>(value), layout.order) : store(at, value, layout.order);
+    store_number(at, value, layout.long_size, layout.order);
 }
 
 /// Completes a sub-buffer that holds `used` bytes of records.
@@ -65,7 +70,7 @@ void write_page_header(std::span<std::byte> page, const kbuf::Layout& layout, st
     const std::size_t end = layout.header_size() + used;
     const bool counted = missed > 0 && end + layout.long_size <= page.size();
     std::ranges::fill(page.first(layout.header_size()), std::byte{});
-    store(page.data(), base, layout.order);
+    store_number(page.data(), base, sizeof base, layout.order);
     store_long(&page[8], used | (missed != 0 ? kLost : 0) | (counted ? kCounted : 0), layout);
     if (counted) store_long(&page[end], static_cast<std::uint64_t>(missed), layout);
 }
@@ -175,11 +180,11 @@ int kbuffer_missed_events(kbuffer* kbuf) {
 }
 
 unsigned long long kbuffer_subbuf_timestamp(kbuffer* kbuf, void* subbuf) {
-    return load<std::uint64_t>(byte_pointer(subbuf), kbuf->layout.order);
+    return kbuf::load<std::uint64_t>(byte_pointer(subbuf), kbuf->layout.order);
 }
 
 unsigned int kbuffer_ptr_delta(kbuffer* kbuf, void* ptr) {
-    const auto word = load<std::uint32_t>(byte_pointer(ptr), kbuf->layout.order);
+    const auto word = kbuf::load<std::uint32_t>(byte_pointer(ptr), kbuf->layout.order);
     return kbuf->layout.order == ByteOrder::Little ? word >> (32 - TS_SHIFT) : word & ((1U << TS_SHIFT) - 1);
 }
 
@@ -207,7 +212,7 @@ void* kbuffer_translate_data(int swap, void* data, unsigned int* size) {
     // A cursor needs a sub-buffer, so the record's two header words get one of their own.
     constexpr std::size_t kHeader = kbuf::Layout{}.header_size();
     std::array<std::byte, kHeader + 8> page{};
-    store_long(&page[8], limits::kSubBufferSize - kHeader, layout);
+    store_long(&page[8], kLargestSubBuffer - kHeader, layout);
     std::memcpy(&page[kHeader], data, 8);
     kbuf::Cursor cursor = page_at(page.data(), layout).cursor();
     if (!cursor.next_raw() || cursor.record().kind() != kbuf::Kind::Data) return nullptr;

@@ -1,7 +1,5 @@
 #include "kernel.hpp"
 
-#include "catalog/parts.hpp"
-#include "print/stand_ins.hpp"
 #include "sequence.hpp"
 
 namespace traceevt::compat {
@@ -18,7 +16,7 @@ bool Kernel::set_abi(Abi abi) {
     if (abi.order == abi_.order && abi.long_size == abi_.long_size) return false;
     auto catalog = std::make_unique<Catalog>(abi);
     for (const EventType* type : catalog_->event_types()) catalog->add_format(type->system(), type->text());
-    texts_.reset();
+    printer_.reset();
     catalog_ = std::move(catalog);
     abi_ = abi;
     ++generation_;
@@ -46,20 +44,20 @@ void Kernel::load_tables() {
     catalog_->set_symbols(symbols_);
     catalog_->set_strings(strings_);
     lookups_.clear();
-    texts_stale_ = true;
+    printer_stale_ = true;
     tables_changed_ = false;
 }
 
 void Kernel::set_resolver(tep_func_resolver_t* resolver, void* context) {
     resolver_ = resolver;
     resolver_context_ = context;
-    texts_stale_ = true;
+    printer_stale_ = true;
 }
 
 void Kernel::set_helper(const std::string& name, std::optional<Helper> helper) {
     helpers_.erase(name);
     if (helper) helpers_.emplace(name, std::move(*helper));
-    texts_stale_ = true;
+    printer_stale_ = true;
 }
 
 std::optional<Symbol> Kernel::resolved(std::uint64_t address) const {
@@ -72,7 +70,7 @@ std::optional<Symbol> Kernel::resolved(std::uint64_t address) const {
 
 /// The table only ever grows at its end, so a name keeps its offset from one table to the next.
 const char* Kernel::lasting_name(std::string_view name) {
-    const std::string_view table = catalog_->parts().symbols->text();
+    const std::string_view table = catalog_->symbols_text();
     if (names_copied_ < table.size()) {
         name_parts_.emplace(names_copied_, table.substr(names_copied_));
         names_copied_ = table.size();
@@ -92,7 +90,7 @@ Function Kernel::function_at(std::uint64_t address) {
     const Catalog& tables = catalog();
     const std::scoped_lock lock{mutex_};
     if (lookups_.empty()) lookups_.resize(1U << kLookupBits);
-    Lookup& lookup = lookups_[address * 0x9e3779b97f4a7c15 >> (64 - kLookupBits)];
+    Lookup& lookup = lookups_[static_cast<std::size_t>(address * 0x9e3779b97f4a7c15 >> (64 - kLookupBits))];
     if (lookup.address != address) {
         const std::optional<Symbol> symbol = tables.symbol(address);
         const char* name = symbol ? lasting_name(symbol->name) : nullptr;
@@ -101,52 +99,38 @@ Function Kernel::function_at(std::uint64_t address) {
     return lookup.function;
 }
 
-Kernel::Texts& Kernel::texts() {
+Printer& Kernel::printer() {
     const Catalog& tables = catalog();
-    if (texts_stale_) {
-        texts_ = std::make_unique<Texts>(tables);
-        texts_->context.order = abi_.order;
-        texts_->environment.helpers = helpers_;
-        if (resolver_ != nullptr) texts_->environment.resolver = [this](std::uint64_t at) { return resolved(at); };
-        texts_stale_ = false;
+    if (!printer_stale_) return *printer_;
+    Printer& made = printer_.emplace(tables, Style::Format);
+    for (const auto& [name, helper] : helpers_) {
+        if (const auto* number = std::get_if<NumberHelper>(&helper)) {
+            made.add_number_helper(name, *number);
+        } else {
+            made.add_text_helper(name, std::get<TextHelper>(helper));
+        }
     }
-    return *texts_;
+    if (resolver_ != nullptr) made.set_symbol_resolver([this](std::uint64_t address) { return resolved(address); });
+    printer_stale_ = false;
+    return made;
 }
 
-template <class Compile>
-void Kernel::write(trace_seq& out, const void* subject, Bytes payload, std::uint64_t time, Compile compile) {
+template <class Print>
+void Kernel::write(trace_seq& out, Print print) {
     const std::scoped_lock lock{mutex_};
-    try {
-        Texts& state = texts();
-        auto program = state.programs.find(subject);
-        if (program == state.programs.end())
-            program = state.programs.emplace(subject, compile(state.environment)).first;
-        state.context.payload = payload;
-        state.context.time = time;
-        state.context.failed = false;
-        state.text.clear();
-        program->second.write(state.context, state.text);
-        append(out, state.text.view());
-    } catch (const std::exception&) {
-        append(out, "?");
-    }
+    append(out, or_else<std::string_view>("?", [&] { return print(printer()); }));
 }
 
 void Kernel::write_event(trace_seq& out, const EventType& type, Bytes payload, std::uint64_t time) {
-    write(out, &type.text(), payload, time,
-          [&](Environment& environment) { return compile_event(environment, type, Style::Format); });
+    write(out, [&](Printer& printer) { return printer.format_text(type, payload, time); });
 }
 
 void Kernel::write_fields(trace_seq& out, const EventType& type, Bytes payload) {
-    write(out, &type.name(), payload, 0,
-          [&](Environment& environment) { return compile_event(environment, type, Style::Fields); });
+    write(out, [&](Printer& printer) { return printer.fields_text(type, payload); });
 }
 
 void Kernel::write_field(trace_seq& out, const EventType& type, const Field& field, Bytes payload) {
-    write(out, &field, payload, 0, [&](Environment& environment) {
-        const PrintFormat own{environment, type, type.print_format()};
-        return Program{environment, PrintFormat{environment, type, field_format(field, own)}};
-    });
+    write(out, [&](Printer& printer) { return printer.field_text(type, field, payload); });
 }
 
 }  // namespace traceevt::compat

@@ -3,12 +3,13 @@
 
 #include <traceevent/event-parse.h>
 
-#include <array>
+#include <atomic>
+#include <map>
 #include <mutex>
-#include <unordered_map>
+#include <traceevt/printer.hpp>
+#include <variant>
 
 #include "boundary.hpp"
-#include "print/program.hpp"
 
 namespace traceevt::compat {
 
@@ -52,15 +53,6 @@ public:
     void write_field(trace_seq& out, const EventType& type, const Field& field, Bytes payload);
 
 private:
-    struct Texts {
-        explicit Texts(const Catalog& catalog) : environment(catalog, Dialect::TraceCmd) {}
-
-        Environment environment;
-        /// By the address of what each one prints.
-        std::unordered_map<const void*, Program> programs;
-        Context context;
-        TextBuffer text;
-    };
     struct Lookup {
         std::uint64_t address = 0;
         Function function;
@@ -70,9 +62,9 @@ private:
     void load_tables();
     [[nodiscard]] std::optional<Symbol> resolved(std::uint64_t address) const;
     const char* lasting_name(std::string_view name);
-    Texts& texts();
-    template <class Compile>
-    void write(trace_seq& out, const void* subject, Bytes payload, std::uint64_t time, Compile compile);
+    Printer& printer();
+    template <class Print>
+    void write(trace_seq& out, Print print);
 
     Abi abi_{kHostOrder, sizeof(long)};
     std::unique_ptr<Catalog> catalog_ = std::make_unique<Catalog>(abi_);
@@ -86,8 +78,8 @@ private:
 
     /// Recursive, as a helper may look up a symbol while its event is written.
     std::recursive_mutex mutex_;
-    std::unique_ptr<Texts> texts_;
-    bool texts_stale_ = true;
+    std::optional<Printer> printer_;
+    bool printer_stale_ = true;
     /// The symbol table's text once more, by where each part starts, with room to end names with a NUL.
     std::map<std::size_t, std::string> name_parts_;
     std::size_t names_copied_ = 0;

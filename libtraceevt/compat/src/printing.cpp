@@ -1,9 +1,8 @@
 // tep_print_event and its kin.
 #include <algorithm>
+#include <traceevt/common_fields.hpp>
 
-#include "base/strings.hpp"
 #include "handle.hpp"
-#include "schema/common_fields.hpp"
 #include "sequence.hpp"
 
 using namespace traceevt;
@@ -29,7 +28,8 @@ struct Placeholder {
 
 std::uint64_t take_layout_number(const char*& at) {
     std::uint64_t number = 0;
-    while (is_digit(*at)) number = std::min<std::uint64_t>(number * 10 + static_cast<unsigned>(*at++ - '0'), INT32_MAX);
+    while (*at >= '0' && *at <= '9')
+        number = std::min<std::uint64_t>(number * 10 + static_cast<unsigned>(*at++ - '0'), INT32_MAX);
     return number;
 }
 
@@ -70,8 +70,9 @@ void write_layout_string(trace_seq& out, std::string_view text, const Placeholde
 }
 
 void write_unsigned(trace_seq& out, std::uint64_t value, const Placeholder& place) {
-    std::array<char, kNumberRoom> digits;
-    write_aligned(out, {digits.data(), write_decimal(digits.data(), value)}, place, place.zero ? '0' : ' ');
+    std::array<char, 20> digits;
+    write_aligned(out, {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr}, place,
+                  place.zero ? '0' : ' ');
 }
 
 void write_layout_number(trace_seq& out, long long value, const Placeholder& place) {
@@ -85,7 +86,7 @@ void write_layout_number(trace_seq& out, long long value, const Placeholder& pla
         *end = place.type;
         trace_seq_printf(&out, format.data(), static_cast<int>(value));
     } else {
-        *write_text(end, "ll") = place.type;
+        *std::fill_n(end, 2, 'l') = place.type;
         trace_seq_printf(&out, format.data(), value);
     }
 }
@@ -102,24 +103,25 @@ void write_layout_time(trace_seq& out, std::uint64_t time, const Placeholder& pl
     write_unsigned(out, time % unit, {.zero = true, .width = decimals});
 }
 
-void write_event_info(trace_seq& out, tep_record& record, EventFace& event) {
+void write_event_info(trace_seq& out, tep_record& record, ParsedEvent& event) {
     if ((event.flags & TEP_EVENT_FL_PRINTRAW) != 0) return tep_record_print_fields(&out, &record, &event);
     const bool handled = event.handler != nullptr && (event.flags & TEP_EVENT_FL_NOHANDLE) == 0 &&
                          event.handler(&out, &record, &event, event.context) == 0;
     if (!handled) event.tep->kernel.write_event(out, *event.type, bytes_at(record.data, record.size), record.ts);
 }
 
-void write_text_item(trace_seq& out, tep_record& record, EventFace& event, std::string_view item,
+void write_text_item(trace_seq& out, tep_record& record, ParsedEvent& event, std::string_view item,
                      const Placeholder& place) {
     if (item == TEP_PRINT_INFO) return write_event_info(out, record, event);
     if (item == TEP_PRINT_INFO_RAW) return tep_record_print_fields(&out, &record, &event);
-    std::array<char, FlagColumns::kRoom> columns;
     if (item == TEP_PRINT_NAME) {
         item = event.name_text;
     } else if (item == TEP_PRINT_COMM) {
         item = tep_data_comm_from_pid(event.tep, tep_data_pid(event.tep, &record));
     } else if (item == TEP_PRINT_LATENCY) {
-        item = {columns.data(), event.tep->flag_columns->write(columns.data(), bytes_at(record.data, record.size))};
+        const Bytes payload = bytes_at(record.data, record.size);
+        const std::string flags = or_else(std::string{}, [&] { return event.tep->flags_printer->text(payload); });
+        return write_layout_string(out, flags, place);
     }
     write_layout_string(out, item, place);
 }
@@ -151,7 +153,7 @@ void tep_print_event(tep_handle* tep, trace_seq* s, tep_record* record, const ch
         }
         const Placeholder place = take_placeholder(fmt);
         switch (place.type) {
-            case 's': write_text_item(*s, *record, face(event), va_arg(args, const char*), place); break;
+            case 's': write_text_item(*s, *record, parsed(event), va_arg(args, const char*), place); break;
             case 'd':
             case 'i':
             case 'o':
@@ -168,7 +170,7 @@ void tep_print_event(tep_handle* tep, trace_seq* s, tep_record* record, const ch
 }
 
 void tep_print_fields(trace_seq* s, void* data, int size, tep_event* event) {
-    event->tep->kernel.write_fields(*s, *face(event).type, bytes_at(data, size));
+    event->tep->kernel.write_fields(*s, *parsed(event).type, bytes_at(data, size));
 }
 
 void tep_record_print_fields(trace_seq* s, tep_record* record, tep_event* event) {
@@ -177,7 +179,7 @@ void tep_record_print_fields(trace_seq* s, tep_record* record, tep_event* event)
 
 void tep_record_print_selected_fields(trace_seq* s, tep_record* record, tep_event* event,
                                       unsigned long long select_mask) {
-    for (FieldFace& field : face(event).own_fields()) {
+    for (ParsedField& field : parsed(event).own_fields()) {
         if ((select_mask & 1) != 0) {
             trace_seq_putc(s, ' ');
             append(*s, field.name_text);
@@ -190,7 +192,7 @@ void tep_record_print_selected_fields(trace_seq* s, tep_record* record, tep_even
 }
 
 void tep_print_field_content(trace_seq* s, void* data, int size, tep_format_field* field) {
-    field->event->tep->kernel.write_field(*s, *face(field->event).type, *face(field).field, bytes_at(data, size));
+    field->event->tep->kernel.write_field(*s, *parsed(field->event).type, *parsed(field).field, bytes_at(data, size));
 }
 
 int tep_print_num_field(trace_seq* s, const char* fmt, tep_event* event, const char* name, tep_record* record,
@@ -206,10 +208,9 @@ int tep_print_func_field(trace_seq* s, const char* fmt, tep_event* event, const 
     if (tep_get_field_val(s, event, name, record, &address, err) != 0) return -1;
     return or_else(-1, [&] {
         const Function function = event->tep->kernel.function_at(address);
-        std::array<char, kNumberRoom> digits;
-        std::string text = function.name == nullptr ? "0x" : std::string{function.name} + "/0x";
-        text.append(digits.data(), function.name == nullptr ? write_hex(digits.data(), address, 8)
-                                                            : write_hex(digits.data(), address - function.start));
+        const std::string text = function.name == nullptr
+                                     ? "0x" + hex_digits(address, 8)
+                                     : function.name + ("/0x" + hex_digits(address - function.start));
         return trace_seq_printf(s, fmt, text.c_str());
     });
 }

@@ -1,9 +1,6 @@
 // Symbols and constant strings.
-#include <fmt/core.h>
-
-#include "base/strings.hpp"
-#include "catalog/parts.hpp"
 #include "handle.hpp"
+#include "sequence.hpp"
 
 using namespace traceevt;
 using namespace traceevt::compat;
@@ -25,8 +22,7 @@ int tep_parse_kallsyms(tep_handle* tep, const char* kallsyms) {
 
 int tep_register_function(tep_handle* tep, char* name, unsigned long long addr, char* mod) {
     return or_else(-1, [&] {
-        std::array<char, kNumberRoom> address{};
-        std::string line{address.data(), write_hex(address.data(), addr, 16)};
+        std::string line = hex_digits(addr, 16);
         line.append(" t ").append(name);
         if (mod != nullptr) line.append("\t[").append(mod).append("]");
         tep->kernel.add_symbols(line);
@@ -36,7 +32,7 @@ int tep_register_function(tep_handle* tep, char* name, unsigned long long addr, 
 
 int tep_get_function_count(tep_handle* tep) {
     if (tep == nullptr) return 0;
-    return or_else(0, [&] { return static_cast<int>(tep->kernel.catalog().parts().symbols->size()); });
+    return or_else(0, [&] { return static_cast<int>(tep->kernel.catalog().symbol_count()); });
 }
 
 int tep_set_function_resolver(tep_handle* tep, tep_func_resolver_t* func, void* priv) {
@@ -77,8 +73,11 @@ int tep_register_print_string(tep_handle* tep, const char* fmt, unsigned long lo
     return or_else(-1, [&] {
         // Callers pass it bare, or quoted as printk_formats has it.
         std::string_view text = fmt;
-        if (take_prefix(text, "\"") && text.ends_with('"')) text.remove_suffix(1);
-        std::string line = fmt::format("{:#x} : \"", addr);
+        if (text.starts_with('"')) {
+            text.remove_prefix(1);
+            if (text.ends_with('"')) text.remove_suffix(1);
+        }
+        std::string line = "0x" + hex_digits(addr) + " : \"";
         for (const char& c : text) line += c == '\n' ? "\\n" : std::string_view{&c, 1};
         tep->kernel.add_strings(line + '"');
         return 0;

@@ -1,8 +1,8 @@
 // Task names.
+#include <algorithm>
 #include <cerrno>
 
 #include "handle.hpp"
-#include "names/task_names.hpp"
 
 using namespace traceevt;
 using namespace traceevt::compat;
@@ -28,10 +28,8 @@ int name_task(tep_handle& tep, int pid, std::string_view name, bool replace) {
 
 int tep_parse_saved_cmdlines(tep_handle* tep, const char* buf) {
     return or_else(-1, [&] {
-        const TaskNames names{buf};
-        for (const std::int32_t pid : names.pids()) {
-            if (pid != 0 && name_task(*tep, pid, names.find(pid).value_or(kUnnamedTask), false) != 0 && errno != EEXIST)
-                return -1;
+        for (const TaskName& task : parse_saved_cmdlines(buf)) {
+            if (name_task(*tep, task.pid, task.name, false) != 0 && errno != EEXIST) return -1;
         }
         return 0;
     });

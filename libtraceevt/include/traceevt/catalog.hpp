@@ -1,4 +1,5 @@
-// What gives payload bytes their meaning: event formats, symbols, task names and strings of one kernel.
+/// @file
+/// What gives payload bytes their meaning: event formats, symbols, task names and strings of one kernel.
 #pragma once
 
 #include <filesystem>
@@ -9,19 +10,38 @@ namespace traceevt {
 
 /// The kernel symbol that an address lies in. The views live as long as whatever resolved it.
 struct Symbol {
+    /// Without the module.
     std::string_view name;
     /// Empty for the kernel itself.
     std::string_view module;
+    /// Where it starts.
     std::uint64_t address = 0;
     /// Not known for the last symbol of a stretch of code.
     std::optional<std::uint64_t> size;
 };
 
+/// What every layout shows for a task with no known name. A NUL follows it.
+inline constexpr std::string_view kUnnamedTask = "<...>";
+
+/// One line of `saved_cmdlines`.
+struct TaskName {
+    /// The kernel's pid, which is a thread's id.
+    std::int32_t pid = 0;
+    /// The kernel's `comm`.
+    std::string name;
+};
+
+/// The tasks in the text of tracefs's `saved_cmdlines`, by rising pid, without pid 0. Of two with one pid, the first
+/// counts.
+[[nodiscard]] TRACEEVT_API std::vector<TaskName> parse_saved_cmdlines(std::string text);
+
 /// A Trace brings its own Catalog; for bare bytes, fill one from text. Once it is filled, any number of threads may
 /// use its const members. All views and pointers live as long as the Catalog, or until their table is set anew.
 class TRACEEVT_API Catalog {
 public:
+    /// An empty one. Throws Error unless `long` has 4 or 8 bytes.
     explicit Catalog(Abi abi = {});
+    /// Types, fields and views stay valid when it is moved.
     Catalog(Catalog&& other) noexcept;
     Catalog& operator=(Catalog&& other) noexcept;
     Catalog(const Catalog&) = delete;
@@ -42,6 +62,7 @@ public:
     /// Takes files of `/sys/kernel/btf`: `vmlinux`, and modules after it. Throws Error if it is not BTF.
     void add_btf(std::string btf);
 
+    /// That of the traced kernel.
     [[nodiscard]] Abi abi() const noexcept;
     /// In the order in which they were added.
     [[nodiscard]] std::span<const EventType* const> event_types() const noexcept;
@@ -53,9 +74,20 @@ public:
     [[nodiscard]] const EventType* type_of(Bytes payload) const noexcept;
     /// Like `find`, but throws Error, with the nearest name, if there is none.
     [[nodiscard]] const EventType& event_type(std::string_view system, std::string_view name) const;
+    /// The types that `event`, `system`, `system/event` or `system:event` selects. Each part is a glob, or a regular
+    /// expression that must match whole. Letter case does not matter. Empty if there are none, or it is no pattern.
+    [[nodiscard]] std::vector<const EventType*> find_all(std::string_view pattern) const;
+    /// Like `find_all`, but throws Error, with the nearest name or the pattern's fault, if there are none.
+    [[nodiscard]] std::vector<const EventType*> event_types(std::string_view pattern) const;
+    /// Whether the text is well formed as such a pattern, whatever it selects.
+    [[nodiscard]] static bool is_pattern(std::string_view text);
 
     /// Nothing for an address outside the kernel and its modules.
     [[nodiscard]] std::optional<Symbol> symbol(std::uint64_t address) const;
+    /// How many symbols there are.
+    [[nodiscard]] std::size_t symbol_count() const;
+    /// The text of kallsyms. The name of each Symbol is a view into it.
+    [[nodiscard]] std::string_view symbols_text() const;
     /// `<idle>` for pid 0.
     [[nodiscard]] std::optional<std::string_view> task_name(std::int32_t pid) const;
     /// The constant string or trace_printk format at an address.

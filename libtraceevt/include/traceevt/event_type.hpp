@@ -1,9 +1,9 @@
-// An event format, and handles that read its fields with their C++ types.
+/// @file
+/// An event format, and handles that read its fields with their C++ types.
 #pragma once
 
-#include <atomic>
 #include <concepts>
-#include <mutex>
+#include <memory>
 #include <span>
 #include <traceevt/field.hpp>
 #include <vector>
@@ -19,19 +19,26 @@ class TRACEEVT_API EventType {
 public:
     /// Throws Error if the text has no name or id. Most callers want `Catalog::add_format` instead.
     EventType(std::string system, std::string text, Abi abi);
+    /// Fields and handles point into it, so it stays where it is.
+    EventType(const EventType&) = delete;
+    EventType& operator=(const EventType&) = delete;
+    ~EventType();
 
+    /// What its records have in `common_type`. It differs from one boot to the next.
     [[nodiscard]] std::uint16_t id() const noexcept { return id_; }
+    /// Such as `sched`.
     [[nodiscard]] const std::string& system() const noexcept { return system_; }
+    /// Such as `sched_switch`.
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
     /// The whole format file.
     [[nodiscard]] const std::string& text() const noexcept { return text_; }
     /// What follows `print fmt:`. Empty if there is none.
-    [[nodiscard]] std::string_view print_format() const { return parsed().print_format; }
+    [[nodiscard]] std::string_view print_format() const;
 
     /// All fields in the format's order, the common ones first.
-    [[nodiscard]] std::span<const Field> fields() const { return parsed().fields; }
+    [[nodiscard]] std::span<const Field> fields() const;
     /// The fields after the common ones.
-    [[nodiscard]] std::span<const Field> own_fields() const { return fields().subspan(parsed().common_count); }
+    [[nodiscard]] std::span<const Field> own_fields() const;
     /// Null if there is no such field.
     [[nodiscard]] const Field* find_field(std::string_view name) const;
     /// Throws Error, with the nearest name, if there is no such field.
@@ -44,33 +51,18 @@ public:
     }
 
     /// The bytes that a payload needs for all its fixed fields.
-    [[nodiscard]] std::uint32_t minimum_size() const { return parsed().minimum_size; }
+    [[nodiscard]] std::uint32_t minimum_size() const;
     /// Why a line of the format was left out. Empty if all were understood.
-    [[nodiscard]] const std::string& fault() const { return parsed().fault; }
+    [[nodiscard]] const std::string& fault() const;
 
 private:
-    struct Parsed {
-        std::vector<Field> fields;
-        std::size_t common_count = 0;
-        std::uint32_t minimum_size = 0;
-        std::string_view print_format;
-        std::string fault;
-    };
-
-    const Parsed& parsed() const {
-        if (!ready_.load(std::memory_order_acquire)) parse();
-        return parsed_;
-    }
-    void parse() const;
+    struct Details;
 
     std::string system_;
     std::string name_;
     std::string text_;
-    Abi abi_;
     std::uint16_t id_ = 0;
-    mutable std::atomic<bool> ready_ = false;
-    mutable std::mutex parsing_;
-    mutable Parsed parsed_;
+    std::unique_ptr<Details> details_;
 };
 
 namespace detail {
@@ -85,6 +77,7 @@ TRACEEVT_API void require_string(const EventType& type, const Field& field, bool
 template <class T>
 class TypedField {
 public:
+    /// Throws Error if T cannot hold every value of the field. Most callers want `EventType::field<T>` instead.
     TypedField(const EventType& type, const Field& field)
         : type_(&type), field_(&field), offset_(field.value_offset()), order_(field.order) {
         if constexpr (std::integral<T>) {
@@ -100,14 +93,17 @@ public:
         }
     }
 
+    /// The type whose records it reads.
     [[nodiscard]] const EventType& type() const noexcept { return *type_; }
+    /// The field that it reads.
     [[nodiscard]] const Field& field() const noexcept { return *field_; }
 
     /// Throws Error if the payload is too short to hold the value. Views live as long as the payload.
     [[nodiscard]] T read(Bytes payload) const {
         if constexpr (std::integral<T>) {
             if constexpr (!std::same_as<T, bool>) {
-                if (exact_ && offset_ + sizeof(T) <= payload.size()) return kbuf::load<T>(&payload[offset_], order_);
+                if (exact_ && std::uint64_t{offset_} + sizeof(T) <= payload.size())
+                    return kbuf::load<T>(&payload[offset_], order_);
             }
             return static_cast<T>(present(field_->number(payload)));
         } else if constexpr (std::same_as<T, std::string_view>) {

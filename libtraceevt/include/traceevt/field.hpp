@@ -1,4 +1,5 @@
-// One field of an event type, and how to read it from a payload.
+/// @file
+/// One field of an event type, and how to read it from a payload.
 #pragma once
 
 #include <kbuf/layout.hpp>
@@ -9,12 +10,16 @@
 
 namespace traceevt {
 
+/// Little or big endian.
 using kbuf::ByteOrder;
+/// A view of constant bytes.
 using kbuf::Bytes;
 
 /// The traced kernel's byte order and word size, which may differ from the recorder's and the reader's.
 struct Abi {
+    /// Of every number in a record.
     ByteOrder order = ByteOrder::Little;
+    /// Of `long` and of pointers: 4 or 8.
     std::uint8_t long_size = 8;
 };
 
@@ -23,7 +28,7 @@ struct Abi {
 struct TRACEEVT_API Field {
     /// What the value is.
     enum class Kind : std::uint8_t {
-        Integer,
+        Integer,  ///< A number of 1, 2, 4 or 8 bytes.
         Pointer,  ///< An address in the traced machine.
         String,   ///< An array of `char`.
         Array,    ///< An array of integers or pointers wider than a byte.
@@ -39,21 +44,29 @@ struct TRACEEVT_API Field {
         Tail,        ///< From `offset` to the end of the record.
     };
 
+    /// As in `REC->name`.
     std::string name;
     /// The declaration without the name, such as `unsigned long`, `char[16]` or `__data_loc u8[]`.
     std::string type;
-    /// As the format states them.
+    /// From the start of the payload, as the format states it.
     std::uint32_t offset = 0;
+    /// As the format states it. For a value that is stored elsewhere, the size of its location.
     std::uint32_t size = 0;
+    /// The format's `signed:`. To read the value, go by `is_signed`.
     bool declared_signed = false;
 
+    /// What the value is.
     Kind kind = Kind::Integer;
+    /// Where the value is.
     Storage storage = Storage::Inline;
-    /// The size and sign of the number, or of each element. A system call's `int` has 4 bytes in a slot of 8.
+    /// The size of the number, or of each element. A system call's `int` has 4 bytes in a slot of 8.
     std::uint8_t value_size = 1;
+    /// Whether the number, or each element, has a sign.
     bool is_signed = false;
+    /// That of the traced kernel.
     ByteOrder order = ByteOrder::Little;
 
+    /// Whether `number()` can read it.
     [[nodiscard]] bool is_number() const noexcept { return kind == Kind::Integer || kind == Kind::Pointer; }
     /// Whether it is one of the `common_` fields that all event types start with.
     [[nodiscard]] bool is_common() const noexcept { return name.starts_with("common_"); }
@@ -73,7 +86,7 @@ struct TRACEEVT_API Field {
     [[nodiscard]] std::optional<std::string_view> text(Bytes payload) const noexcept;
     /// A number, sign-extended to 64 bits if `is_signed`. Nothing for other kinds.
     [[nodiscard]] std::optional<std::uint64_t> number(Bytes payload) const noexcept {
-        if (!is_number() || std::size_t{offset} + size > payload.size()) return std::nullopt;
+        if (!is_number() || std::uint64_t{offset} + size > payload.size()) return std::nullopt;
         return element(payload.data() + value_offset());
     }
     /// The element that starts at `at`, inside `bytes()`, extended like `number()`.

@@ -1,4 +1,5 @@
-// An event's text, from its print format.
+/// @file
+/// An event's text, from its print format.
 #pragma once
 
 #include <traceevt/catalog.hpp>
@@ -17,7 +18,9 @@ enum class Style : std::uint8_t {
 
 /// One argument of a helper function: a number, or the bytes that a pointer into the record leads to.
 struct Argument {
+    /// Extended to 64 bits as its C type says.
     std::uint64_t number = 0;
+    /// Empty for a number.
     Bytes bytes;
 };
 
@@ -25,6 +28,7 @@ struct Argument {
 using SymbolResolver = std::function<std::optional<Symbol>(std::uint64_t address)>;
 /// Gives nothing if the result is not known, which prints as `?`.
 using NumberHelper = std::function<std::optional<std::uint64_t>(std::span<const Argument>)>;
+/// The same for a function that returns a string.
 using TextHelper = std::function<std::optional<std::string>(std::span<const Argument>)>;
 /// Gives nothing to leave this record to its print format.
 using EventPrinter = std::function<std::optional<std::string>(const EventType&, Bytes payload)>;
@@ -33,7 +37,9 @@ using EventPrinter = std::function<std::optional<std::string>(const EventType&, 
 /// It must not outlive the Catalog.
 class TRACEEVT_API Printer {
 public:
+    /// Nothing is compiled yet, so this is cheap.
     explicit Printer(const Catalog& catalog, Style style = Style::Kernel);
+    /// It takes along all that was compiled and set.
     Printer(Printer&& other) noexcept;
     Printer& operator=(Printer&& other) noexcept;
     Printer(const Printer&) = delete;
@@ -45,19 +51,43 @@ public:
     [[nodiscard]] std::string_view text(const Event& event);
     /// The same for a bare payload. `timestamp` matters only to `func_repeats`.
     [[nodiscard]] std::string_view text(Bytes payload, std::uint64_t timestamp = 0);
+    /// All that the format of one of the Catalog's types writes, with its final newline if it has one. It does not ask
+    /// an EventPrinter, so one that runs on another Printer can build on it.
+    [[nodiscard]] std::string_view format_text(const EventType& type, Bytes payload, std::uint64_t timestamp = 0);
+    /// ` name=value` for each field after the common ones, whatever the Printer's style.
+    [[nodiscard]] std::string_view fields_text(const EventType& type, Bytes payload);
+    /// One value of that list, or a common field's. The field is one of `type.fields()`.
+    [[nodiscard]] std::string_view field_text(const EventType& type, const Field& field, Bytes payload);
     /// Why parts of a type's text will show as `?`. Empty if its format can be evaluated in full.
     [[nodiscard]] std::vector<std::string> gaps(const EventType& type);
 
     /// Takes the place of the Catalog's symbols.
     void set_symbol_resolver(SymbolResolver resolver);
+    /// Takes the place of the type's print format.
     void set_event_printer(const EventType& type, EventPrinter printer);
     /// Defines a function that print formats call. It takes the place of a built-in one of that name.
     void add_number_helper(std::string name, NumberHelper helper);
+    /// The same for a function that returns a string.
     void add_text_helper(std::string name, TextHelper helper);
 
 private:
     struct State;
     std::unique_ptr<State> state_;
+};
+
+/// Spells the state of interrupts, rescheduling, context and preemption, such as `d.h2.`.
+/// Any number of threads may use it. It must not outlive the Catalog.
+class TRACEEVT_API FlagsPrinter {
+public:
+    /// The columns depend on the kernel, so the Catalog must have its formats. Any style but Kernel is trace-cmd's.
+    explicit FlagsPrinter(const Catalog& catalog, Style style = Style::Kernel);
+
+    /// `?` if the payload is too short for the common fields.
+    [[nodiscard]] std::string text(Bytes payload) const;
+
+private:
+    struct Columns;
+    std::shared_ptr<const Columns> columns_;
 };
 
 }  // namespace traceevt

@@ -13,7 +13,8 @@ std::vector<FormatEntry> list_formats(const Catalog& catalog, const Filter& filt
     Environment environment{catalog, Dialect::Kernel};
     for (const EventType* type : recorded_types(catalog)) {
         if (filter.rule(type->id()).can_keep())
-            entries.push_back({type, check ? gaps_of(environment, *type, Style::Kernel) : std::vector<std::string>{}});
+            entries.push_back(
+                {type, check ? unknowns_of(environment, *type, Style::Kernel) : std::vector<std::string>{}});
     }
     std::ranges::stable_sort(
         entries, {}, [](const FormatEntry& entry) { return std::tie(entry.type->system(), entry.type->name()); });
@@ -58,7 +59,7 @@ std::string unreadable_formats_text(const Catalog& catalog) {
         const PrintFormat format{environment, *type, type->print_format()};
         if (type->fault().empty() && format.is_usable()) continue;
         text += fmt::format("{}/{}: {}\n", type->system(), type->name(),
-                            type->fault().empty() ? format.gaps()[0] : type->fault());
+                            type->fault().empty() ? format.unknowns()[0] : type->fault());
     }
     return text;
 }

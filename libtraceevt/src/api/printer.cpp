@@ -15,7 +15,12 @@ struct Printer::State {
         }
 
         Environment environment;
+        /// By id.
         std::vector<std::unique_ptr<Program>> programs;
+        /// For callers that name the type or field, by its address: two types can have one id.
+        std::unordered_map<const EventType*, Program> formats;
+        std::unordered_map<const EventType*, Program> field_lists;
+        std::unordered_map<const Field*, Program> values;
     };
 
     Compiled& compiled_for(const Lane* lane) {
@@ -29,24 +34,42 @@ struct Printer::State {
         return *found;
     }
 
+    std::string_view run(const Program& program, Bytes payload, std::uint64_t timestamp) {
+        context.payload = payload;
+        context.time = timestamp;
+        context.failed = false;
+        text.clear();
+        program.write(context, text);
+        return text.view();
+    }
+
+    /// Runs the program that `table` has for the subject, which is compiled on first use.
+    template <class Table, class Compile>
+    std::string_view run(Table Compiled::* table, typename Table::key_type subject, Bytes payload,
+                         std::uint64_t timestamp, Compile compile) {
+        Compiled& ready = compiled_for(nullptr);
+        Table& programs = ready.*table;
+        auto found = programs.find(subject);
+        if (found == programs.end()) found = programs.emplace(subject, compile(ready.environment)).first;
+        return run(found->second, payload, timestamp);
+    }
+
     std::string_view print(Bytes payload, std::uint64_t timestamp, const Lane* lane) {
         const EventType* type = catalog->type_of(payload);
         if (type == nullptr) return "?";
         const auto own = printers.find(type->id());
         const std::optional<std::string> own_text =
             own == printers.end() || !own->second ? std::nullopt : own->second(*type, payload);
-        text.clear();
         if (own_text) {
+            text.clear();
             text.append(*own_text);
         } else {
-            auto& [environment, programs] = compiled_for(lane);
+            Compiled& ready = compiled_for(lane);
+            auto& programs = ready.programs;
             if (type->id() >= programs.size()) programs.resize(type->id() + 1U);
             std::unique_ptr<Program>& program = programs[type->id()];
-            if (!program) program = std::make_unique<Program>(compile_event(environment, *type, style));
-            context.payload = payload;
-            context.time = timestamp;
-            context.failed = false;
-            program->write(context, text);
+            if (!program) program = std::make_unique<Program>(compile_event(ready.environment, *type, style));
+            run(*program, payload, timestamp);
         }
         text.drop_final_newline(0);
         return text.view();
@@ -78,8 +101,25 @@ std::string_view Printer::text(Bytes payload, std::uint64_t timestamp) {
     return state_->print(payload, timestamp, nullptr);
 }
 
+std::string_view Printer::format_text(const EventType& type, Bytes payload, std::uint64_t timestamp) {
+    return state_->run(&State::Compiled::formats, &type, payload, timestamp,
+                       [&](Environment& environment) { return compile_event(environment, type, state_->style); });
+}
+
+std::string_view Printer::fields_text(const EventType& type, Bytes payload) {
+    return state_->run(&State::Compiled::field_lists, &type, payload, 0,
+                       [&](Environment& environment) { return compile_event(environment, type, Style::Fields); });
+}
+
+std::string_view Printer::field_text(const EventType& type, const Field& field, Bytes payload) {
+    return state_->run(&State::Compiled::values, &field, payload, 0, [&](Environment& environment) {
+        const PrintFormat own{environment, type, type.print_format()};
+        return Program{environment, PrintFormat{environment, type, field_format(field, own)}};
+    });
+}
+
 std::vector<std::string> Printer::gaps(const EventType& type) {
-    return gaps_of(state_->compiled_for(nullptr).environment, type, state_->style);
+    return unknowns_of(state_->compiled_for(nullptr).environment, type, state_->style);
 }
 
 void Printer::set_symbol_resolver(SymbolResolver resolver) {

@@ -3,13 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <traceevt/header_page.hpp>
 
 namespace traceevt::limits {
 
 inline constexpr std::size_t kKiB = 1024;
 inline constexpr std::size_t kMiB = 1024 * kKiB;
 
-inline constexpr std::size_t kSubBufferSize = 16 * kMiB;
+inline constexpr std::size_t kSubBufferSize = kLargestSubBuffer;
 inline constexpr std::size_t kChunkSize = 32 * kMiB;
 /// An instance with no more sub-buffers than this is read whole for a window. Compressed bytes count eight times.
 inline constexpr std::size_t kUnsearched = 4 * kMiB;

@@ -95,6 +95,14 @@ std::optional<Symbol> Catalog::symbol(std::uint64_t address) const {
     return release && *release < Release{6, 4} ? found : parts_->symbols->find(address);
 }
 
+std::size_t Catalog::symbol_count() const {
+    return parts_->symbols->size();
+}
+
+std::string_view Catalog::symbols_text() const {
+    return parts_->symbols->text();
+}
+
 std::optional<std::string_view> Catalog::task_name(std::int32_t pid) const {
     return parts_->tasks->find(pid);
 }

@@ -239,15 +239,16 @@ const Node* Builder::text_call(Nodes operands, TextCall function) {
                 .reads_more = reads_more});
 }
 
-void collect_gaps(const Node& node, std::vector<std::string>& gaps) {
-    constexpr std::size_t kMostGaps = 64;
+void collect_unknowns(const Node& node, std::vector<std::string>& unknowns) {
+    constexpr std::size_t kMostUnknowns = 64;
     if (node.is_unknown()) {
-        if (!node.text.empty() && gaps.size() < kMostGaps && std::ranges::find(gaps, node.text) == gaps.end()) {
-            gaps.push_back(node.text);
+        if (!node.text.empty() && unknowns.size() < kMostUnknowns &&
+            std::ranges::find(unknowns, node.text) == unknowns.end()) {
+            unknowns.push_back(node.text);
         }
         return;
     }
-    for (const Node* child : node.children) collect_gaps(*child, gaps);
+    for (const Node* child : node.children) collect_unknowns(*child, unknowns);
 }
 
 }  // namespace traceevt

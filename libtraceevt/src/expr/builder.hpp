@@ -78,6 +78,6 @@ private:
 };
 
 /// Why parts of an expression cannot be evaluated.
-void collect_gaps(const Node& node, std::vector<std::string>& gaps);
+void collect_unknowns(const Node& node, std::vector<std::string>& unknowns);
 
 }  // namespace traceevt

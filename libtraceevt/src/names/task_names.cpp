@@ -46,4 +46,14 @@ std::vector<std::int32_t> TaskNames::pids_named(std::string_view name) const {
     return pids;
 }
 
+std::vector<TaskName> parse_saved_cmdlines(std::string text) {
+    const TaskNames names{std::move(text)};
+    std::vector<TaskName> tasks;
+    for (const std::int32_t pid : names.pids()) {
+        if (pid != 0 && (tasks.empty() || tasks.back().pid != pid))
+            tasks.push_back({pid, std::string{*names.find(pid)}});
+    }
+    return tasks;
+}
+
 }  // namespace traceevt

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <traceevt/catalog.hpp>
 #include <vector>
 
 namespace traceevt {
@@ -34,8 +35,5 @@ private:
     std::string text_;
     std::vector<Entry> entries_;
 };
-
-/// What every layout shows for a task with no known name.
-inline constexpr std::string_view kUnnamedTask = "<...>";
 
 }  // namespace traceevt

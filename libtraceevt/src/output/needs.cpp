@@ -76,7 +76,7 @@ private:
         for (const Style style : {Style::TraceCmd, Style::Format, Style::Fields}) {
             type.programs.push_back(compile_event(trace_cmd_, *format, style, {.parent = true}));
         }
-        if (format != catalog_->parts().blk_type && !gaps_of(bare_, *format, Style::Kernel).empty()) {
+        if (format != catalog_->parts().blk_type && !unknowns_of(bare_, *format, Style::Kernel).empty()) {
             type.without_btf.emplace(compile_event(bare_, *format, Style::Kernel));
         }
         for (const Field& field : format->own_fields()) {

@@ -22,15 +22,15 @@ PrintFormat::PrintFormat(Environment& environment, const EventType& type, std::s
     }
 }
 
-std::vector<std::string> PrintFormat::gaps() const {
-    std::vector<std::string> gaps;
-    if (!fault_.empty()) gaps.push_back(fault_);
+std::vector<std::string> PrintFormat::unknowns() const {
+    std::vector<std::string> unknowns;
+    if (!fault_.empty()) unknowns.push_back(fault_);
     for (const Piece& piece : pieces_) {
         for (const Node* node : {piece.width, piece.precision, piece.value}) {
-            if (node != nullptr) collect_gaps(*node, gaps);
+            if (node != nullptr) collect_unknowns(*node, unknowns);
         }
     }
-    return gaps;
+    return unknowns;
 }
 
 std::vector<std::string> argument_sources(std::string_view print_format, Abi abi) {

@@ -13,7 +13,7 @@ public:
     [[nodiscard]] bool is_usable() const { return !pieces_.empty(); }
     [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
     /// Why it cannot be evaluated in full.
-    [[nodiscard]] std::vector<std::string> gaps() const;
+    [[nodiscard]] std::vector<std::string> unknowns() const;
     [[nodiscard]] Builder& builder() const { return *builder_; }
 
 private:

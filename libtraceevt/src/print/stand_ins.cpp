@@ -72,10 +72,10 @@ std::string last_repeat_source(const Environment& environment) {
     return fmt::format(R"(__sprintf("%5llu.%06llu", ({0} + 500) / 1000000000, ({0} + 500) / 1000 % 1000000))", kTime);
 }
 
-std::vector<std::string> gaps_of(Environment& environment, const EventType& type, Style style) {
-    std::vector<std::string> gaps = format_of(environment, type, style, {}).gaps();
-    if (!type.fault().empty()) gaps.insert(gaps.begin(), type.fault());
-    return gaps;
+std::vector<std::string> unknowns_of(Environment& environment, const EventType& type, Style style) {
+    std::vector<std::string> unknowns = format_of(environment, type, style, {}).unknowns();
+    if (!type.fault().empty()) unknowns.insert(unknowns.begin(), type.fault());
+    return unknowns;
 }
 
 Program compile_event(Environment& environment, const EventType& type, Style style, const PluginOptions& options) {

@@ -16,7 +16,7 @@ struct PluginOptions {
 Program compile_event(Environment& environment, const EventType& type, Style style, const PluginOptions& options = {});
 
 /// Why parts of that text will show as `?`, or why it shows the fields.
-std::vector<std::string> gaps_of(Environment& environment, const EventType& type, Style style);
+std::vector<std::string> unknowns_of(Environment& environment, const EventType& type, Style style);
 
 /// Whether the kernel puts `name: ` before the event's text.
 bool kernel_shows_name(const EventType& type);

@@ -1,13 +1,12 @@
-// The header that every ftrace record starts with, the same in all kernels.
+// What the library itself knows of the header that every ftrace record starts with.
 #pragma once
 
+#include <traceevt/common_fields.hpp>
 #include <traceevt/event_type.hpp>
 
 #include "base/bytes.hpp"
 
 namespace traceevt::common {
-
-inline constexpr std::size_t kSize = 8;
 
 // Bits of common_flags.
 inline constexpr unsigned kIrqsOff = 0x01;
@@ -26,23 +25,6 @@ inline constexpr std::string_view kFormatLines =
     "\tfield:unsigned char common_flags;\toffset:2;\tsize:1;\tsigned:0;\n"
     "\tfield:unsigned char common_preempt_count;\toffset:3;\tsize:1;\tsigned:0;\n"
     "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n";
-
-// The caller checks that there are kSize bytes.
-inline std::uint16_t type(const std::byte* payload, ByteOrder order) {
-    return load<std::uint16_t>(payload, order);
-}
-
-inline std::uint8_t flags(const std::byte* payload) {
-    return std::to_integer<std::uint8_t>(payload[2]);
-}
-
-inline std::uint8_t preempt_count(const std::byte* payload) {
-    return std::to_integer<std::uint8_t>(payload[3]);
-}
-
-inline std::int32_t pid(const std::byte* payload, ByteOrder order) {
-    return load<std::int32_t>(payload + 4, order);
-}
 
 }  // namespace traceevt::common
 

@@ -3,11 +3,22 @@
 #include <algorithm>
 #include <traceevt/event_type.hpp>
 
+#include "base/lazy.hpp"
 #include "base/limits.hpp"
 #include "base/strings.hpp"
 #include "schema/field_line.hpp"
 
 namespace traceevt {
+
+/// What follows a format's name and id.
+struct FormatBody {
+    std::vector<Field> fields;
+    std::size_t common_count = 0;
+    std::uint32_t minimum_size = 0;
+    std::string_view print_format;
+    std::string fault;
+};
+
 namespace {
 
 /// The bytes that a record must have for this field. Stacks declare 8 frames, but hold as many as there were.
@@ -16,10 +27,45 @@ std::uint32_t end_of(const Field& field, std::string_view system) {
     return frames || field.size == 0 ? 0 : field.offset + field.size;
 }
 
+FormatBody parse_body(const EventType& type, Abi abi) {
+    FormatBody parsed;
+    std::string_view rest = type.text();
+    rest.remove_prefix(rest.find("ID:"));
+    take_until(rest, '\n');
+    while (!(rest = trimmed(rest)).empty()) {
+        if (take_prefix(rest, "print fmt:")) {
+            parsed.print_format = trimmed(rest);
+            break;
+        }
+        const std::string_view line = trimmed(take_until(rest, '\n'));
+        if (line == "format:") continue;
+        std::optional<Field> field = is_field_line(line) ? parse_field_line(line, abi) : std::nullopt;
+        if (parsed.fields.size() == limits::kFields) {
+            parsed.fault = fmt::format("it has more than the limit of {} fields", limits::kFields);
+        } else if (field) {
+            if (type.system() == "syscalls") use_declared_type(*field, abi);
+            if (type.system() == "ftrace" && type.name() == "raw_data" && field->name == "buf")
+                field->kind = Field::Kind::Bytes;
+            if (field->is_common() && parsed.common_count == parsed.fields.size()) ++parsed.common_count;
+            parsed.minimum_size = std::max(parsed.minimum_size, end_of(*field, type.system()));
+            parsed.fields.push_back(std::move(*field));
+        } else if (parsed.fault.empty()) {
+            parsed.fault = fmt::format("the line '{}' is not a field", line.substr(0, 100));
+        }
+    }
+    if (parsed.fields.empty() && parsed.fault.empty()) parsed.fault = "it has no fields";
+    return parsed;
+}
+
 }  // namespace
 
+/// A kernel has thousands of formats, and a trace uses a few.
+struct EventType::Details {
+    Lazy<FormatBody> body;
+};
+
 EventType::EventType(std::string system, std::string text, Abi abi)
-    : system_(std::move(system)), text_(std::move(text)), abi_(abi) {
+    : system_(std::move(system)), text_(std::move(text)), details_(std::make_unique<Details>()) {
     if (text_.size() > limits::kFormatSize) throw Error("the event format is larger than the limit of 1 MiB");
     std::string_view rest = text_;
     if (take_until(rest, '\n').ends_with('\r')) text_ = without_carriage_returns(std::move(text_));
@@ -33,38 +79,29 @@ EventType::EventType(std::string system, std::string text, Abi abi)
     const auto id = parse_integer<std::uint16_t>(trimmed(take_until(rest, '\n')));
     if (!labelled || !id) throw Error(fmt::format("the format of '{}' has no valid id", name_));
     id_ = *id;
+    details_->body.reset([this, abi] { return parse_body(*this, abi); });
 }
 
-void EventType::parse() const {
-    const std::scoped_lock lock{parsing_};
-    if (ready_) return;
-    Parsed parsed;
-    std::string_view rest = text_;
-    rest.remove_prefix(rest.find("ID:"));
-    take_until(rest, '\n');
-    while (!(rest = trimmed(rest)).empty()) {
-        if (take_prefix(rest, "print fmt:")) {
-            parsed.print_format = trimmed(rest);
-            break;
-        }
-        const std::string_view line = trimmed(take_until(rest, '\n'));
-        if (line == "format:") continue;
-        std::optional<Field> field = is_field_line(line) ? parse_field_line(line, abi_) : std::nullopt;
-        if (parsed.fields.size() == limits::kFields) {
-            parsed.fault = fmt::format("it has more than the limit of {} fields", limits::kFields);
-        } else if (field) {
-            if (system_ == "syscalls") use_declared_type(*field, abi_);
-            if (system_ == "ftrace" && name_ == "raw_data" && field->name == "buf") field->kind = Field::Kind::Bytes;
-            if (field->is_common() && parsed.common_count == parsed.fields.size()) ++parsed.common_count;
-            parsed.minimum_size = std::max(parsed.minimum_size, end_of(*field, system_));
-            parsed.fields.push_back(std::move(*field));
-        } else if (parsed.fault.empty()) {
-            parsed.fault = fmt::format("the line '{}' is not a field", line.substr(0, 100));
-        }
-    }
-    if (parsed.fields.empty() && parsed.fault.empty()) parsed.fault = "it has no fields";
-    parsed_ = std::move(parsed);
-    ready_.store(true, std::memory_order_release);
+EventType::~EventType() = default;
+
+std::string_view EventType::print_format() const {
+    return details_->body->print_format;
+}
+
+std::span<const Field> EventType::fields() const {
+    return details_->body->fields;
+}
+
+std::span<const Field> EventType::own_fields() const {
+    return fields().subspan(details_->body->common_count);
+}
+
+std::uint32_t EventType::minimum_size() const {
+    return details_->body->minimum_size;
+}
+
+const std::string& EventType::fault() const {
+    return details_->body->fault;
 }
 
 const Field* EventType::find_field(std::string_view name) const {

@@ -5,7 +5,7 @@
 namespace traceevt {
 
 std::optional<Bytes> Field::bytes(Bytes payload) const noexcept {
-    if (std::size_t{offset} + size > payload.size()) return std::nullopt;
+    if (std::uint64_t{offset} + size > payload.size()) return std::nullopt;
     if (storage == Storage::Inline) return payload.subspan(offset, size);
     if (storage == Storage::Tail) return payload.subspan(offset);
     if (storage == Storage::OldDynamic) {
