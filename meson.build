@@ -15,6 +15,8 @@ add_project_arguments(
 # GCC 12 warns wrongly inside std::string and std::optional once they are inlined.
 if cpp.get_id() == 'gcc'
   add_project_arguments('-Wno-restrict', '-Wno-maybe-uninitialized', '-Wno-stringop-overread', '-Wno-stringop-overflow', language: 'cpp')
+  # On 32-bit ARM it notes each argument that GCC 6 passed otherwise.
+  add_project_arguments('-Wno-psabi', language: 'cpp')
 else
   # libstdc++ 12's own stable_sort calls a function that it marks as deprecated.
   add_project_arguments('-Wno-deprecated-declarations', language: 'cpp')

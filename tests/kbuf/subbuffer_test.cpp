@@ -152,9 +152,10 @@ TEST_P(Page, RandomRecordsComeBack) {
             if (kind < 2) {
                 kind == 0 || layout.old_format ? page.extend(delta) : page.stamp(time % (1ULL << 59));
             } else if (kind == 2) {
-                page.discarded(delta, 8 + 4 * (random() % 10));
+                page.discarded(delta, 8 + 4 * static_cast<std::size_t>(random() % 10));
             } else {
-                written.emplace_back(time, std::string(4 + 4 * (random() % 50), static_cast<char>(delta)));
+                written.emplace_back(
+                    time, std::string(4 + 4 * static_cast<std::size_t>(random() % 50), static_cast<char>(delta)));
                 page.data(delta, written.back().second);
             }
         }

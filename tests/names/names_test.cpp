@@ -114,6 +114,8 @@ TEST(BtfTypes, AreRefusedIfDamaged) {
     for (std::size_t size = 0; size < bytes.size(); ++size) {
         EXPECT_TRUE(refuses([&] { Catalog{}.add_btf(bytes.substr(0, size)); }, "BTF")) << size;
     }
+    // Sizes whose sum wraps in 32 bits.
+    EXPECT_TRUE(refuses([&] { Catalog{}.add_btf(std::string{bytes}.replace(12, 4, 4, '\xff')); }, "cut short"));
     EXPECT_TRUE(refuses([&] { Catalog{}.add_btf("\177ELF" + bytes); }, "ELF"));
     EXPECT_TRUE(refuses([&] { Catalog{}.add_btf(kernel.module().bytes()); }, "vmlinux"));
 }

@@ -152,6 +152,9 @@ TEST(PointerForms, ShowWhatIsPointedTo) {
         {"%pNF", kBillion.substr(0, 8), "0x000000003b9aca00"},
         {"%pra", kBillion, "[range 0x000000003b9aca00-0x0000000000000005]"},
         {"%ptT", kBillion, "2001-09-09T01:46:40"},
+        {"%ptT", "\0\0\0\0\1\0\0\0"sv, "2106-02-07T06:28:16"},
+        {"%ptT", "\0\0\0\0\0\1\0\0"sv, "36812-02-20T00:36:16"},
+        {"%ptT", "\xff\xff\xff\xff\xff\xff\xff\xff"sv, "1969-12-31T23:59:59"},
         {"%ptTd", kBillion, "2001-09-09"},
         {"%ptSp", kBillion, "1000000000.000000005"},
     };
@@ -163,8 +166,8 @@ TEST(PointerForms, ShowWhatIsPointedTo) {
 /// Arguments as the kernel packs them for trace_printk.
 struct Packed {
     Packed& number(std::int64_t value, std::size_t size) {
-        put(bytes, round_up(bytes.size(), std::min<std::size_t>(size, 4)), static_cast<std::uint64_t>(value), size,
-            abi.order);
+        put(bytes, static_cast<std::size_t>(round_up(bytes.size(), std::min<std::size_t>(size, 4))),
+            static_cast<std::uint64_t>(value), size, abi.order);
         return *this;
     }
     Packed& string(std::string_view text) {
@@ -174,7 +177,7 @@ struct Packed {
     std::string shown(std::string_view format, std::string_view release = "6.1") {
         Catalog catalog = catalog_with_names(abi);
         catalog.parts().uname = fmt::format("Linux host {} any", release);
-        bytes.resize(round_up(bytes.size(), 4));
+        bytes.resize(static_cast<std::size_t>(round_up(bytes.size(), 4)));
         return packed_text(catalog, format, bytes);
     }
 

@@ -17,7 +17,7 @@ PerfFile samples_at(const std::vector<std::uint64_t>& times, std::size_t round) 
     for (std::uint64_t i = 0; i < times.size(); ++i) {
         add_header(perf::Sample, 24);
         append_integer(bytes, i, ByteOrder::Little);
-        append_integer(bytes, times[i], ByteOrder::Little);
+        append_integer(bytes, times[static_cast<std::size_t>(i)], ByteOrder::Little);
         if ((i + 1) % round == 0) add_header(perf::FinishedRound, 8);
     }
     const std::size_t size = bytes.size();

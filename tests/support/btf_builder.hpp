@@ -38,8 +38,9 @@ public:
         std::string header;
         put(header, 0, 0xeb9f, 2, order_);
         put(header, 2, 1, 1, order_);
-        for (const std::size_t word : {24UL, 0UL, types_.size(), types_.size(), strings_.size()}) {
-            put(header, round_up(header.size(), 4), word, 4, order_);
+        for (const std::size_t word :
+             {std::size_t{24}, std::size_t{0}, types_.size(), types_.size(), strings_.size()}) {
+            put(header, static_cast<std::size_t>(round_up(header.size(), 4)), word, 4, order_);
         }
         return header + types_ + strings_;
     }

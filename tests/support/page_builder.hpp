@@ -28,7 +28,7 @@ public:
     }
 
     PageBuilder& data(std::uint64_t delta, std::string payload) {
-        payload.resize(round_up(payload.size(), 4));
+        payload.resize(static_cast<std::size_t>(round_up(payload.size(), 4)));
         const bool is_short = !payload.empty() && payload.size() <= (layout_.old_format ? 28U : 112U);
         const std::size_t words = is_short ? payload.size() / 4 : 0;
         layout_.old_format ? old_header(3, words, delta) : header(words, delta);

@@ -10,6 +10,8 @@
 namespace traceevt {
 namespace {
 
+static_assert(sizeof(off_t) == 8, "a 32-bit host needs -D_FILE_OFFSET_BITS=64 for files over 2 GiB");
+
 /// Repeats a system call until `size` bytes are done or it does none. False if it fails.
 template <class Step>
 bool repeat(pollfd waiting, std::size_t size, std::size_t& done, const Step& step) {
@@ -61,7 +63,7 @@ std::size_t Descriptor::read(std::span<char> out) const {
 
 std::size_t Descriptor::read_at(std::uint64_t offset, std::span<char> out) const {
     std::size_t done = 0;
-    if (offset > INT64_MAX - out.size()) return 0;
+    if (offset > std::uint64_t{INT64_MAX} - out.size()) return 0;
     const auto step = [&] { return pread(number_, &out[done], out.size() - done, static_cast<off_t>(offset + done)); };
     if (!repeat({number_, POLLIN}, out.size(), done, step)) fail("cannot read");
     return done;

@@ -68,7 +68,7 @@ Value binary(const Node& node, Context& context) {
         case Op::Xor: return {a.bits ^ b.bits};
         case Op::Advance:
             if (a.data == nullptr) return typed(a.bits + b.bits, node.type);
-            return b.bits > a.bits ? context.fail() : Value::of(a.bytes().subspan(b.bits));
+            return b.bits > a.bits ? context.fail() : Value::of(a.bytes().subspan(static_cast<std::size_t>(b.bits)));
         default: return compare(node, a, b, context);
     }
 }
@@ -102,8 +102,9 @@ Value logical(const Node& node, Context& context) {
 Value assign(const Node& node, Context& context) {
     const bool failed_before = std::exchange(context.failed, false);
     const Value value = evaluate(node[0], context);
-    if (context.variables.size() <= node.value) context.variables.resize(node.value + 1);
-    context.variables[node.value] = context.failed ? std::nullopt : std::optional{value};
+    const auto index = static_cast<std::size_t>(node.value);
+    if (context.variables.size() <= index) context.variables.resize(index + 1);
+    context.variables[index] = context.failed ? std::nullopt : std::optional{value};
     context.failed = failed_before || (context.failed && node.type.kind != CType::Kind::Void);
     return value;
 }
@@ -176,7 +177,8 @@ Value evaluate(const Node& node, Context& context) {
         }
         case Op::Select: {
             const std::uint64_t index = evaluate(node[1], context).bits;
-            return index < node[0].children.size() ? evaluate(node[0][index], context) : context.fail();
+            return index < node[0].children.size() ? evaluate(node[0][static_cast<std::size_t>(index)], context)
+                                                   : context.fail();
         }
         case Op::Dereference: return load_from(evaluate(node[0], context).bytes(), 0, node.type, context);
         case Op::Convert: return convert(node, context);
@@ -191,7 +193,9 @@ Value evaluate(const Node& node, Context& context) {
             return first.is_true() || context.failed ? first : evaluate(node[1], context);
         }
         case Op::Variable: {
-            const auto value = node.value < context.variables.size() ? context.variables[node.value] : std::nullopt;
+            const auto value = node.value < context.variables.size()
+                                   ? context.variables[static_cast<std::size_t>(node.value)]
+                                   : std::nullopt;
             return value ? *value : context.fail();
         }
         case Op::Assign: return assign(node, context);

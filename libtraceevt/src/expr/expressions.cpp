@@ -185,7 +185,7 @@ const Node* Parser::field_argument() {
     const std::uint64_t index = take().value;
     expect("]");
     if (index >= field->size / 4) return builder_->unknown("an index lies outside '" + field->name + "'");
-    return builder_->field_bytes(builder_->keep(field->string(index)));
+    return builder_->field_bytes(builder_->keep(field->string(static_cast<std::size_t>(index))));
 }
 
 const Node* Parser::call(std::string_view name) {

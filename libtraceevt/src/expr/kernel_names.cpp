@@ -27,7 +27,7 @@ const Node* KernelNames::value(std::string_view name) {
         const std::optional<Int128> constant = btf->constant(name);
         // A module's plain word, such as NONE, can mean something else in a file that does not hold the event.
         if (constant && (contains(name, "_") || btf->find(Btf::Kind::Typedef, "btf_trace_" + type_->name()))) {
-            return builder_->constant(static_cast<std::uint64_t>(*constant), enum_constant_type(*constant));
+            return builder_->constant(low_bits(*constant), enum_constant_type(*constant));
         }
     }
     return builder_->unknown("the value of '" + std::string{name} + "' is not in the file");

@@ -46,7 +46,7 @@ struct Value {
 
     static Value of(Bytes bytes) { return {bytes.size(), bytes.data()}; }
     [[nodiscard]] bool is_true() const { return bits != 0 || data != nullptr; }
-    [[nodiscard]] Bytes bytes() const { return {data, data == nullptr ? 0 : bits}; }
+    [[nodiscard]] Bytes bytes() const { return {data, data == nullptr ? 0 : static_cast<std::size_t>(bits)}; }
 };
 
 /// The record that is being evaluated, and the evaluator's own state. Each thread needs its own.

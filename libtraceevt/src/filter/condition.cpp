@@ -237,7 +237,7 @@ private:
                 if (!index->is_constant()) throw SyntaxError("the index of a string must be a constant");
                 if (index->value >= field->string_count())
                     throw SyntaxError(fmt::format("'{}' has {} strings", name, field->string_count()));
-                return builder_->field_bytes(builder_->keep(field->string(index->value)));
+                return builder_->field_bytes(builder_->keep(field->string(static_cast<std::size_t>(index->value))));
             }
             return builder_->index(bytes, index);
         }

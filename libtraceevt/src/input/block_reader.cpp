@@ -124,7 +124,7 @@ void BlockReader::load(Block& block, Unpacker& unpacker) const {
     const Source& source = *data_->source;
     const std::uint64_t start = block.address + (is_compressed() ? kChunkHeaderSize : 0);
     std::string& stored = is_compressed() ? unpacker.packed : block.bytes;
-    stored.resize(std::min<std::uint64_t>(block.stored_size, source.size() - std::min(start, source.size())));
+    stored.resize(at_most(block.stored_size, source.size() - std::min(start, source.size())));
     try {
         stored.resize(source.read_at(start, stored));
     } catch (const Error& error) {
@@ -170,7 +170,7 @@ bool BlockReader::find_block(std::uint64_t from, std::uint64_t limit, Block& blo
     int tries = 0;
     for (std::uint64_t start = from; start < std::min(limit, data_->source->size()); start += kWindow) {
         const std::string window = data_->source->read(start, kWindow + kProbeSize);
-        for (std::size_t i = 0; i < std::min({kWindow, window.size(), limit - start}); ++i) {
+        for (std::size_t i = 0; i < at_most(std::min(kWindow, window.size()), limit - start); ++i) {
             const std::optional<ChunkHeader> header = header_in(std::string_view{window}.substr(i), start + i);
             if (!header || header->size % layout_.size != 0) continue;
             if (is_sound(start + i, header->stored_size, header->size)) return true;

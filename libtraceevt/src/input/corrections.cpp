@@ -9,7 +9,7 @@ namespace {
 
 Int128 scaled(Int128 time, std::uint64_t multiplier, std::uint64_t shift) {
     if (shift > 127) return 0;
-    const UInt128 product = UInt128{static_cast<std::uint64_t>(time < 0 ? -time : time)} * multiplier >> shift;
+    const UInt128 product = UInt128{low_bits(time < 0 ? -time : time)} * multiplier >> shift;
     const Int128 size = static_cast<std::uint64_t>(std::min<UInt128>(product, UINT64_MAX));
     return time < 0 ? -size : size;
 }
@@ -23,10 +23,10 @@ Int128 host_time(std::uint64_t time, const std::vector<Corrections::Sample>& sam
     if (interpolate) {
         const Int128 span = after->time - before.time;
         const Int128 elapsed = static_cast<std::int64_t>(time - before.time);
-        const auto drift = static_cast<std::int64_t>(Int128{after->offset} - before.offset);
+        const auto drift = static_cast<std::int64_t>(low_bits(Int128{after->offset} - before.offset));
         offset += (elapsed * drift + span / 2) / span;
     }
-    return scaled(time, before.scale, before.fraction_bits) + static_cast<std::int64_t>(offset);
+    return scaled(time, before.scale, before.fraction_bits) + static_cast<std::int64_t>(low_bits(offset));
 }
 
 std::uint64_t in_range(Int128 time) {
@@ -40,7 +40,7 @@ Int128 corrected_time(const Corrections& corrections, std::uint64_t raw, std::op
     const auto step = [&](TimeStep::Kind kind, Int128 result) {
         if (steps != nullptr)
             steps->push_back(
-                {.kind = kind, .change = static_cast<std::int64_t>(result - time), .time = in_range(result)});
+                {.kind = kind, .change = static_cast<std::int64_t>(low_bits(result - time)), .time = in_range(result)});
         time = result;
     };
     if (cpu && *cpu < corrections.guest_samples.size() && !corrections.guest_samples[*cpu].empty()) {

@@ -38,12 +38,12 @@ std::string_view Reader::view(std::size_t size) {
     require(size);
     if (position_ + size > buffer_start_ + buffer_.size()) {
         buffer_start_ = position_;
-        buffer_.resize(std::min<std::uint64_t>(left(), kReaderBuffer));
+        buffer_.resize(at_most(kReaderBuffer, left()));
         buffer_.resize(source_->read_at(position_, buffer_));
         if (buffer_.size() < size) fail("the file has shrunk since it was opened");
     }
     position_ += size;
-    return std::string_view{buffer_}.substr(position_ - size - buffer_start_, size);
+    return std::string_view{buffer_}.substr(static_cast<std::size_t>(position_ - size - buffer_start_), size);
 }
 
 std::uint32_t Reader::count(std::size_t item_size) {
@@ -54,7 +54,7 @@ std::uint32_t Reader::count(std::size_t item_size) {
 
 std::string Reader::bytes(std::uint64_t size) {
     if (size == 0) return {};
-    if (size <= kReaderBuffer) return std::string{view(size)};
+    if (size <= kReaderBuffer) return std::string{view(static_cast<std::size_t>(size))};
     require(size);
     if (size > limits::kSectionSize) fail("a section is larger than the limit of 256 MiB");
     std::string bytes = source_->read(position_, size);

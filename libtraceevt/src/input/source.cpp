@@ -6,6 +6,7 @@
 
 #include <traceevt/error.hpp>
 
+#include "base/bytes.hpp"
 #include "base/large_memory.hpp"
 #include "base/limits.hpp"
 
@@ -39,7 +40,7 @@ public:
     MemorySource(std::string bytes, std::string name)
         : Source(std::move(name), bytes.size()), bytes_(std::move(bytes)) {}
     std::size_t read_at(std::uint64_t offset, std::span<char> out) const override {
-        return offset < bytes_.size() ? bytes_.copy(out.data(), out.size(), offset) : 0;
+        return offset < bytes_.size() ? bytes_.copy(out.data(), out.size(), static_cast<std::size_t>(offset)) : 0;
     }
 
 private:
@@ -51,7 +52,8 @@ public:
     LiveSource(Descriptor pipe, std::string start)
         : Source(pipe.name(), kEndless), pipe_(std::move(pipe)), start_(std::move(start)) {}
     std::size_t read_at(std::uint64_t offset, std::span<char> out) const override {
-        const std::size_t held = offset < start_.size() ? start_.copy(out.data(), out.size(), offset) : 0;
+        const std::size_t held =
+            offset < start_.size() ? start_.copy(out.data(), out.size(), static_cast<std::size_t>(offset)) : 0;
         return held + pipe_.read(out.subspan(held));
     }
 
@@ -63,10 +65,10 @@ private:
 }  // namespace
 
 std::string Source::read(std::uint64_t offset, std::uint64_t size) const {
-    size = offset < size_ ? std::min(size, size_ - offset) : 0;
+    const std::size_t count = offset < size_ ? at_most(SIZE_MAX, std::min(size, size_ - offset)) : 0;
     std::string bytes;
-    reserve_large(bytes, size);
-    bytes.resize(size);
+    reserve_large(bytes, count);
+    bytes.resize(count);
     bytes.resize(read_at(offset, bytes));
     return bytes;
 }

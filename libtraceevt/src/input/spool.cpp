@@ -106,7 +106,8 @@ SourcePointer spool(const std::string& name, std::string start, const ReadNext& 
                     const std::function<void(std::string_view)>& check, DamageLog& damage) {
     std::uint64_t taken = 0;
     const ReadNext all = [&](std::span<char> out) {
-        const std::size_t held = taken < start.size() ? start.copy(out.data(), out.size(), taken) : 0;
+        const std::size_t held =
+            taken < start.size() ? start.copy(out.data(), out.size(), static_cast<std::size_t>(taken)) : 0;
         const std::size_t count = held + next(out.subspan(held));
         taken += count;
         return count;
@@ -149,7 +150,7 @@ SourcePointer spool(const SourcePointer& source, const std::function<void(std::s
 std::string unpacked(const std::string& name, std::string_view bytes) {
     std::size_t taken = 0;
     const ReadNext next = [&](std::span<char> out) {
-        const std::size_t count = bytes.copy(out.data(), out.size(), taken);
+        const std::size_t count = bytes.copy(out.data(), out.size(), static_cast<std::size_t>(taken));
         taken += count;
         return count;
     };

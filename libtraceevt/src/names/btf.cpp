@@ -36,10 +36,10 @@ Btf::Btf(std::string bytes, std::shared_ptr<const Btf> base) : bytes_(std::move(
     if (bytes_.size() < kBtfHeaderSize) throw Error("this is not BTF: it is shorter than a BTF header");
     if (load<std::uint16_t>(as_bytes(bytes_).data(), order_) != kMagic) order_ = ByteOrder::Big;
     if (load<std::uint16_t>(as_bytes(bytes_).data(), order_) != kMagic) throw Error("this is not BTF: wrong magic");
-    const std::size_t types = std::size_t{word(4)} + word(8);
-    const std::size_t strings = std::size_t{word(4)} + word(16);
+    const std::uint64_t types = std::uint64_t{word(4)} + word(8);
+    const std::uint64_t strings = std::uint64_t{word(4)} + word(16);
     if (types + word(12) > bytes_.size() || strings + word(20) > bytes_.size()) throw Error("the BTF is cut short");
-    strings_ = std::string_view{bytes_}.substr(strings, word(20));
+    strings_ = std::string_view{bytes_}.substr(static_cast<std::size_t>(strings), word(20));
     // Only a file that stands alone has the empty string, at offset 0.
     if (strings_.starts_with('\0')) {
         base_.reset();
@@ -48,7 +48,7 @@ Btf::Btf(std::string bytes, std::shared_ptr<const Btf> base) : bytes_(std::move(
     } else {
         throw Error("this is a module's BTF, which needs that of vmlinux before it");
     }
-    find_types(types, types + word(12));
+    find_types(static_cast<std::size_t>(types), static_cast<std::size_t>(types + word(12)));
 }
 
 void Btf::find_types(std::size_t start, std::size_t end) {

@@ -71,8 +71,11 @@ bool write_socket_address(TextBuffer& out, bool lower, std::string_view flags, B
     } else if (family == kFamilyInet6) {
         if (bytes.size() < (scope ? 28U : 24U)) return false;
         if (port || flow || scope) out.push('[');
-        !lower&& contains(flags, "c") ? write_short_ipv6(out, bytes.subspan(8))
-                                      : write_full_ipv6(out, bytes.subspan(8), !lower);
+        if (!lower && contains(flags, "c")) {
+            write_short_ipv6(out, bytes.subspan(8));
+        } else {
+            write_full_ipv6(out, bytes.subspan(8), !lower);
+        }
         if (port || flow || scope) out.push(']');
     } else {
         out.append("(einval)");
@@ -109,7 +112,11 @@ bool write_ip_address(TextBuffer& out, std::string_view form, Bytes bytes, ByteO
         return true;
     }
     if (form[1] != '6' || bytes.size() < 16) return false;
-    !lower&& flags.starts_with('c') ? write_short_ipv6(out, bytes) : write_full_ipv6(out, bytes, !lower);
+    if (!lower && flags.starts_with('c')) {
+        write_short_ipv6(out, bytes);
+    } else {
+        write_full_ipv6(out, bytes, !lower);
+    }
     return true;
 }
 

@@ -55,7 +55,7 @@ bool write_blk_record(TextBuffer& out, const Catalog& catalog, const EventType& 
     const std::uint64_t sector = number("sector");
     const std::uint64_t bytes = number("bytes");
     Bytes data = type.field("data").bytes(payload).value_or(Bytes{});
-    data = data.first(std::min<std::size_t>(data.size(), number("pdu_len")));
+    data = data.first(at_most(data.size(), number("pdu_len")));
     if ((action & kHasCgroup) != 0) data = data.subspan(std::min<std::size_t>(data.size(), 8));
     const auto big_endian = [&](std::size_t offset, std::size_t size) {
         return offset + size <= data.size() ? std::to_string(load(&data[offset], size, ByteOrder::Big)) : "?";

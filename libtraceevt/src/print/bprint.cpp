@@ -121,7 +121,7 @@ void PackedPrinter::write(TextBuffer& out, const Format& format, Reader& reader)
 }
 
 void PackedPrinter::write(TextBuffer& out, std::uint64_t format_address, Bytes arguments) {
-    auto& [address, format] = recent_[format_address * 0x9e3779b97f4a7c15 >> 58];
+    auto& [address, format] = recent_[static_cast<std::size_t>(format_address * 0x9e3779b97f4a7c15 >> 58)];
     if (format == nullptr || address != format_address) format = format_at(address = format_address);
     if (format == nullptr) {
         write_unknown(out, format_address);

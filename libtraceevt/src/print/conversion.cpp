@@ -136,7 +136,11 @@ void write_integer(TextBuffer& out, const Conversion& conversion, std::uint64_t 
 void pad(TextBuffer& out, std::size_t start, const Conversion& conversion) {
     if (conversion.width <= 0) return;
     const auto width = static_cast<std::size_t>(conversion.width);
-    conversion.left ? out.align_left(start, width) : out.align_right(start, width);
+    if (conversion.left) {
+        out.align_left(start, width);
+    } else {
+        out.align_right(start, width);
+    }
 }
 
 void cut_and_pad(TextBuffer& out, std::size_t start, const Conversion& conversion) {

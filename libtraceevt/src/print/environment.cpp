@@ -39,7 +39,11 @@ void Environment::spell_symbol(TextBuffer& out, std::uint64_t address, SymbolFor
         out.prefixed_hex(address - found->address);
         if (is_kernel()) {
             out.push('/');
-            found->size ? out.prefixed_hex(*found->size) : out.push('?');
+            if (found->size) {
+                out.prefixed_hex(*found->size);
+            } else {
+                out.push('?');
+            }
         }
     }
     if (is_kernel() && form != SymbolForm::Frame && !found->module.empty()) {
@@ -53,14 +57,18 @@ void write_frame(TextBuffer& out, std::uint64_t address, Environment& environmen
     constexpr std::uint64_t kTrampoline = INT32_MAX;
     if (environment.is_kernel()) {
         out.append("\n => ");
-        return address == kTrampoline ? out.append("[FTRACE TRAMPOLINE]")
-                                      : environment.write_symbol(out, address, SymbolForm::Frame);
+        if (address == kTrampoline) return out.append("[FTRACE TRAMPOLINE]");
+        return environment.write_symbol(out, address, SymbolForm::Frame);
     }
     out.append("\n=> ");
     const std::size_t start = out.size();
     environment.write_symbol(out, address, with_offset ? SymbolForm::Offset : SymbolForm::Name);
     const bool named = !out.view().substr(start).starts_with("0x") && out.view()[start] != '?';
-    named ? out.append(with_offset ? "  (" : " (") : out.truncate(start);
+    if (named) {
+        out.append(with_offset ? "  (" : " (");
+    } else {
+        out.truncate(start);
+    }
     out.hex(address);
     if (named) out.push(')');
 }

@@ -21,7 +21,8 @@ ArgumentPrinter::Prototype ArgumentPrinter::find_prototype(std::uint64_t functio
             if (type.kind == Btf::Kind::Struct || type.kind == Btf::Kind::Union) {
                 parameter.form = Form::Struct;
                 parameter.registers = std::max<std::size_t>(
-                    1, round_up(type.size, environment_->abi().long_size) / environment_->abi().long_size);
+                    1, static_cast<std::size_t>(round_up(type.size, environment_->abi().long_size) /
+                                                environment_->abi().long_size));
             }
             if (type.is_enum()) parameter.form = Form::Enum;
             if (type.is_enum() && environment_->is_kernel()) parameter.constants = btf->items(type);
@@ -58,7 +59,11 @@ void ArgumentPrinter::write(TextBuffer& out, std::uint64_t function, Bytes regis
         // A kernel that has BTF shows nothing for a function that is not in it.
         for (std::size_t i = 0; i < recorded && !(has_btf && environment_->is_kernel()); ++i) {
             if (i != 0) out.append(", ");
-            environment_->is_kernel() ? out.prefixed_hex(value(i)) : out.hex(value(i));
+            if (environment_->is_kernel()) {
+                out.prefixed_hex(value(i));
+            } else {
+                out.hex(value(i));
+            }
         }
         return;
     }

@@ -11,7 +11,7 @@ struct Entry {
 
 struct Table {
     std::vector<Entry> entries;
-    /// The value, and the keys that are not known, which are the format's gaps.
+    /// The value, and the keys that are not known, so that the format lists them as its unknowns.
     Nodes operands;
 };
 
@@ -35,9 +35,14 @@ void write_symbolic(TextBuffer& out, const std::vector<Entry>& entries, std::uin
     bool any_unknown = false;
     for (const Entry& entry : entries) {
         any_unknown = any_unknown || !entry.key;
-        if (entry.key == value) return entry.name.empty() ? out.prefixed_hex(value) : out.append(entry.name);
+        if (entry.key == value && entry.name.empty()) return out.prefixed_hex(value);
+        if (entry.key == value) return out.append(entry.name);
     }
-    any_unknown ? write_unknown(out, value) : out.prefixed_hex(value);
+    if (any_unknown) {
+        write_unknown(out, value);
+    } else {
+        out.prefixed_hex(value);
+    }
 }
 
 void write_flags(TextBuffer& out, const std::vector<Entry>& entries, std::string_view separator, std::uint64_t value) {
@@ -57,7 +62,11 @@ void write_flags(TextBuffer& out, const std::vector<Entry>& entries, std::string
     }
     if (value == 0) return;
     separate();
-    any_unknown ? write_unknown(out, value) : out.prefixed_hex(value);
+    if (any_unknown) {
+        write_unknown(out, value);
+    } else {
+        out.prefixed_hex(value);
+    }
 }
 
 /// With a separator the value is a set of flags.
@@ -70,7 +79,11 @@ const Node* table_call(const HelperCall& call, const Node* value, const Node* se
     return call.builder.text_call(table.operands, [subject = table.operands[0], entries = std::move(table.entries),
                                                    between](Context& context, TextBuffer& out) {
         const std::uint64_t bits = evaluate(*subject, context).bits;
-        between ? write_flags(out, entries, *between, bits) : write_symbolic(out, entries, bits);
+        if (between) {
+            write_flags(out, entries, *between, bits);
+        } else {
+            write_symbolic(out, entries, bits);
+        }
     });
 }
 

@@ -79,10 +79,17 @@ void write_question(TextBuffer& out, const Piece& piece, Context& context) {
     for (const Node* raw : spoiled.children) {
         out.push(out.size() == start + 1 ? '(' : ',');
         const std::uint64_t value = evaluate(*raw, context).bits;
-        piece.conversion.is_decimal() ? out.integer(value, raw->type.is_signed)
-                                      : out.prefixed_hex(narrowed(value, raw->type.size, false));
+        if (piece.conversion.is_decimal()) {
+            out.integer(value, raw->type.is_signed);
+        } else {
+            out.prefixed_hex(narrowed(value, raw->type.size, false));
+        }
     }
-    context.failed ? out.truncate(start + 1) : out.push(')');
+    if (context.failed) {
+        out.truncate(start + 1);
+    } else {
+        out.push(')');
+    }
 }
 
 void write_value(TextBuffer& out, const Conversion& conversion, const Node& node, Context& context,
@@ -140,7 +147,11 @@ void write_string(TextBuffer& out, const Node& node, Context& context, const Env
     const std::uint64_t address = narrowed(value.bits, environment.abi().long_size, false);
     if (address == 0) return out.append("(null)");
     const std::optional<std::string_view> found = environment.string_at(address);
-    found ? out.append(*found) : write_unknown(out, address);
+    if (found) {
+        out.append(*found);
+    } else {
+        write_unknown(out, address);
+    }
 }
 
 void write_piece(TextBuffer& out, const Piece& piece, Context& context, Environment& environment) {

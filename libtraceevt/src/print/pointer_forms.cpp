@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <ctime>
+#include <utility>
 
 #include "base/strings.hpp"
 #include "print/addresses.hpp"
@@ -18,7 +20,11 @@ bool has(std::string_view letters, char letter) {
 void write_address(TextBuffer& out, Conversion conversion, std::uint64_t address, const Environment& environment) {
     if (!environment.is_kernel()) {
         const std::size_t start = out.size();
-        address == 0 ? out.append("(nil)") : out.prefixed_hex(address);
+        if (address == 0) {
+            out.append("(nil)");
+        } else {
+            out.prefixed_hex(address);
+        }
         return pad(out, start, conversion);
     }
     conversion.type = 'x';
@@ -34,7 +40,11 @@ bool write_error(TextBuffer& out, std::uint64_t address, std::uint8_t long_size)
     if (number == 0 || number > 4095) return false;
     out.push('-');
     const std::string_view name = error_name(number);
-    name.empty() ? out.decimal(number) : out.append(name);
+    if (name.empty()) {
+        out.decimal(number);
+    } else {
+        out.append(name);
+    }
     return true;
 }
 
@@ -66,7 +76,11 @@ bool write_escaped_bytes(TextBuffer& out, const Conversion& conversion, Bytes by
         } else if (wants('o')) {
             out.append(fmt::format("\\{:03o}", static_cast<unsigned char>(c)));
         } else {
-            has(flags, 'h') ? out.append(fmt::format("\\x{:02x}", static_cast<unsigned char>(c))) : out.push(c);
+            if (has(flags, 'h')) {
+                out.append(fmt::format("\\x{:02x}", static_cast<unsigned char>(c)));
+            } else {
+                out.push(c);
+            }
         }
     }
     return true;
@@ -88,6 +102,25 @@ bool write_four_characters(TextBuffer& out, std::string_view form, Bytes bytes, 
     return true;
 }
 
+/// As `gmtime_r`, whose `time_t` ends in 2038 on a 32-bit host. Nothing if the year does not fit.
+std::optional<std::tm> calendar_time(std::int64_t since_epoch) {
+    using namespace std::chrono;
+    // The calendar repeats every 400 years, and those of std::chrono have only 16 bits.
+    constexpr std::int64_t kCycle = std::int64_t{146097} * 24 * 60 * 60;
+    const sys_seconds moment{seconds{since_epoch % kCycle}};
+    const sys_days midnight = floor<days>(moment);
+    const year_month_day date{midnight};
+    const hh_mm_ss clock{moment - midnight};
+    const std::int64_t since_1900 = since_epoch / kCycle * 400 + static_cast<int>(date.year()) - 1900;
+    if (!std::in_range<int>(since_1900)) return std::nullopt;
+    return std::tm{.tm_sec = static_cast<int>(clock.seconds().count()),
+                   .tm_min = static_cast<int>(clock.minutes().count()),
+                   .tm_hour = static_cast<int>(clock.hours().count()),
+                   .tm_mday = static_cast<int>(static_cast<unsigned>(date.day())),
+                   .tm_mon = static_cast<int>(static_cast<unsigned>(date.month())) - 1,
+                   .tm_year = static_cast<int>(since_1900)};
+}
+
 bool write_time(TextBuffer& out, std::string_view form, Bytes bytes, Abi abi) {
     const auto number = [&](std::size_t offset) { return load<std::int32_t>(&bytes[offset], abi.order); };
     std::tm time{};
@@ -96,8 +129,9 @@ bool write_time(TextBuffer& out, std::string_view form, Bytes bytes, Abi abi) {
         time = {number(0), number(4), number(8), number(12), number(16), number(20)};
     } else {
         if (bytes.size() < (form.starts_with("tS") ? 8U + abi.long_size : 8U)) return false;
-        const auto seconds = load<std::int64_t>(bytes.data(), abi.order);
-        if (gmtime_r(&seconds, &time) == nullptr) return false;
+        const std::optional<std::tm> date = calendar_time(load<std::int64_t>(bytes.data(), abi.order));
+        if (!date) return false;
+        time = *date;
     }
     const std::uint64_t nanoseconds = form.starts_with("tS") ? load(&bytes[8], abi.long_size, abi.order) : 0;
     if (form == "tSp") {
@@ -107,8 +141,8 @@ bool write_time(TextBuffer& out, std::string_view form, Bytes bytes, Abi abi) {
     const std::string_view flags = form.substr(2);
     const bool raw = has(flags, 'r');
     if (!flags.starts_with('t')) {
-        out.append(fmt::format("{:04}-{:02}-{:02}", time.tm_year + (raw ? 0L : 1900L), time.tm_mon + (raw ? 0L : 1L),
-                               time.tm_mday));
+        out.append(fmt::format("{:04}-{:02}-{:02}", time.tm_year + (raw ? 0LL : 1900LL),
+                               time.tm_mon + (raw ? 0LL : 1LL), time.tm_mday));
         if (flags.starts_with('d')) return true;
         out.push(has(flags, 's') ? ' ' : 'T');
     }

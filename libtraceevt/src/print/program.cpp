@@ -94,9 +94,9 @@ char* Program::try_quickly(const Step& step, const Context& context, char* at, B
     if (step.code != Code::LocatedString) return nullptr;
     const std::uint64_t location = step.operand.read(payload.data(), order);
     const std::size_t offset = location & 0xffffU;
-    const std::size_t size = location >> 16;
+    const std::uint64_t size = location >> 16;
     if (size > kLongestInlineString || offset + size > payload.size()) return nullptr;
-    return write_until_nul(at, as_text(payload.subspan(offset, size)));
+    return write_until_nul(at, as_text(payload.subspan(offset, static_cast<std::size_t>(size))));
 }
 
 void Program::run_slow_step(const Step& step, Context& context, TextBuffer& out) const {

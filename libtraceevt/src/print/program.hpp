@@ -17,7 +17,11 @@ public:
         if (context.payload.size() < needed_size_) [[unlikely]] {
             return write_pieces(out, format_.pieces(), context, *environment_);
         }
-        context.order == ByteOrder::Little ? run<ByteOrder::Little>(context, out) : run<ByteOrder::Big>(context, out);
+        if (context.order == ByteOrder::Little) {
+            run<ByteOrder::Little>(context, out);
+        } else {
+            run<ByteOrder::Big>(context, out);
+        }
     }
 
     [[nodiscard]] const PrintFormat& format() const { return format_; }

@@ -41,7 +41,7 @@ private:
     };
 
     [[gnu::always_inline]] Slot& slot_for(std::uint32_t owner, std::uint64_t key) {
-        std::size_t index = (key + (std::uint64_t{owner} << 24)) * 0x9e3779b97f4a7c15 >> shift_;
+        auto index = static_cast<std::size_t>((key + (std::uint64_t{owner} << 24)) * 0x9e3779b97f4a7c15 >> shift_);
         while (slots_[index].owner != 0 && (slots_[index].key != key || slots_[index].owner != owner)) {
             index = (index + 1) & (slots_.size() - 1);
         }

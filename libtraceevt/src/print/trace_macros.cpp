@@ -9,17 +9,18 @@ namespace {
 using Values = HelperCall::Values;
 
 /// The first `count` items of `size` bytes, if the record holds them. The count is a C `int`.
-std::optional<Bytes> first_items(Value pointer, Value count, std::size_t size = 1) {
-    const std::size_t total = static_cast<std::size_t>(std::max(0, static_cast<std::int32_t>(count.bits))) * size;
-    return total <= pointer.bytes().size() ? std::optional{pointer.bytes().first(total)} : std::nullopt;
+std::optional<Bytes> first_items(Value pointer, Value count, std::uint64_t size = 1) {
+    const std::uint64_t total = static_cast<std::uint64_t>(std::max(0, static_cast<std::int32_t>(count.bits))) * size;
+    return total <= pointer.bytes().size() ? std::optional{pointer.bytes().first(static_cast<std::size_t>(total))}
+                                           : std::nullopt;
 }
 
 bool write_array(TextBuffer& out, std::optional<Bytes> bytes, std::uint64_t size, ByteOrder order) {
     if (!bytes || !is_integer_size(size)) return false;
     out.push('{');
-    for (std::size_t offset = 0; offset + size <= bytes->size(); offset += size) {
+    for (std::size_t offset = 0; offset + size <= bytes->size(); offset += static_cast<std::size_t>(size)) {
         if (offset != 0) out.push(',');
-        out.prefixed_hex(load(&(*bytes)[offset], size, order));
+        out.prefixed_hex(load(&(*bytes)[offset], static_cast<std::size_t>(size), order));
     }
     out.push('}');
     return true;
@@ -51,7 +52,7 @@ bool write_hex_dump(TextBuffer& out, Values values, ByteOrder order) {
             out.append(": ");
         }
         const Bytes row = bytes->subspan(offset, std::min(row_size, bytes->size() - offset));
-        write_dump_row(out, row, row_size, values[3].bits, values[6].is_true(), order);
+        write_dump_row(out, row, row_size, at_most(SIZE_MAX, values[3].bits), values[6].is_true(), order);
         out.push('\n');
     }
     return true;

@@ -17,7 +17,7 @@ const Node* frames(const HelperCall& call) {
     return call.text([&environment = call.environment](Values values, TextBuffer& out) {
         const Abi abi = environment.abi();
         const Bytes longs = values[0].bytes();
-        const std::size_t count = std::min<std::uint64_t>(longs.size() / abi.long_size, values[1].bits);
+        const std::size_t count = at_most(longs.size() / abi.long_size, values[1].bits);
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint64_t frame = load(&longs[i * abi.long_size], abi.long_size, abi.order);
             if (narrowed(frame, abi.long_size, true) == UINT64_MAX || (frame == 0 && values[2].is_true())) break;

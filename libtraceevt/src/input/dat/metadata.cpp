@@ -90,9 +90,9 @@ void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<st
             // Only the size word goes through a Reader, so that the table is not copied.
             Reader start = Reader::over(block.substr(0, 8), file, offset, order);
             const std::uint64_t size = id > CommandLines ? block.size() : table_size(start, id);
-            block.erase(0, start.position());
+            block.erase(0, static_cast<std::size_t>(start.position()));
             if (size > block.size()) start.fail("its section is too short");
-            block.resize(size);
+            block.resize(static_cast<std::size_t>(size));
             table = std::move(block);
         });
         return table;

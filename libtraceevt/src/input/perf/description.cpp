@@ -36,7 +36,8 @@ std::string usual_name(const PerfEvent& event) {
                         : "cpu-clock task-clock page-faults context-switches cpu-migrations minor-faults major-faults "
                           "alignment-faults emulation-faults dummy bpf-output cgroup-switches",
         ' ');
-    if (event.type <= 1 && event.config < names.size()) return std::string{names[event.config]};
+    if (event.type <= 1 && event.config < names.size())
+        return std::string{names[static_cast<std::size_t>(event.config)]};
     return fmt::format("?(type={},config={:#x})", event.type, event.config);
 }
 
@@ -167,7 +168,7 @@ void Description::read_record(const RawRecord& record) {
         for (words.u64(); words.rest().size() >= 16;) {
             const std::uint64_t index = words.u64();
             const std::uint64_t id = words.u64();
-            if (index < file_->events.size()) file_->ids[id] = index;
+            if (index < file_->events.size()) file_->ids[id] = static_cast<std::size_t>(index);
         }
     } else if (record.type == EventUpdate && words.u64() == 2) {
         const auto known = file_->ids.find(words.u64());

@@ -32,7 +32,8 @@ public:
             rest_ = {};
             return {};
         }
-        return std::exchange(rest_, rest_.subspan(size)).first(size);
+        const auto count = static_cast<std::size_t>(size);
+        return std::exchange(rest_, rest_.subspan(count)).first(count);
     }
     [[gnu::always_inline]] std::uint64_t u64() { return number(8); }
     [[gnu::always_inline]] std::uint32_t u32() { return static_cast<std::uint32_t>(number(4)); }

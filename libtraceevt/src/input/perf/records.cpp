@@ -38,10 +38,10 @@ void RecordReader::report(Damage::Kind kind, std::uint64_t offset, std::string c
 std::string_view RecordReader::bytes_at(std::uint64_t offset, std::size_t size) {
     if (offset < buffer_start_ || offset + size > buffer_start_ + buffer_.size()) {
         buffer_start_ = offset;
-        buffer_.resize(std::min<std::uint64_t>(std::max(size, kBufferSize), end_ - std::min(offset, end_)));
+        buffer_.resize(at_most(std::max(size, kBufferSize), end_ - std::min(offset, end_)));
         buffer_.resize(file_->source->read_at(offset, buffer_));
     }
-    return std::string_view{buffer_}.substr(offset - buffer_start_, size);
+    return std::string_view{buffer_}.substr(static_cast<std::size_t>(offset - buffer_start_), size);
 }
 
 void RecordReader::search_from(std::uint64_t start) {
@@ -92,7 +92,7 @@ bool RecordReader::next_stored() {
 void RecordReader::start_unpacking() {
     packed_ = as_text(record_.body);
     if (record_.type == Compressed2 && packed_.size() >= 8)
-        packed_ = packed_.substr(8, load(record_.body.data(), 8, file_->order));
+        packed_ = packed_.substr(8, at_most(packed_.size(), load(record_.body.data(), 8, file_->order)));
     may_unpack_more_ = !stream_is_broken_;
 }
 
