@@ -78,19 +78,19 @@ void tep_filter_reset(tep_event_filter* filter) {
 tep_errno tep_filter_add_filter_str(tep_event_filter* filter, const char* filter_str) {
     filter->error_buffer[0] = '\0';
     Kernel& kernel = filter->tep->kernel;
-    tep_errno error = TEP_ERRNO__INVALID_EVENT_NAME;
+    // Set while it is looked up, which tells its faults from the condition's.
+    std::string_view pattern;
     try {
         std::string_view condition = filter_str;
         std::vector<const EventType*> types;
         for (std::string_view names = take_part(condition, ':'); !names.empty();) {
-            const std::string_view name = take_part(names, ',');
-            if (name.empty()) continue;
-            error = Catalog::is_pattern(name) ? TEP_ERRNO__EVENT_NOT_FOUND : TEP_ERRNO__INVALID_EVENT_NAME;
-            const std::vector<const EventType*> named = kernel.catalog().event_types(name);
+            pattern = take_part(names, ',');
+            if (pattern.empty()) continue;
+            const std::vector<const EventType*> named = kernel.catalog().event_types(pattern);
             types.insert(types.end(), named.begin(), named.end());
         }
         if (types.empty()) return refuse_rule(*filter, TEP_ERRNO__FILTER_NOT_FOUND, "the rule names no event");
-        error = TEP_ERRNO__SYNTAX_ERROR;
+        pattern = {};
         EventRules rules;
         for (const EventType* type : types)
             rules.emplace(type->id(), compile_rule(kernel, *type, without_blanks(condition)));
@@ -99,7 +99,10 @@ tep_errno tep_filter_add_filter_str(tep_event_filter* filter, const char* filter
         rule_set(filter).count_rules();
         return TEP_ERRNO__SUCCESS;
     } catch (const std::runtime_error& fault) {
-        return refuse_rule(*filter, error, fault.what());
+        if (pattern.empty()) return refuse_rule(*filter, TEP_ERRNO__SYNTAX_ERROR, fault.what());
+        const bool well_formed = or_else(false, [&] { return Catalog::is_pattern(pattern); });
+        return refuse_rule(*filter, well_formed ? TEP_ERRNO__EVENT_NOT_FOUND : TEP_ERRNO__INVALID_EVENT_NAME,
+                           fault.what());
     } catch (const std::exception&) {
         return TEP_ERRNO__MEM_ALLOC_FAILED;
     }

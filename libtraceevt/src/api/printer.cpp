@@ -47,10 +47,10 @@ struct Printer::State {
     template <class Table, class Compile>
     std::string_view run(Table Compiled::* table, typename Table::key_type subject, Bytes payload,
                          std::uint64_t timestamp, Compile compile) {
-        Compiled& ready = compiled_for(nullptr);
-        Table& programs = ready.*table;
+        if (bare == nullptr) bare = &compiled_for(nullptr);
+        Table& programs = bare->*table;
         auto found = programs.find(subject);
-        if (found == programs.end()) found = programs.emplace(subject, compile(ready.environment)).first;
+        if (found == programs.end()) found = programs.emplace(subject, compile(bare->environment)).first;
         return run(found->second, payload, timestamp);
     }
 
@@ -75,6 +75,11 @@ struct Printer::State {
         return text.view();
     }
 
+    void drop_programs() {
+        compiled.clear();
+        bare = nullptr;
+    }
+
     const Catalog* catalog;
     Style style;
     Context context;
@@ -83,6 +88,8 @@ struct Printer::State {
     std::unordered_map<std::uint16_t, EventPrinter> printers;
     /// It is dropped when a resolver or helper changes.
     std::map<const Instance*, std::unique_ptr<Compiled>> compiled;
+    /// The one for payloads that come from no instance, once it is made.
+    Compiled* bare = nullptr;
     TextBuffer text;
 };
 
@@ -123,7 +130,7 @@ std::vector<std::string> Printer::gaps(const EventType& type) {
 }
 
 void Printer::set_symbol_resolver(SymbolResolver resolver) {
-    state_->compiled.clear();
+    state_->drop_programs();
     state_->resolver = std::move(resolver);
 }
 
@@ -132,12 +139,12 @@ void Printer::set_event_printer(const EventType& type, EventPrinter printer) {
 }
 
 void Printer::add_number_helper(std::string name, NumberHelper helper) {
-    state_->compiled.clear();
+    state_->drop_programs();
     state_->helpers[std::move(name)] = std::move(helper);
 }
 
 void Printer::add_text_helper(std::string name, TextHelper helper) {
-    state_->compiled.clear();
+    state_->drop_programs();
     state_->helpers[std::move(name)] = std::move(helper);
 }
 

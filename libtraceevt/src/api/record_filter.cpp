@@ -23,7 +23,11 @@ RecordFilter::RecordFilter(const Catalog& catalog, const EventType& type, std::s
 }
 
 bool RecordFilter::matches(Bytes payload, const Origin& origin) const {
-    Context context{.payload = payload, .order = compiled_->order, .cpu = origin.cpu, .task = origin.task_name};
+    Context context;
+    context.payload = payload;
+    context.order = compiled_->order;
+    if (origin.cpu) context.cpu = *origin.cpu;
+    context.task = origin.task_name;
     return Filter::passes(*compiled_->test, context);
 }
 
