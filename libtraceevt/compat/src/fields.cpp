@@ -1,6 +1,6 @@
 // Finding fields and reading their values. None of this may look at a record's `size`: callers leave it unset.
 #include <traceevt/common_fields.hpp>
-#include <traceevt/header_page.hpp>
+#include <traceevt/limits.hpp>
 
 #include "handle.hpp"
 
@@ -99,7 +99,7 @@ void* tep_get_field_raw(trace_seq* s, tep_event* event, const char* name, tep_re
     }
     Bytes value = bytes_at(byte_pointer(record->data) + field->offset, field->size);
     if ((field->flags & TEP_FIELD_IS_DYNAMIC) != 0) {
-        value = field->field->bytes({byte_pointer(record->data), kLargestSubBuffer}).value_or(Bytes{});
+        value = field->field->bytes({byte_pointer(record->data), limits::kSubBufferSize}).value_or(Bytes{});
         // Callers read strings without a look at the length.
         if (value.empty()) value = bytes_at("", 0);
     }

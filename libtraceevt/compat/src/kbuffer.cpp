@@ -4,7 +4,7 @@
 #include <array>
 #include <climits>
 #include <new>
-#include <traceevt/header_page.hpp>
+#include <traceevt/limits.hpp>
 
 #include "boundary.hpp"
 #include "page_reader.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 /// The C calls are not told a sub-buffer's size. Unless the layout has it, only the commit word bounds the walk.
 kbuf::SubBuffer page_at(const void* start, const kbuf::Layout& layout) {
-    return {{byte_pointer(start), kLargestSubBuffer}, layout};
+    return {{byte_pointer(start), limits::kSubBufferSize}, layout};
 }
 
 /// A 32-bit program may run on a 64-bit kernel.
@@ -212,7 +212,7 @@ void* kbuffer_translate_data(int swap, void* data, unsigned int* size) {
     // A cursor needs a sub-buffer, so the record's two header words get one of their own.
     constexpr std::size_t kHeader = kbuf::Layout{}.header_size();
     std::array<std::byte, kHeader + 8> page{};
-    store_long(&page[8], kLargestSubBuffer - kHeader, layout);
+    store_long(&page[8], limits::kSubBufferSize - kHeader, layout);
     std::memcpy(&page[kHeader], data, 8);
     kbuf::Cursor cursor = page_at(page.data(), layout).cursor();
     if (!cursor.next_raw() || cursor.record().kind() != kbuf::Kind::Data) return nullptr;

@@ -6,9 +6,6 @@
 
 namespace traceevt {
 
-/// No sub-buffer, and so no record, is taken to be larger.
-inline constexpr std::size_t kLargestSubBuffer = std::size_t{16} << 20;
-
 /// The layout that tracefs's `events/header_page` states, or nothing if the text makes no sense.
 /// The text does not tell the byte order.
 [[nodiscard]] TRACEEVT_API std::optional<kbuf::Layout> parse_header_page(std::string_view text, ByteOrder order);
