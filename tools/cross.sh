@@ -1,4 +1,3 @@
-# shellcheck shell=bash
 # The `cross` task of tools/dev: other architectures, with Debian's cross compilers and qemu-user.
 
 # For each Debian architecture: the GNU triplet, then qemu's name, meson's CPU family and the byte order.
@@ -69,7 +68,6 @@ END
 
   printf '#!/bin/sh\nexec qemu-%s -L "%s" "%s" "$@"\n' "$qemu" "$sysroot" "$build/tools/traceevt" >"$home/traceevt"
   chmod +x "$home/traceevt"
-  # shellcheck disable=SC2086
-  TRACEEVT=$home/traceevt TESTDATA=$root/testdata pytest-3 -q -p no:cacheprovider \
+  TRACEEVT=$home/traceevt EMULATED_BYTE_ORDER=$endian pytest-3 -q -p no:cacheprovider \
     ${CROSS_TESTS:-tests/cli/test_golden.py tests/cli/test_large_files.py}
 }

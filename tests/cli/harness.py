@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 TESTDATA = ROOT / "testdata"
 TOOL = os.environ.get("TRACEEVT", str(ROOT / "build/tools/traceevt"))
+# "little" or "big" if the command runs under qemu-user.
+EMULATED_BYTE_ORDER = os.environ.get("EMULATED_BYTE_ORDER")
 
 
 def run(*arguments, status=0, **options):

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 from builders import FORMATS, FORMS, SECOND, TICK, X86, Format, Recording, data, page, tick_numbers, ticks, timed
-from harness import TESTDATA, TOOL, run, text
+from harness import EMULATED_BYTE_ORDER, TESTDATA, TOOL, run, text
 from samples import mixed
 
 TWO_CPUS = Recording([ticks(3), ticks(3, first=9)])
@@ -140,8 +140,8 @@ def has_sanitizer():
 
 
 def capped(*arguments):
-    if has_sanitizer():
-        pytest.skip("a sanitizer reserves more address space than the cap")
+    if has_sanitizer() or EMULATED_BYTE_ORDER:
+        pytest.skip("a sanitizer or an emulator reserves more address space than the cap")
     done = run(*arguments, status=None, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30)))
     assert done.returncode in (0, 1, 2), done.stderr
     assert b"out of memory" not in done.stderr

@@ -22,7 +22,7 @@ from builders import (
     tsc2nsec,
     wake,
 )
-from harness import error, run, text
+from harness import EMULATED_BYTE_ORDER, error, run, text
 from samples import READ, functions, graph, mixed, time_records
 
 MIXED = """\
@@ -219,7 +219,7 @@ def test_unknown_id_shows_its_bytes(lines):
 @pytest.mark.parametrize(
     ("flags", "expected"),
     [
-        ("-e", f"file is little endian and host is {sys.byteorder} endian\n"),
+        ("-e", f"file is little endian and host is {EMULATED_BYTE_ORDER or sys.byteorder} endian\n"),
         ("-P", "00000000c2000000 hello %d\n"),
         ("--cpus", "List of CPUs in trace.dat with data:\n  0\n  2\n"),
         (
