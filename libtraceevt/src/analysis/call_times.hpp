@@ -43,7 +43,7 @@ private:
     };
     struct PairHash {
         std::size_t operator()(const std::pair<std::uint32_t, std::uint64_t>& key) const {
-            return key.first * 0x9e3779b97f4a7c15 + key.second;
+            return static_cast<std::size_t>(key.first * 0x9e3779b97f4a7c15 + key.second);
         }
     };
     using Stack = std::vector<Frame>;

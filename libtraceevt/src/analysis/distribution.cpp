@@ -18,7 +18,7 @@ constexpr auto kBucketBounds = [] {
 /// Like a floating-point number: the exponent, then the top bits.
 std::size_t fine_index(std::uint64_t value) {
     const auto shift = static_cast<unsigned>(std::bit_width(value >> (kPrecisionBits + 1)));
-    return (std::size_t{shift} << kPrecisionBits) + (value >> shift);
+    return (std::size_t{shift} << kPrecisionBits) + static_cast<std::size_t>(value >> shift);
 }
 
 std::uint64_t fine_value(std::size_t index) {

@@ -82,7 +82,7 @@ Explanation explanation_of(const Record& record, const LoadedBlock& load, const 
             {.kind = TimeStep::Kind::Sample, .change = static_cast<std::int64_t>(sample->time), .time = sample->time});
     } else {
         const Bytes page = page_of(load, lane.instance->layout, record);
-        const std::uint64_t offset = load.bytes.size() - page.size();
+        const std::size_t offset = load.bytes.size() - page.size();
         if (lane.data->is_compressed()) result.offset_in_chunk = offset;
         result.file_offset = lane.data->file_offset(load.address, offset);
         result.steps = steps_in({page, lane.instance->layout}, record.data);

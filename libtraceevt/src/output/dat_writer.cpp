@@ -53,7 +53,7 @@ std::vector<DatWriter::StoredCpu> DatWriter::append_records(const Instance& inst
         std::size_t chunks = 0;
         repack_lane(*plan_, index, layout, compressor(), *run_, [&](std::string_view stored, std::size_t count) {
             if (chunks == 0) {
-                append(std::string(start - position_, '\0'));
+                append(std::string(static_cast<std::size_t>(start - position_), '\0'));
                 start_chunks();
             }
             append(stored);

@@ -22,7 +22,7 @@ public:
           loader_(plan),
           packer_(layout, *plan.captures[0]->catalog.parts().pads_records_to_8),
           chunk_size_(layout.size * std::min(kPagesInChunk, limits::kChunkSize / layout.size)),
-          job_size_(round_up(kPageJobSize, chunk_size_)) {}
+          job_size_(static_cast<std::size_t>(round_up(kPageJobSize, chunk_size_))) {}
 
     void work(Compressor compressor, const ChunkSink& sink) {
         std::string stored;
