@@ -94,9 +94,9 @@ struct Side {
         LOAD(tep_kbuffer);
         LOAD(trace_seq_init);
         tep = parse_formats(sample);
-        tep_parse_kallsyms(tep, std::string{sample.catalog.parts().symbols->text()}.c_str());
-        tep_parse_printk_formats(tep, sample.catalog.parts().strings->text().c_str());
-        tep_parse_saved_cmdlines(tep, sample.catalog.parts().tasks->text().c_str());
+        tep_parse_kallsyms(tep, std::string{parts_of(sample.catalog).symbols->text()}.c_str());
+        tep_parse_printk_formats(tep, parts_of(sample.catalog).strings->text().c_str());
+        tep_parse_saved_cmdlines(tep, parts_of(sample.catalog).tasks->text().c_str());
         reader = tep_kbuffer(tep);
         trace_seq_init(&text);
         for (std::size_t i = 0; i < sample.records.size(); ++i) {
@@ -296,7 +296,7 @@ void race_calls(const Sample& sample, Side& theirs, Side& ours) {
     };
     // Addresses from all over the table, so that remembering the last few does not help.
     std::vector<std::uint64_t> addresses{0};
-    const SymbolTable& symbols = *sample.catalog.parts().symbols;
+    const SymbolTable& symbols = *parts_of(sample.catalog).symbols;
     for (std::size_t i = 0; i < symbols.size(); ++i)
         addresses.push_back(symbols[i * 7919 % symbols.size()].address + 1);
 
@@ -339,7 +339,7 @@ Work load_tables(Side& side, const Sample& sample) {
     LOAD(tep_parse_saved_cmdlines);
     LOAD(tep_find_function);
     LOAD(tep_data_comm_from_pid);
-    const Catalog::Parts& parts = sample.catalog.parts();
+    const CatalogParts& parts = parts_of(sample.catalog);
     return [=, &parts, symbols = std::string{parts.symbols->text()}] {
         tep_handle* tep = tep_alloc();
         tep_parse_kallsyms(tep, symbols.c_str());
@@ -376,7 +376,7 @@ void run_races(const Sample& sample, Side& theirs, Side& ours) {
     race_calls(sample, theirs, ours);
     race("tep_filter_match", count, match_filter(theirs), match_filter(ours));
     race("tep_filter_add_filter_str", 1, add_filter(theirs), add_filter(ours));
-    race("tep_parse_kallsyms, for a line", sample.catalog.parts().symbols->size() + 1, load_tables(theirs, sample),
+    race("tep_parse_kallsyms, for a line", parts_of(sample.catalog).symbols->size() + 1, load_tables(theirs, sample),
          load_tables(ours, sample));
     race("tep_parse_event", sample.catalog.event_types().size(), parse(theirs), parse(ours));
 }

@@ -121,7 +121,7 @@ void print_format(const Input& input) {
 void bprint(const Input& input) {
     constexpr std::array kReleases{"3.10", "4.19", "6.1", "6.14"};
     Catalog catalog = catalog_with_names(input.abi);
-    catalog.parts().uname = fmt::format("Linux host {} any", kReleases[input.choice >> 3 & 3U]);
+    parts_of(catalog).uname = fmt::format("Linux host {} any", kReleases[input.choice >> 3 & 3U]);
     packed_text(catalog, input.first, input.second, kStyles[input.choice >> 2 & 1U]);
 }
 
@@ -146,7 +146,7 @@ void btf(const Input& input) {
                    R"( ((struct s *)REC->raw)->y, (enum e)REC->n + (t)REC->a + ((struct s *)REC->raw)[1].y[1])");
     catalog.add_btf(std::string{input.first});
     if (!input.second.empty()) catalog.add_btf(std::string{input.second});
-    const Btf& last = *catalog.parts().btf->back();
+    const Btf& last = *parts_of(catalog).btf->back();
     for (std::uint32_t id = 0; id < 64; ++id) std::ignore = last.items(last.resolved(id));
     std::ignore = Printer{catalog}.text(as_bytes(sample_record(input.abi)));
     function_text(catalog, {1, UINT64_MAX, 3});

@@ -176,7 +176,7 @@ struct Packed {
     }
     std::string shown(std::string_view format, std::string_view release = "6.1") {
         Catalog catalog = catalog_with_names(abi);
-        catalog.parts().uname = fmt::format("Linux host {} any", release);
+        parts_of(catalog).uname = fmt::format("Linux host {} any", release);
         bytes.resize(static_cast<std::size_t>(round_up(bytes.size(), 4)));
         return packed_text(catalog, format, bytes);
     }

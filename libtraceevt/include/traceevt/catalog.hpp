@@ -35,6 +35,9 @@ struct TaskName {
 /// counts.
 [[nodiscard]] TRACEEVT_API std::vector<TaskName> parse_saved_cmdlines(std::string text);
 
+/// The inside of a Catalog, which only the library sees.
+struct CatalogParts;
+
 /// A Trace brings its own Catalog; for bare bytes, fill one from text. Once it is filled, any number of threads may
 /// use its const members. All views and pointers live as long as the Catalog, or until their table is set anew.
 class TRACEEVT_API Catalog {
@@ -93,13 +96,11 @@ public:
     /// The constant string or trace_printk format at an address.
     [[nodiscard]] std::optional<std::string_view> string_at(std::uint64_t address) const;
 
-    /// For the library's own use.
-    struct Parts;
-    [[nodiscard]] const Parts& parts() const noexcept { return *parts_; }
-    [[nodiscard]] Parts& parts() noexcept { return *parts_; }
-
 private:
-    std::unique_ptr<Parts> parts_;
+    friend const CatalogParts& parts_of(const Catalog& catalog) noexcept;
+    friend CatalogParts& parts_of(Catalog& catalog) noexcept;
+
+    std::unique_ptr<CatalogParts> parts_;
 };
 
 }  // namespace traceevt

@@ -12,7 +12,7 @@ namespace {
 
 class alignas(64) LaneAudit {
 public:
-    explicit LaneAudit(const Lane& lane) : lane_(&lane), catalog_(&lane.capture->catalog.parts()) {}
+    explicit LaneAudit(const Lane& lane) : lane_(&lane), catalog_(&parts_of(lane.capture->catalog)) {}
 
     void see_pages(const LoadedBlock& load, const Plan& plan) {
         for_each_page(load, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
@@ -89,7 +89,7 @@ private:
     }
 
     const Lane* lane_;
-    const Catalog::Parts* catalog_;
+    const CatalogParts* catalog_;
     std::uint64_t last_time_ = 0;
     std::uint64_t last_base_ = 0;
     std::map<std::uint16_t, Finding> unknown_ids_;
@@ -119,7 +119,7 @@ void add_saved_losses(const Plan& plan, Findings& findings) {
 }
 
 void read_all_tables(const Capture& capture) {
-    const Catalog::Parts& parts = capture.catalog.parts();
+    const CatalogParts& parts = parts_of(capture.catalog);
     std::ignore = std::tie(*parts.symbols, *parts.strings, *parts.tasks, *parts.btf);
     if (capture.modules) capture.modules();
     for (const EventType* type : capture.catalog.event_types()) capture.check_format(*type);

@@ -71,7 +71,7 @@ Info info(const Trace& trace, const Selection& selection) {
                 .version = capture.version == 0 ? std::nullopt : std::optional{capture.version},
                 .compression = std::string{name(capture.compression)},
                 .abi = capture.catalog.abi(),
-                .kernel = capture.catalog.parts().uname,
+                .kernel = parts_of(capture.catalog).uname,
                 .recorder = capture.recorder_version,
                 .clock = capture.instances[0].clock,
                 .unit = capture.unit(),

@@ -25,7 +25,7 @@ namespace detail {
 
 EventBatch::EventBatch(const Plan& plan, const TaskNaming& names, bool with_losses)
     : plan_(&plan), names_(&names), left_out_(with_losses ? Record::Hidden : Record::Hidden | Record::Loss) {
-    for (const Lane& lane : plan.lanes) types_.emplace_back(lane.capture->catalog.parts().by_id);
+    for (const Lane& lane : plan.lanes) types_.emplace_back(parts_of(lane.capture->catalog).by_id);
 }
 
 std::span<const Event> EventBatch::events_of(const RecordBatch& batch) {

@@ -17,7 +17,7 @@ void set_text(Lazy<Table>& table, std::string text) {
 
 }  // namespace
 
-Catalog::Catalog(Abi abi) : parts_(std::make_unique<Parts>()) {
+Catalog::Catalog(Abi abi) : parts_(std::make_unique<CatalogParts>()) {
     if (abi.long_size != 4 && abi.long_size != 8) throw Error("a kernel's long has 4 or 8 bytes");
     parts_->abi = abi;
 }
@@ -112,8 +112,8 @@ std::optional<std::string_view> Catalog::string_at(std::uint64_t address) const 
 }
 
 std::vector<const EventType*> recorded_types(const Catalog& catalog) {
-    std::vector<const EventType*> types = catalog.parts().listed;
-    std::erase(types, catalog.parts().blk_type);
+    std::vector<const EventType*> types = parts_of(catalog).listed;
+    std::erase(types, parts_of(catalog).blk_type);
     return types;
 }
 

@@ -21,7 +21,7 @@ struct Release {
     auto operator<=>(const Release&) const = default;
 };
 
-struct Catalog::Parts {
+struct CatalogParts {
     Abi abi;
     /// `sysname nodename release machine`. Empty if it was not recorded.
     std::string uname;
@@ -39,6 +39,14 @@ struct Catalog::Parts {
     /// Kernels without cheap unaligned access do so. Only the records themselves tell.
     Lazy<bool> pads_records_to_8;
 };
+
+inline const CatalogParts& parts_of(const Catalog& catalog) noexcept {
+    return *catalog.parts_;
+}
+
+inline CatalogParts& parts_of(Catalog& catalog) noexcept {
+    return *catalog.parts_;
+}
 
 /// The release that `uname` states.
 std::optional<Release> stated_release(const Catalog& catalog);

@@ -8,7 +8,7 @@
 namespace traceevt {
 
 std::optional<Release> stated_release(const Catalog& catalog) {
-    const auto words = split(catalog.parts().uname, ' ');
+    const auto words = split(parts_of(catalog).uname, ' ');
     if (words.size() < 3) return std::nullopt;
     std::string_view rest = words[2];
     const auto major = parse_integer<unsigned>(take_until(rest, '.'));
@@ -53,7 +53,7 @@ void add_blk_type(Catalog& catalog) {
     add("u16 error", wide ? 48 : 44, 2);
     add("u16 pdu_len", wide ? 50 : 46, 2);
     add("u8 data[]", wide ? 64 : 48, 0);
-    catalog.parts().blk_type = &catalog.add_format("ftrace", std::move(text));
+    parts_of(catalog).blk_type = &catalog.add_format("ftrace", std::move(text));
 }
 
 }  // namespace traceevt

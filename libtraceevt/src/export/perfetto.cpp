@@ -67,7 +67,7 @@ void write_first_packets(TextBuffer& out, const ExportJob& job) {
     // Perfetto reads a task's state by the kernel's release.
     const Catalog& catalog = job.capture->catalog;
     const std::string text =
-        stated_release(catalog) ? catalog.parts().uname : "Linux ? " + release_for_task_states(catalog);
+        stated_release(catalog) ? parts_of(catalog).uname : "Linux ? " + release_for_task_states(catalog);
     const std::vector<std::string_view> uname = split(text, ' ');
     write_packet(out, 0, [&](protozero::pbf_writer& packet) {
         protozero::pbf_writer system{packet, kPacketSystemInfo};

@@ -19,11 +19,11 @@ const Node* KernelNames::value(std::string_view name) {
         return builder_->constant(static_cast<std::uint64_t>(*fixed), enum_constant_type(*fixed));
     }
     if (SymbolTable::is_mark(name)) {
-        if (const auto address = catalog_->parts().symbols->mark(name)) {
+        if (const auto address = parts_of(*catalog_).symbols->mark(name)) {
             return builder_->constant(*address, builder_->string_type());
         }
     }
-    for (const auto& btf : *catalog_->parts().btf) {
+    for (const auto& btf : *parts_of(*catalog_).btf) {
         const std::optional<Int128> constant = btf->constant(name);
         // A module's plain word, such as NONE, can mean something else in a file that does not hold the event.
         if (constant && (contains(name, "_") || btf->find(Btf::Kind::Typedef, "btf_trace_" + type_->name()))) {
@@ -66,7 +66,7 @@ bool KernelNames::char_is_signed() {
 
 CType KernelNames::typedef_named(std::string_view name) {
     if (const auto declared = declared_in_formats(std::string{name})) return *declared;
-    for (const auto& btf : *catalog_->parts().btf) {
+    for (const auto& btf : *parts_of(*catalog_).btf) {
         if (const auto id = btf->find(Btf::Kind::Typedef, name)) return builder_->type_from_btf(*btf, *id);
     }
     return {};
@@ -76,7 +76,7 @@ CType KernelNames::tagged(std::string_view keyword, std::string_view name) {
     if (keyword == "enum") {
         return declared_in_formats("enum " + std::string{name}).value_or(CType::integer(4, false));
     }
-    for (const auto& btf : *catalog_->parts().btf) {
+    for (const auto& btf : *parts_of(*catalog_).btf) {
         if (const auto id = btf->find(keyword == "union" ? Btf::Kind::Union : Btf::Kind::Struct, name)) {
             return builder_->type_from_btf(*btf, *id);
         }

@@ -77,7 +77,7 @@ void Filter::add_tests(std::span<Filter> filters, std::string_view text, std::ve
 
 std::vector<Filter::Tests> Filter::tests_of(std::span<Filter> filters, std::span<const std::string> texts) {
     std::vector<Tests> tests;
-    for (const Filter& filter : filters) tests.emplace_back(filter.catalog_->parts().by_id.size());
+    for (const Filter& filter : filters) tests.emplace_back(parts_of(*filter.catalog_).by_id.size());
     for (const std::string& text : texts) {
         try {
             add_tests(filters, text, tests);
@@ -92,7 +92,7 @@ Filter Filter::of_types(const Catalog& catalog, std::span<const EventType* const
     Filter filter{catalog};
     filter.takes_stacks_along_ = false;
     filter.others_.keep = {};
-    filter.rules_.assign(catalog.parts().by_id.size(), filter.others_);
+    filter.rules_.assign(parts_of(catalog).by_id.size(), filter.others_);
     for (const EventType* type : types) {
         if (catalog.find(type->id()) == type) filter.rules_[type->id()] = {};
     }

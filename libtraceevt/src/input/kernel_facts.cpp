@@ -39,7 +39,7 @@ bool pads_records_to_8(const CpuData& data, const kbuf::Layout& layout) {
 }  // namespace
 
 void settle_kernel_facts(Capture& capture) {
-    Catalog::Parts& parts = capture.catalog.parts();
+    CatalogParts& parts = parts_of(capture.catalog);
     std::vector<std::pair<CpuData, kbuf::Layout>> samples;
     for (Instance& instance : capture.instances) {
         instance.layout.counts_events = instance.clock == "counter";

@@ -64,7 +64,7 @@ void apply_options(Capture& capture, const OpenOptions& options) {
     }
     if (!options.kallsyms.empty()) {
         capture.catalog.set_symbols(with_symbol_types(capture.files.read(options.kallsyms)));
-        if (capture.catalog.parts().symbols->size() == 0) {
+        if (parts_of(capture.catalog).symbols->size() == 0) {
             throw Error(options.kallsyms, std::nullopt,
                         "it has no symbols; /proc/kallsyms shows addresses to root alone");
         }

@@ -38,7 +38,7 @@ void drop_what_needs_compression(Tables& tables, unsigned version, const Job& jo
 void note_what_changes(const Job& job, const Tables& tables) {
     const Plan& plan = job.plan();
     const Capture& capture = *plan.captures[0];
-    if (!tables.btf.empty() && capture.catalog.parts().btf->size() > 1) {
+    if (!tables.btf.empty() && parts_of(capture.catalog).btf->size() > 1) {
         job.notice("the BTF of modules is left out: a trace.dat has a place for that of vmlinux alone");
     }
     const bool selects = plan.has_window() || !plan.cpus.empty() || !plan.keeps_all();

@@ -12,13 +12,13 @@ namespace {
 
 /// The same kernel, as a file with no BTF would describe it.
 Catalog without_btf(const Catalog& catalog) {
-    const Catalog::Parts& parts = catalog.parts();
+    const CatalogParts& parts = parts_of(catalog);
     Catalog bare{catalog.abi()};
-    bare.parts().uname = parts.uname;
-    bare.parts().symbols.reset([&parts] { return SymbolTable{std::string{parts.symbols->text()}}; });
-    bare.parts().strings.reset([&parts] { return *parts.strings; });
-    bare.parts().tasks.reset([&parts] { return *parts.tasks; });
-    bare.parts().pads_records_to_8.reset([&parts] { return *parts.pads_records_to_8; });
+    parts_of(bare).uname = parts.uname;
+    parts_of(bare).symbols.reset([&parts] { return SymbolTable{std::string{parts.symbols->text()}}; });
+    parts_of(bare).strings.reset([&parts] { return *parts.strings; });
+    parts_of(bare).tasks.reset([&parts] { return *parts.tasks; });
+    parts_of(bare).pads_records_to_8.reset([&parts] { return *parts.pads_records_to_8; });
     return bare;
 }
 
@@ -76,7 +76,7 @@ private:
         for (const Style style : {Style::TraceCmd, Style::Format, Style::Fields}) {
             type.programs.push_back(compile_event(trace_cmd_, *format, style, {.parent = true}));
         }
-        if (format != catalog_->parts().blk_type && !unknowns_of(bare_, *format, Style::Kernel).empty()) {
+        if (format != parts_of(*catalog_).blk_type && !unknowns_of(bare_, *format, Style::Kernel).empty()) {
             type.without_btf.emplace(compile_event(bare_, *format, Style::Kernel));
         }
         for (const Field& field : format->own_fields()) {

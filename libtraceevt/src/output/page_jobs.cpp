@@ -20,7 +20,7 @@ public:
         : run_(&run),
           feed_(make_page_feed(plan, lane, {.raw_times = true})),
           loader_(plan),
-          packer_(layout, *plan.captures[0]->catalog.parts().pads_records_to_8),
+          packer_(layout, *parts_of(plan.captures[0]->catalog).pads_records_to_8),
           chunk_size_(layout.size * std::min(kPagesInChunk, limits::kChunkSize / layout.size)),
           job_size_(static_cast<std::size_t>(round_up(kPageJobSize, chunk_size_))) {}
 

@@ -9,7 +9,7 @@ namespace traceevt {
 namespace {
 
 std::string vmlinux_btf(const Catalog& catalog) {
-    const BtfFiles& files = *catalog.parts().btf;
+    const BtfFiles& files = *parts_of(catalog).btf;
     return files.empty() ? "" : files.front()->bytes();
 }
 
@@ -26,7 +26,7 @@ bool is_consulted(const Catalog& catalog, const EventType& type) {
 }  // namespace
 
 Tables whole_tables(const Capture& capture) {
-    const Catalog::Parts& parts = capture.catalog.parts();
+    const CatalogParts& parts = parts_of(capture.catalog);
     return {.types = recorded_types(capture.catalog),
             .kallsyms = std::string{parts.symbols->text()},
             .printk_formats = parts.strings->text(),
@@ -40,8 +40,8 @@ Tables needed_tables(const Plan& plan, const RunOptions& run) {
     const Catalog& catalog = capture.catalog;
     const TableNeeds needs = find_needs(plan, run);
     Tables tables{.types = recorded_types(catalog),
-                  .kallsyms = catalog.parts().symbols->text_for(needs.addresses),
-                  .printk_formats = catalog.parts().strings->text_for(needs.addresses),
+                  .kallsyms = parts_of(catalog).symbols->text_for(needs.addresses),
+                  .printk_formats = parts_of(catalog).strings->text_for(needs.addresses),
                   .btf = needs.btf ? vmlinux_btf(catalog) : "",
                   .modules = needs.modules ? modules_text(capture) : ""};
     std::erase_if(tables.types, [&](const EventType* type) {

@@ -143,7 +143,7 @@ void PackedPrinter::write(TextBuffer& out, std::uint64_t format_address, Bytes a
         return;
     }
     // The release decides, unless the record shows it wrong: changes are often carried back to old kernels.
-    const std::size_t alignment = *environment_->catalog().parts().pads_records_to_8 ? 8 : 4;
+    const std::size_t alignment = *parts_of(environment_->catalog()).pads_records_to_8 ? 8 : 4;
     std::optional<Packing> fitting;
     for (const Packing packing : {likely_, Packing{false, true}, Packing{true, true}, Packing{false, false}}) {
         const Reader reader = write_as(packing);

@@ -29,8 +29,8 @@ void Environment::spell_symbol(TextBuffer& out, std::uint64_t address, SymbolFor
     if (!found) {
         if (is_kernel() && form == SymbolForm::Frame && address == 0) return out.push('0');
         // The kernel's bare number says that there is no symbol. trace-cmd's says only that it has no table.
-        const bool may_lack = address != 0 && !resolver && catalog_->parts().symbols->may_lack(address);
-        if (may_lack && (is_kernel() || catalog_->parts().symbols->size() != 0)) return write_unknown(out, address);
+        const bool may_lack = address != 0 && !resolver && parts_of(*catalog_).symbols->may_lack(address);
+        if (may_lack && (is_kernel() || parts_of(*catalog_).symbols->size() != 0)) return write_unknown(out, address);
         return out.prefixed_hex(address, is_kernel() && form == SymbolForm::Frame ? 8 : 1);
     }
     out.append(found->name);

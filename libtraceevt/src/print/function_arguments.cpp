@@ -10,7 +10,7 @@ ArgumentPrinter::Prototype ArgumentPrinter::find_prototype(std::uint64_t functio
     // For a part that the compiler split off, such as `dput.part.0`, trace-cmd takes the whole function.
     const std::string_view name =
         symbol->name.substr(0, environment_->is_kernel() ? symbol->name.size() : symbol->name.find('.'));
-    for (const auto& btf : *environment_->catalog().parts().btf) {
+    for (const auto& btf : *parts_of(environment_->catalog()).btf) {
         const auto id = btf->find(Btf::Kind::Function, name);
         if (!id) continue;
         std::vector<Parameter> parameters;
@@ -47,7 +47,7 @@ void ArgumentPrinter::write_value(TextBuffer& out, const Parameter& parameter, s
 
 void ArgumentPrinter::write(TextBuffer& out, std::uint64_t function, Bytes registers) {
     constexpr std::size_t kMostRemembered = 1U << 16;
-    const bool has_btf = !environment_->catalog().parts().btf->empty();
+    const bool has_btf = !parts_of(environment_->catalog()).btf->empty();
     if (prototypes_.size() == kMostRemembered) prototypes_.clear();
     const auto [entry, added] = prototypes_.try_emplace(function);
     if (added && has_btf) entry->second = find_prototype(function);

@@ -10,7 +10,7 @@ namespace {
 
 /// What every style needs, because the event's own format is misleading or missing.
 std::optional<std::string> common_stand_in(const Environment& environment, const EventType& type) {
-    if (&type == environment.catalog().parts().blk_type) return R"("%s", __blk())";
+    if (&type == parts_of(environment.catalog()).blk_type) return R"("%s", __blk())";
     if (type.system() != "ftrace" || type.name() != "bprint" || !has_fields(type, "ip fmt buf")) return std::nullopt;
     return R"("%s: %s", __frame(REC->ip), __bprint(__slot(REC->fmt), REC->buf))";
 }

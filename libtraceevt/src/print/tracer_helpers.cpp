@@ -144,7 +144,7 @@ const Node* call_tracer_helper(const HelperCall& call) {
             return contains(until_nul(as_text(values[0].bytes())), until_nul(as_text(values[1].bytes()))) ? 1U : 0U;
         });
     }
-    if (call.is("__blk", 0) && &call.type == call.environment.catalog().parts().blk_type) {
+    if (call.is("__blk", 0) && &call.type == parts_of(call.environment.catalog()).blk_type) {
         return call.builder.text_call(
             {}, [&catalog = call.environment.catalog(), &type = call.type](Context& context, TextBuffer& out) {
                 context.failed = !write_blk_record(out, catalog, type, context.payload);

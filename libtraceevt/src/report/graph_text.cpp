@@ -54,8 +54,8 @@ void GraphText::write_call(TextBuffer& out, const Record& record, const GraphFie
     const bool recorded = registers.size() >= environment_->abi().long_size;
     const auto write = [&](TextBuffer& text) {
         if (!std::exchange(has_asked_for_tables_, true) && kind.arguments && (recorded || !as_kernel_)) {
-            environment_->catalog().parts().symbols.make_unless_busy();
-            for (const auto& btf : *environment_->catalog().parts().btf)
+            parts_of(environment_->catalog()).symbols.make_unless_busy();
+            for (const auto& btf : *parts_of(environment_->catalog()).btf)
                 std::ignore = btf->find(Btf::Kind::Function, {});
         }
         environment_->write_symbol(text, function, SymbolForm::Name);

@@ -29,7 +29,7 @@ void LineWriter::write_task_change(TextBuffer& out, const Line& line, std::int32
 bool LineWriter::enters_interrupt(const Line& line, const GraphFields::Kind& kind) {
     const auto [code, added] = interrupt_code_.try_emplace(line.text.lane->file);
     if (added) {
-        const SymbolTable& symbols = *line.text.lane->capture->catalog.parts().symbols;
+        const SymbolTable& symbols = *parts_of(line.text.lane->capture->catalog).symbols;
         const std::optional<std::uint64_t> start = symbols.mark("__irqentry_text_start");
         if (start) code->second = {*start, symbols.mark("__irqentry_text_end").value_or(0)};
     }

@@ -25,7 +25,7 @@ std::string list_byte_orders(const Capture& capture) {
 }
 
 std::string list_symbols(const Capture& capture) {
-    const SymbolTable& symbols = *capture.catalog.parts().symbols;
+    const SymbolTable& symbols = *parts_of(capture.catalog).symbols;
     TextBuffer out;
     for (std::size_t i = 0; i < symbols.size(); ++i) {
         const Symbol symbol = symbols[i];
@@ -39,7 +39,7 @@ std::string list_symbols(const Capture& capture) {
 
 std::string list_strings(const Capture& capture) {
     std::string text;
-    for (const auto& [address, entry] : capture.catalog.parts().strings->entries()) {
+    for (const auto& [address, entry] : parts_of(capture.catalog).strings->entries()) {
         const std::string_view escaped = entry.escaped;
         text += fmt::format("{:016x} {}\n", address,
                             escaped.substr(0, escaped.size() - (escaped.ends_with("\\n") ? 2 : 0)));
@@ -120,7 +120,7 @@ std::optional<std::string> listing(const Capture& capture, const std::string& pr
     if (!options.statistics && !options.uname && !options.recorder_version) return std::nullopt;
     std::string text = fmt::format("{}cpus={}\n", prefix, capture.cpu_count);
     if (options.statistics) text += list_statistics(capture);
-    if (options.uname) text += recorded(capture.catalog.parts().uname, "uname");
+    if (options.uname) text += recorded(parts_of(capture.catalog).uname, "uname");
     if (options.uname || options.recorder_version) text += recorded(capture.recorder_version, "version");
     return text;
 }

@@ -11,7 +11,7 @@ ChosenTasks::ChosenTasks(const Catalog& catalog, std::vector<std::int32_t> pids,
       names_(std::move(names)) {
     std::ranges::sort(pids_);
     for (const std::string& name : names_) {
-        for (const std::int32_t pid : catalog.parts().tasks->pids_named(name)) add_named(pid, name, found_);
+        for (const std::int32_t pid : parts_of(catalog).tasks->pids_named(name)) add_named(pid, name, found_);
     }
 }
 

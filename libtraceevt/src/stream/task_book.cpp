@@ -17,7 +17,7 @@ std::uint64_t bit_of(std::int32_t pid) {
 }  // namespace
 
 TaskBook::TaskBook(const Catalog& catalog) : catalog_(&catalog) {
-    for (const std::int32_t pid : catalog.parts().tasks->pids()) {
+    for (const std::int32_t pid : parts_of(catalog).tasks->pids()) {
         if (is_pid(pid)) block_for(pid).known |= bit_of(pid);
     }
 }

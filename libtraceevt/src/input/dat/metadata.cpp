@@ -97,7 +97,7 @@ void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<st
         });
         return table;
     };
-    Catalog::Parts& parts = capture.catalog.parts();
+    CatalogParts& parts = parts_of(capture.catalog);
     if (id == Kallsyms) parts.symbols.reset([text] { return SymbolTable{text("symbols")}; });
     if (id == PrintkFormats) parts.strings.reset([text] { return PrintkStrings{text("printk formats")}; });
     if (id == CommandLines) parts.tasks.reset([text] { return TaskNames{text("task names")}; });

@@ -76,7 +76,7 @@ void read_option(Capture& capture, std::uint16_t id, Reader payload, std::string
             case TraceId: capture.trace_id = payload.u64(); break;
             case GuestInfo: read_guest(capture, payload); break;
             case CpuStatistics: read_statistics(capture, text, instance); break;
-            case Uname: capture.catalog.parts().uname = text; break;
+            case Uname: parts_of(capture.catalog).uname = text; break;
             case RecorderVersion: capture.recorder_version = text; break;
             case TimeShift: read_time_shift(capture.corrections, payload); break;
             case TraceClock:

@@ -205,9 +205,9 @@ void Description::finish() {
     if (!kallsyms_.empty()) catalog.set_symbols(std::move(kallsyms_));
     if (uname_parts_.contains(KernelRelease)) {
         const auto part = [&](FeatureId id) { return uname_parts_[id].empty() ? "?" : uname_parts_[id]; };
-        catalog.parts().uname = fmt::format("Linux {} {} {}", part(HostName), part(KernelRelease), part(Machine));
+        parts_of(catalog).uname = fmt::format("Linux {} {} {}", part(HostName), part(KernelRelease), part(Machine));
     }
-    std::uint64_t free_id = std::max<std::size_t>(catalog.parts().by_id.size(), 1);
+    std::uint64_t free_id = std::max<std::size_t>(parts_of(catalog).by_id.size(), 1);
     for (const PerfEvent& event : file_->events) {
         if (event.type == PerfEvent::kTracepoint && event.config < UINT16_MAX / 2)
             free_id = std::max(free_id, event.config + 1);
