@@ -46,7 +46,7 @@ Formats formats(const Trace& trace, const Selection& selection, const FormatOpti
         if (!job.plan().filters[0].rule(type->id()).can_keep()) continue;
         Formats::Entry& entry = result.entries.emplace_back(Formats::Entry{type});
         if (!result.evaluate_fully) continue;
-        entry.gaps = gaps_of(environment, *type, Style::Kernel);
+        entry.gaps = unknowns_of(environment, *type, Style::Kernel);
         if (entry.gaps.empty()) ++*result.evaluate_fully;
     }
     std::ranges::stable_sort(result.entries, {}, [](const Formats::Entry& entry) {
@@ -69,7 +69,7 @@ std::string unreadable_formats(const Trace& trace) {
             const PrintFormat format{environment, *type, type->print_format()};
             if (type->fault().empty() && format.is_usable()) continue;
             text += fmt::format("{}/{}: {}\n", type->system(), type->name(),
-                                type->fault().empty() ? format.gaps()[0] : type->fault());
+                                type->fault().empty() ? format.unknowns()[0] : type->fault());
         }
     }
     return text;

@@ -17,7 +17,7 @@ const Node* frames(const HelperCall& call) {
     return call.text([&environment = call.environment](Values values, TextBuffer& out) {
         const Abi abi = environment.abi();
         const Bytes longs = values[0].bytes();
-        const std::size_t count = std::min<std::uint64_t>(longs.size() / abi.long_size, values[1].bits);
+        const std::size_t count = at_most(longs.size() / abi.long_size, values[1].bits);
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint64_t frame = load(&longs[i * abi.long_size], abi.long_size, abi.order);
             if (narrowed(frame, abi.long_size, true) == UINT64_MAX || (frame == 0 && values[2].is_true())) break;
@@ -144,7 +144,7 @@ const Node* call_tracer_helper(const HelperCall& call) {
             return contains(until_nul(as_text(values[0].bytes())), until_nul(as_text(values[1].bytes()))) ? 1U : 0U;
         });
     }
-    if (call.is("__blk", 0) && &call.type == call.environment.catalog().parts().blk_type) {
+    if (call.is("__blk", 0) && &call.type == parts_of(call.environment.catalog()).blk_type) {
         return call.builder.text_call(
             {}, [&catalog = call.environment.catalog(), &type = call.type](Context& context, TextBuffer& out) {
                 context.failed = !write_blk_record(out, catalog, type, context.payload);

@@ -36,7 +36,8 @@ std::string usual_name(const PerfEvent& event) {
                         : "cpu-clock task-clock page-faults context-switches cpu-migrations minor-faults major-faults "
                           "alignment-faults emulation-faults dummy bpf-output cgroup-switches",
         ' ');
-    if (event.type <= 1 && event.config < names.size()) return std::string{names[event.config]};
+    if (event.type <= 1 && event.config < names.size())
+        return std::string{names[static_cast<std::size_t>(event.config)]};
     return fmt::format("?(type={},config={:#x})", event.type, event.config);
 }
 
@@ -167,7 +168,7 @@ void Description::read_record(const RawRecord& record) {
         for (words.u64(); words.rest().size() >= 16;) {
             const std::uint64_t index = words.u64();
             const std::uint64_t id = words.u64();
-            if (index < file_->events.size()) file_->ids[id] = index;
+            if (index < file_->events.size()) file_->ids[id] = static_cast<std::size_t>(index);
         }
     } else if (record.type == EventUpdate && words.u64() == 2) {
         const auto known = file_->ids.find(words.u64());
@@ -204,9 +205,9 @@ void Description::finish() {
     if (!kallsyms_.empty()) catalog.set_symbols(std::move(kallsyms_));
     if (uname_parts_.contains(KernelRelease)) {
         const auto part = [&](FeatureId id) { return uname_parts_[id].empty() ? "?" : uname_parts_[id]; };
-        catalog.parts().uname = fmt::format("Linux {} {} {}", part(HostName), part(KernelRelease), part(Machine));
+        parts_of(catalog).uname = fmt::format("Linux {} {} {}", part(HostName), part(KernelRelease), part(Machine));
     }
-    std::uint64_t free_id = std::max<std::size_t>(catalog.parts().by_id.size(), 1);
+    std::uint64_t free_id = std::max<std::size_t>(parts_of(catalog).by_id.size(), 1);
     for (const PerfEvent& event : file_->events) {
         if (event.type == PerfEvent::kTracepoint && event.config < UINT16_MAX / 2)
             free_id = std::max(free_id, event.config + 1);
