@@ -90,3 +90,12 @@ def test_a_pattern_of_nested_repeats_is_refused_or_ends(save):
     for pattern in r"\(\(a\{1,100\}\)\{1,100\}\)\{1,100\}b", r"\(a*\)*\(a*\)*\(a*\)*b":
         done = run("report", path, "-F", f'print: buf =~ "{pattern}"', status=None)
         assert (done.returncode, done.stdout) in [(2, b""), (0, b"cpus=1\n")]
+
+
+def test_closed_standard_streams_give_a_failed_write_or_the_same_output():
+    def shell(redirection):
+        line = f'"$0" report "$1" -F sched_switch --comm nobody-at-all,sh {redirection}'
+        return subprocess.run(["sh", "-c", line, TOOL, TESTDATA / "x86-7.2.dat"], capture_output=True, check=False)
+
+    assert shell(">&-").returncode == 2
+    assert shell("2>&-").stdout == shell("").stdout

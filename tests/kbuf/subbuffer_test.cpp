@@ -150,7 +150,11 @@ TEST_P(Page, RandomRecordsComeBack) {
             const std::uint64_t delta = 2 + random() % (kind < 2 ? 1ULL << 40 : (1ULL << 27) - 2);
             time += delta;
             if (kind < 2) {
-                kind == 0 || layout.old_format ? page.extend(delta) : page.stamp(time % (1ULL << 59));
+                if (kind == 0 || layout.old_format) {
+                    page.extend(delta);
+                } else {
+                    page.stamp(time % (1ULL << 59));
+                }
             } else if (kind == 2) {
                 page.discarded(delta, 8 + 4 * static_cast<std::size_t>(random() % 10));
             } else {

@@ -36,7 +36,13 @@ Descriptor::Descriptor(int number, std::string name, Error::Kind kind) : number_
 }
 
 Descriptor::~Descriptor() {
-    if (number_ >= 0) close(number_);
+    if (number_ >= 0 && is_own_) close(number_);
+}
+
+Descriptor Descriptor::borrowed(int number, std::string name) {
+    Descriptor descriptor{number, std::move(name), Error::Kind::Output};
+    descriptor.is_own_ = false;
+    return descriptor;
 }
 
 Descriptor Descriptor::temporary() {

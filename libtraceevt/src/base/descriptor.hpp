@@ -14,13 +14,16 @@ public:
     /// `number` is what `open` returned: if that is -1, `errno` says why.
     Descriptor(int number, std::string name, Error::Kind kind = Error::Kind::Input);
     Descriptor(Descriptor&& other) noexcept
-        : number_(std::exchange(other.number_, -1)), name_(std::move(other.name_)) {}
+        : number_(std::exchange(other.number_, -1)), name_(std::move(other.name_)), is_own_(other.is_own_) {}
     Descriptor(const Descriptor&) = delete;
     Descriptor& operator=(const Descriptor&) = delete;
     ~Descriptor();
 
     /// A file with no name in the folder for temporary files.
     static Descriptor temporary();
+
+    /// It stays open when this is gone.
+    static Descriptor borrowed(int number, std::string name);
 
     [[nodiscard]] int number() const { return number_; }
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -36,6 +39,7 @@ public:
 private:
     int number_;
     std::string name_;
+    bool is_own_ = true;
 };
 
 }  // namespace traceevt

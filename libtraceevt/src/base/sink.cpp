@@ -1,4 +1,3 @@
-#include <fcntl.h>
 
 #include <memory>
 #include <ostream>
@@ -15,9 +14,8 @@ Sink::Sink(std::ostream& stream)
       }) {}
 
 Sink Sink::to_descriptor(int descriptor, std::string name) {
-    const auto own =
-        std::make_shared<Descriptor>(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), std::move(name), Error::Kind::Output);
-    return [own](std::string_view bytes) { own->write(bytes); };
+    const auto output = std::make_shared<Descriptor>(Descriptor::borrowed(descriptor, std::move(name)));
+    return [output](std::string_view bytes) { output->write(bytes); };
 }
 
 }  // namespace traceevt

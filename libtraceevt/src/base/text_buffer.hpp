@@ -32,7 +32,11 @@ public:
     void signed_decimal(std::int64_t value) { commit(write_signed(room(kNumberRoom), value)); }
     /// A value that is already extended to 64 bits.
     void integer(std::uint64_t value, bool is_signed) {
-        is_signed ? signed_decimal(static_cast<std::int64_t>(value)) : decimal(value);
+        if (is_signed) {
+            signed_decimal(static_cast<std::int64_t>(value));
+        } else {
+            decimal(value);
+        }
     }
     void hex(std::uint64_t value, unsigned least = 1) { commit(write_hex(room(kNumberRoom), value, least)); }
     void prefixed_hex(std::uint64_t value, unsigned least = 1) {

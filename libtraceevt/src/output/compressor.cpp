@@ -44,7 +44,11 @@ void Compressor::append(std::string& out, std::string_view bytes) {
     append_integer(out, std::uint32_t{0}, order_);
     append_integer(out, static_cast<std::uint32_t>(bytes.size()), order_);
     const std::size_t start = out.size();
-    compression_ == Compression::Zstd ? append_zstd(out, bytes) : append_zlib(out, bytes, hard_);
+    if (compression_ == Compression::Zstd) {
+        append_zstd(out, bytes);
+    } else {
+        append_zlib(out, bytes, hard_);
+    }
     store(&out[sizes], static_cast<std::uint32_t>(out.size() - start), order_);
 }
 

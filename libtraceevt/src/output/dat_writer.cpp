@@ -27,12 +27,20 @@ bool DatWriter::keeps_text(const Instance& instance) const {
 }
 
 void DatWriter::append(std::string_view bytes) {
-    spool_ ? spool_->write(bytes) : file_.append(bytes);
+    if (spool_) {
+        spool_->write(bytes);
+    } else {
+        file_.append(bytes);
+    }
     position_ += bytes.size();
 }
 
 void DatWriter::patch(std::uint64_t offset, const Encoder& encoded) {
-    spool_ ? spool_->write_at(offset, encoded.bytes()) : file_.write_at(offset, encoded.bytes());
+    if (spool_) {
+        spool_->write_at(offset, encoded.bytes());
+    } else {
+        file_.write_at(offset, encoded.bytes());
+    }
 }
 
 void DatWriter::start_chunks() {

@@ -32,8 +32,11 @@ public:
         const std::size_t start = out.size();
         context_.payload = record.payload();
         context_.time = record.time;
-        entry.program ? entry.program->write(context_, out)
-                      : out.hex_bytes(record.payload().subspan(common::kSize), " ");
+        if (entry.program) {
+            entry.program->write(context_, out);
+        } else {
+            out.hex_bytes(record.payload().subspan(common::kSize), " ");
+        }
         if (entry.drops_newline) out.drop_final_newline(start);
         if (setup_->options->for_terminal) escape_newlines(out, start, record);
     }

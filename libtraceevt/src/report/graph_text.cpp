@@ -63,7 +63,11 @@ void GraphText::write_call(TextBuffer& out, const Record& record, const GraphFie
         if (recorded || (!as_kernel_ && kind.arguments)) arguments_.write(text, function, registers);
         text.push(')');
     };
-    recorded ? write(out) : environment_->cache.write(calls_owner_, function, out, write);
+    if (recorded) {
+        write(out);
+    } else {
+        environment_->cache.write(calls_owner_, function, out, write);
+    }
 }
 
 void GraphText::write_result(TextBuffer& out, const std::byte* exit) const {
@@ -74,7 +78,11 @@ void GraphText::write_result(TextBuffer& out, const std::byte* exit) const {
     const bool is_error = 0 - as_signed - 1 < 4095;
     out.append("ret=");
     const bool decimal = options_.results == Results::Decimal || (options_.results != Results::Hex && is_error);
-    decimal ? out.integer(as_signed, true) : out.prefixed_hex(value);
+    if (decimal) {
+        out.integer(as_signed, true);
+    } else {
+        out.prefixed_hex(value);
+    }
 }
 
 void GraphText::write_depth(TextBuffer& out, std::size_t depth) const {
@@ -107,7 +115,11 @@ void GraphText::write_entry(TextBuffer& out, const Record& record, const GraphFi
     const auto* exit = record.has(Record::Folded) ? record.annotation<FoldedExit>().payload : nullptr;
     const std::size_t depth = graph_->depth(kind, record.data);
     const auto caller = kind.extra ? std::optional{graph_->read(*kind.extra, record.data)} : std::nullopt;
-    exit != nullptr ? write_duration(out, graph_->duration(exit), depth) : write_blank(out, depth);
+    if (exit != nullptr) {
+        write_duration(out, graph_->duration(exit), depth);
+    } else {
+        write_blank(out, depth);
+    }
     write_call(out, record, kind);
     if (exit != nullptr) out.push(';');
     if (as_kernel_) {

@@ -68,8 +68,11 @@ void LineWriter::write_kernel_graph(TextBuffer& out, const Line& line) {
         out.append("  ==========> |\n");
         write_graph_head(out, line);
     }
-    call != nullptr ? events.graph.write_entry(out, record, *call)
-                    : events.graph.write_exit(out, record, note.unmatched);
+    if (call != nullptr) {
+        events.graph.write_entry(out, record, *call);
+    } else {
+        events.graph.write_exit(out, record, note.unmatched);
+    }
     if (interrupt && (call == nullptr || record.has(Record::Folded))) {
         out.push('\n');
         write_graph_head(out, line);

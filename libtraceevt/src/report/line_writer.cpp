@@ -184,7 +184,11 @@ void LineWriter::write_unusual(TextBuffer& out, const Line& line) {
         with_prefix = options_->kernel_layout;
         PageNotes::write_start(out, record, lane, *line.batch.origins[line.index()], options_->debug);
     }
-    line.text.is_kernel_graph ? write_kernel_graph(out, line) : write_event(out, line, with_prefix);
+    if (line.text.is_kernel_graph) {
+        write_kernel_graph(out, line);
+    } else {
+        write_event(out, line, with_prefix);
+    }
     write_extras(out, line);
     out.push('\n');
 }

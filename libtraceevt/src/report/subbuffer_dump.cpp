@@ -79,12 +79,20 @@ private:
     }
 
     void write_page(Block& block, std::size_t offset, const kbuf::SubBuffer& page) {
-        as_json_ ? write_json_header(block, offset, page) : write_header(block, offset, page);
+        if (as_json_) {
+            write_json_header(block, offset, page);
+        } else {
+            write_header(block, offset, page);
+        }
         kbuf::Cursor cursor = page.cursor();
         while (cursor.next_raw()) {
             const kbuf::Record& record = cursor.record();
             if (!is_selected(record.payload())) continue;
-            as_json_ ? write_json(record) : write_row(record);
+            if (as_json_) {
+                write_json(record);
+            } else {
+                write_row(record);
+            }
         }
         if (cursor.fault() != kbuf::Fault::None) block.damage.push_back(page_damage(reader_, block, offset, cursor));
     }
@@ -127,7 +135,13 @@ private:
         const EventType* type = lane_->capture->catalog.type_of(record.payload());
         TextBuffer text;
         if (slot != 0) text.append(as_json_ ? fmt::format(R"(,"id":{},"event":)", slot - 1) : "  ");
-        if (type != nullptr) as_json_ ? append_json_string(text, type->name()) : text.append(type->name());
+        if (type != nullptr) {
+            if (as_json_) {
+                append_json_string(text, type->name());
+            } else {
+                text.append(type->name());
+            }
+        }
         if (type == nullptr && slot != 0) text.append(as_json_ ? "null" : fmt::format("?({})", slot - 1));
         text.append(as_json_ ? "}\n" : "\n");
         return *(endings_[slot] = std::make_unique<PaddedText>(text.view()));

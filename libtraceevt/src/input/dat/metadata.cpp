@@ -138,7 +138,11 @@ void read_trace_dat(Capture& capture, const SourcePointer& source) {
             fmt::format("this is a trace.dat of version '{}'; versions 6 and 7 can be read", version.substr(0, 16)));
     }
     capture.version = version == "6" ? 6 : 7;
-    capture.version == 6 ? dat::read_version6(capture, reader) : dat::read_version7(capture, reader);
+    if (capture.version == 6) {
+        dat::read_version6(capture, reader);
+    } else {
+        dat::read_version7(capture, reader);
+    }
     dat::check_cpu_data(capture);
 }
 

@@ -111,7 +111,11 @@ private:
             // A recorder that was killed has not filled in the size.
             if (holds_data && section.size == 0 && !chain_is_whole && !starts_section(section.body()))
                 section.size = file_size - section.body();
-            holds_data ? data_sections_.push_back(section) : void(found_.try_emplace(section.id, section));
+            if (holds_data) {
+                data_sections_.push_back(section);
+            } else {
+                found_.try_emplace(section.id, section);
+            }
             if (section.id == Done && !read_options_.contains(offset)) {
                 capture_->damage->attempt("the options are incomplete", [&] { read_options(section); });
             }
@@ -145,11 +149,15 @@ private:
                 defer_table(*capture_, id, section->offset, [section] { return section->bytes(); });
                 continue;
             }
-            capture_->damage->attempt(
-                id == Headers ? "the page layout cannot be read" : "some formats cannot be read", [&] {
-                    Reader body = section->open();
-                    id == Headers ? read_headers(*capture_, body) : read_formats(*capture_, body, id);
-                });
+            capture_->damage->attempt(id == Headers ? "the page layout cannot be read" : "some formats cannot be read",
+                                      [&] {
+                                          Reader body = section->open();
+                                          if (id == Headers) {
+                                              read_headers(*capture_, body);
+                                          } else {
+                                              read_formats(*capture_, body, id);
+                                          }
+                                      });
         }
     }
 
