@@ -12,8 +12,8 @@ LAYERS = [
     "expr",
     "print filter input",
     "stream",
-    "spans",
-    "report analysis export output",
+    "spans values",
+    "report analysis export output columns",
     "api",
 ]
 LEVEL = {folder: level for level, layer in enumerate(LAYERS) for folder in layer.split()}

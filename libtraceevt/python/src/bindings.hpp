@@ -6,20 +6,19 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include "base/escape.hpp"
+#include <algorithm>
+#include <traceevt/text.hpp>
+#include <traceevt/trace.hpp>
 
 namespace traceevt::python {
 
 namespace py = pybind11;
 
+void bind_analyses(py::module_& module);
 void bind_events(py::module_& module);
-void bind_table(py::module_& module);
-
-inline std::string valid_utf8(std::string_view text) {
-    TextBuffer valid;
-    append_valid_utf8(valid, text);
-    return std::string{valid.view()};
-}
+void bind_outputs(py::module_& module);
+void bind_requests(py::module_& module);
+void bind_tables(py::module_& module);
 
 /// Text from a trace can hold any bytes, and a `str` cannot.
 inline py::str to_str(std::string_view text) {
@@ -29,6 +28,10 @@ inline py::str to_str(std::string_view text) {
 
 inline py::object to_str_or_none(std::optional<std::string_view> text) {
     return text ? py::object{to_str(*text)} : py::none{};
+}
+
+inline py::bytes to_bytes(Bytes bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 }  // namespace traceevt::python

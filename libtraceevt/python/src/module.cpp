@@ -1,8 +1,7 @@
 // traceevt._native: the C++ API nearly as it is. The package around it makes it Pythonic.
-#include <traceevt/trace.hpp>
+#include <traceevt/version.hpp>
 
 #include "bindings.hpp"
-#include "filter/event_names.hpp"
 
 namespace traceevt::python {
 namespace {
@@ -17,6 +16,7 @@ void bind_errors(py::module_& module) {
             if (thrown) std::rethrow_exception(std::move(thrown));
         } catch (const Error& error) {
             const py::object raised = kError(to_str(error.what()));
+            raised.attr("kind") = name(error.kind());
             raised.attr("file") = to_str(error.file());
             raised.attr("offset") = error.offset();
             raised.attr("cause") = to_str(error.cause());
@@ -33,40 +33,11 @@ void bind_errors(py::module_& module) {
         .def("__repr__", [](const Damage& self) { return to_str("<Damage " + self.message() + ">"); });
 }
 
-void bind_requests(py::module_& module) {
-    py::class_<OpenOptions>(module, "OpenOptions")
-        .def(py::init())
-        .def_readwrite("formats", &OpenOptions::formats)
-        .def_readwrite("btf", &OpenOptions::btf)
-        .def_readwrite("kallsyms", &OpenOptions::kallsyms)
-        .def_readwrite("page_size", &OpenOptions::page_size)
-        .def_readwrite("long_size", &OpenOptions::long_size)
-        .def_readwrite("cpu", &OpenOptions::cpu)
-        .def_readwrite("raw_times", &OpenOptions::raw_times)
-        .def_readwrite("without_date", &OpenOptions::without_date)
-        .def_readwrite("time_offset", &OpenOptions::time_offset)
-        .def_readwrite("ticks_per_second", &OpenOptions::ticks_per_second)
-        .def_property(
-            "big_endian", [](const OpenOptions& self) { return self.byte_order == ByteOrder::Big; },
-            [](OpenOptions& self, bool big) { self.byte_order = big ? std::optional{ByteOrder::Big} : std::nullopt; });
-    py::class_<Selection>(module, "Selection")
-        .def(py::init())
-        .def_readwrite("filters", &Selection::filters)
-        .def_readwrite("excluded", &Selection::excluded)
-        .def_readwrite("pids", &Selection::pids)
-        .def_readwrite("task_names", &Selection::task_names)
-        .def_readwrite("cpus", &Selection::cpus)
-        .def_readwrite("instance", &Selection::instance)
-        .def_readwrite("start", &Selection::from)
-        .def_readwrite("end", &Selection::to)
-        .def_readwrite("losses", &Selection::losses)
-        .def_readwrite("on_damage", &Selection::on_damage)
-        .def_readwrite("threads", &Selection::threads)
-        .def("add_types", [](Selection& self, const Trace& trace, std::string_view pattern) {
-            const std::vector<const EventType*> types = types_named(trace.catalog(), pattern);
-            if (types.empty()) throw_no_such_event(trace.catalog(), pattern);
-            self.types.insert(self.types.end(), types.begin(), types.end());
-        });
+/// Those of all files. Throws Error, with the nearest name, if there are none.
+std::vector<const EventType*> types_named(const Trace& trace, std::string_view pattern) {
+    std::vector<const EventType*> types;
+    for (const Trace& file : trace.files()) std::ranges::copy(file.catalog().find_all(pattern), std::back_inserter(types));
+    return types.empty() ? trace.catalog().event_types(pattern) : types;
 }
 
 void bind_trace(py::module_& module) {
@@ -91,9 +62,18 @@ void bind_trace(py::module_& module) {
         .def_static(
             "from_bytes",
             [](std::string_view bytes, const OpenOptions& options) {
-                return Trace::from_bytes(as_bytes(bytes), options);
+                return Trace::from_bytes(std::as_bytes(std::span{bytes}), options);
             },
             WithoutGil{})
+        .def_static(
+            "open_merged",
+            [](const std::vector<std::pair<std::filesystem::path, OpenOptions>>& files) {
+                std::vector<Input> inputs;
+                for (const auto& [path, options] : files) inputs.push_back({path, options});
+                return Trace::open_merged(inputs);
+            },
+            WithoutGil{})
+        .def("types_named", types_named, kKeepsTrace)
         .def("event_type", py::overload_cast<std::string_view>(&Trace::event_type, py::const_), kKeepsTrace)
         .def(
             "event_types",
@@ -125,10 +105,12 @@ void bind_trace(py::module_& module) {
 
 PYBIND11_MODULE(_native, module) {
     using namespace traceevt::python;
-    module.attr("__version__") = TRACEEVT_VERSION;
+    module.attr("__version__") = traceevt::version();
     bind_errors(module);
     bind_trace(module);
     bind_requests(module);
     bind_events(module);
-    bind_table(module);
+    bind_tables(module);
+    bind_analyses(module);
+    bind_outputs(module);
 }

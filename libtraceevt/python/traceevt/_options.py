@@ -8,11 +8,13 @@ import operator
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, TypeVar
 
 from traceevt import _native
 
 Path = str | os.PathLike[str]
+Time = int | float | str
+_Choice = TypeVar("_Choice")
 
 
 class DamageWarning(UserWarning):
@@ -33,6 +35,7 @@ class OpenOptions(TypedDict, total=False):
     without_date: bool
     time_offset: int
     ticks_per_second: int
+    starts_at_zero: bool
 
 
 class Selection(TypedDict, total=False):
@@ -44,9 +47,13 @@ class Selection(TypedDict, total=False):
     comm: str | Iterable[str] | None
     cpu: int | Iterable[int] | None
     instance: str | None
-    start: int | float | str | None
-    end: int | float | str | None
+    start: Time | None
+    end: Time | None
+    without_hard_interrupts: bool | None
+    without_soft_interrupts: bool | None
     on_damage: Literal["raise", "warn"] | Callable[[_native.Damage], object] | None
+    on_notice: Callable[[str], object] | None
+    on_progress: Callable[[int, int], object] | None
     threads: int | None
 
 
@@ -61,7 +68,8 @@ def _given(arguments: Mapping[str, Any], known: Iterable[str]) -> dict[str, Any]
     return {key: value for key, value in arguments.items() if value is not None}
 
 
-def _listed(value: Any) -> list[Any]:
+def listed(value: Any) -> list[Any]:
+    """One value or several, as a list."""
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
 
 
@@ -82,7 +90,7 @@ def settled_options(options: OpenOptions) -> dict[str, Any]:
     for key in settled.keys() & {"formats", "kallsyms"}:
         settled[key] = os.path.abspath(settled[key])
     if "btf" in settled:
-        settled["btf"] = [os.path.abspath(path) for path in _listed(settled["btf"])]
+        settled["btf"] = [os.path.abspath(path) for path in listed(settled["btf"])]
     return settled
 
 
@@ -97,22 +105,23 @@ def settled_selection(selection: Selection) -> dict[str, Any]:
     """The same in a form that pickles, and that can be used more than once."""
     settled = _given(selection, Selection.__annotations__)
     for key in settled.keys() & _NATIVE_LISTS.keys():
-        settled[key] = _listed(settled[key])
+        settled[key] = listed(settled[key])
         # To the library an empty list means everything, which is the opposite of what it says here.
         if not settled[key] and key != "exclude":
             raise ValueError(f"{key} is empty; leave it out to select everything")
     return settled
 
 
-def _time(trace: _native.Trace, key: str, value: Any) -> int:
+def exact_time(trace: _native.Trace, key: str, value: Any, instance: str | None) -> int:
+    """As `ts` has it. `key` is for messages."""
     if isinstance(value, str):
-        return trace.parse_time(value)
+        return trace.parse_time(value, instance)
     if isinstance(value, numbers.Integral) or not isinstance(value, numbers.Real):
         return operator.index(value)
     if not 0 <= value < math.inf:
         raise ValueError(f"{key} cannot be {value!r} seconds; '-2s' is a time before the end")
     # The digits that were typed, and not those of the nearest binary fraction.
-    return trace.parse_time(f"{decimal.Decimal(str(float(value))):.9f}s")
+    return trace.parse_time(f"{decimal.Decimal(str(float(value))):.9f}s", instance)
 
 
 def native_selection(trace: _native.Trace, settled: Mapping[str, Any]) -> _native.Selection:
@@ -120,10 +129,17 @@ def native_selection(trace: _native.Trace, settled: Mapping[str, Any]) -> _nativ
     native.threads = 0
     for key, value in settled.items():
         if key in ("start", "end"):
-            value = _time(trace, key, value)
+            value = exact_time(trace, key, value, settled.get("instance"))
         elif key == "on_damage" and not callable(value):
             if value not in ("raise", "warn"):
                 raise ValueError(f"on_damage is 'raise', 'warn' or a function, not {value!r}")
             value = _warn if value == "warn" else None
         _assign(native, _NATIVE_LISTS.get(key, key), key, value)
     return native
+
+
+def chosen(key: str, value: str | None, choices: Mapping[str, _Choice]) -> _Choice | None:
+    """The native form of a keyword that takes one of a few words."""
+    if value is not None and value not in choices:
+        raise ValueError(f"{key} is one of {', '.join(map(repr, choices))}, not {value!r}")
+    return None if value is None else choices[value]

@@ -1,10 +1,12 @@
-#include "array_builder.hpp"
+#include "columns/array_builder.hpp"
 
 #include <utility>
 
-namespace traceevt::python {
+#include "base/escape.hpp"
 
-ArrayBuilder::ArrayBuilder(std::string name, ArrayType type) : name_(std::move(name)), type_(type) {
+namespace traceevt {
+
+ArrayBuilder::ArrayBuilder(std::string name, ColumnType type) : type_(type), name_(std::move(name)) {
     if (std::exchange(type.is_list, false)) items_ = std::make_unique<ArrayBuilder>("item", type);
     clear();
 }
@@ -16,18 +18,13 @@ std::size_t ArrayBuilder::rows() const {
 void ArrayBuilder::null() {
     null_rows_.push_back(rows());
     if (type_.is_list) return end_list();
-    has_offsets() ? text("") : number(0);
-}
-
-void ArrayBuilder::set_dictionary(std::span<const std::string> words) {
-    dictionary_ = std::make_unique<ArrayBuilder>("", ArrayType{ArrayType::Shape::Text});
-    for (const std::string_view word : words) dictionary_->text(word);
-    dictionary_->make_text_valid();
+    if (has_offsets()) return text("");
+    number(0);
 }
 
 void ArrayBuilder::make_text_valid() {
     if (items_) return items_->make_text_valid();
-    if (type_.shape != ArrayType::Shape::Text) return;
+    if (type_.kind != ColumnType::Kind::Text) return;
     unsigned char bits = 0;
     for (const char c : values()) bits |= static_cast<unsigned char>(c);
     if (bits < 0x80) return;
@@ -51,4 +48,4 @@ void ArrayBuilder::clear() {
     if (has_offsets()) end_row(0);
 }
 
-}  // namespace traceevt::python
+}  // namespace traceevt

@@ -1,37 +1,34 @@
-// Columns in Arrow's layout, filled a row at a time and handed over a batch at a time.
+// A column in Arrow's layout, filled a row at a time.
 #pragma once
 
-#include <algorithm>
-#include <vector>
+#include <traceevt/table.hpp>
 
-#include "arrow_abi.hpp"
-#include "base/escape.hpp"
+#include "base/text_buffer.hpp"
 
-namespace traceevt::python {
+namespace traceevt {
 
-struct ArrayType {
-    enum class Shape : std::uint8_t { Number, Text, Bytes };
-
-    Shape shape = Shape::Number;
-    std::uint8_t width = 1;
-    bool is_signed = false;
-    /// Whether each row is a list of such values.
-    bool is_list = false;
-};
+inline constexpr ColumnType kTextColumn{ColumnType::Kind::Text};
+template <class Integer>
+inline constexpr ColumnType kIntegerColumn{ColumnType::Kind::Integer, sizeof(Integer), std::is_signed_v<Integer>};
 
 /// Its memory is used again for each batch, so it stays in the cache.
 class ArrayBuilder {
 public:
-    ArrayBuilder(std::string name, ArrayType type);
+    ArrayBuilder(std::string name, ColumnType type);
 
     [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] ArrayType type() const { return type_; }
+    [[nodiscard]] ColumnType type() const { return type_; }
 
     [[gnu::always_inline]] void number(std::uint64_t value) {
         if constexpr (std::endian::native == std::endian::big) value <<= 64 - 8 * type_.width;
         char* at = values_.room(sizeof value);
         std::memcpy(at, &value, sizeof value);
         values_.commit(at + type_.width);
+    }
+    template <class Integer>
+    [[gnu::always_inline]] void number_or_null(std::optional<Integer> value) {
+        if (!value) return null();
+        number(*value);
     }
     [[gnu::always_inline]] void text(std::string_view value) {
         values_.append(value);
@@ -41,27 +38,32 @@ public:
         values_.append(value);
         end_row(values_.size());
     }
-    void bytes(Bytes value) { text(as_text(value)); }
+    [[gnu::always_inline]] void text_until_nul(std::string_view value) {
+        values_.append_until_nul(value);
+        end_row(values_.size());
+    }
+    void text_or_null(std::optional<std::string_view> value) {
+        if (!value) return null();
+        text(*value);
+    }
     void null();
     /// A list's elements go to `items()`, and then `end_list` makes them a row.
     [[nodiscard]] ArrayBuilder& items() const { return *items_; }
     void end_list() { end_row(items_->rows()); }
-
-    /// Makes this column's numbers stand for these words, in every batch.
-    void set_dictionary(std::span<const std::string> words);
-    /// Null if there is none.
-    [[nodiscard]] const ArrayBuilder* dictionary() const { return dictionary_.get(); }
 
     /// Arrow's strings must be UTF-8. Nearly all are ASCII, which is far cheaper to see for a whole batch.
     void make_text_valid();
     void clear();
 
     [[nodiscard]] std::size_t rows() const;
-    [[nodiscard]] bool has_offsets() const { return type_.is_list || type_.shape != ArrayType::Shape::Number; }
+    [[nodiscard]] bool has_offsets() const { return type_.is_list || type_.kind != ColumnType::Kind::Integer; }
     [[nodiscard]] std::string_view values() const { return values_.view(); }
     /// Where each row starts, and where the last one ends.
     [[nodiscard]] std::string_view offsets() const { return offsets_.view(); }
     [[nodiscard]] const std::vector<std::size_t>& null_rows() const { return null_rows_; }
+
+    /// If it is set, this column's numbers stand for its rows.
+    std::shared_ptr<const TableColumn> dictionary;
 
 private:
     [[gnu::always_inline]] void end_row(std::size_t end) {
@@ -71,13 +73,12 @@ private:
         offsets_.commit(at + sizeof offset);
     }
 
-    std::string name_;
-    ArrayType type_;
-    std::unique_ptr<ArrayBuilder> items_;
-    std::unique_ptr<ArrayBuilder> dictionary_;
+    ColumnType type_;
     TextBuffer values_;
     TextBuffer offsets_;
+    std::unique_ptr<ArrayBuilder> items_;
     std::vector<std::size_t> null_rows_;
+    std::string name_;
 };
 
-}  // namespace traceevt::python
+}  // namespace traceevt

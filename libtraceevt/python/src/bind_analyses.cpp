@@ -1,0 +1,72 @@
+// Each analysis gives the command's JSON and its text.
+#include <traceevt/traceevt.hpp>
+
+#include "interrupts.hpp"
+
+namespace traceevt::python {
+namespace {
+
+py::tuple json_and_text(const std::string& json, std::string_view text) {
+    return py::make_tuple(json, to_str(text));
+}
+
+template <class Analyse>
+py::tuple analysed(const Selection& selection, const Analyse& analyse) {
+    const auto result = run_interruptibly(selection, analyse);
+    return json_and_text(to_json(result), to_text(result));
+}
+
+py::tuple run_info(const Trace& trace, const Selection& selection) {
+    return analysed(selection, [&](const Selection& chosen) { return info(trace, chosen); });
+}
+
+py::tuple run_check(const Trace& trace, const Selection& selection) {
+    return analysed(selection, [&](const Selection& chosen) { return check(trace, chosen); });
+}
+
+py::tuple run_latency(const Trace& trace, const Selection& selection, std::vector<std::string> between,
+                      std::vector<std::string> keys, std::size_t top) {
+    const LatencyOptions options{.between = std::move(between), .keys = std::move(keys), .top = top};
+    return analysed(selection, [&](const Selection& chosen) { return latency(trace, chosen, options); });
+}
+
+py::tuple run_counters(const Trace& trace, const Selection& selection, std::uint64_t interval) {
+    return analysed(selection, [&](const Selection& chosen) { return counters(trace, chosen, {interval}); });
+}
+
+py::tuple run_formats(const Trace& trace, const Selection& selection, bool check) {
+    return analysed(selection, [&](const Selection& chosen) { return formats(trace, chosen, {check}); });
+}
+
+py::tuple run_stats(const Trace& trace, const Selection& selection, std::string by, std::optional<std::size_t> top,
+                    bool folded) {
+    // As in the command: with no limit the data has all rows, and the text as many as fit a screen.
+    constexpr std::size_t kRowsShown = 20;
+    const StatsOptions options{.by = std::move(by), .folded = folded, .top = top.value_or(SIZE_MAX)};
+    Stats result = run_interruptibly(selection, [&](const Selection& chosen) { return stats(trace, chosen, options); });
+    const std::string json = to_json(result);
+    result.top = top.value_or(kRowsShown);
+    return json_and_text(json, folded ? to_folded(result) : to_text(result));
+}
+
+std::optional<py::tuple> run_explain(const Trace& trace, const Selection& selection, std::uint64_t time) {
+    const std::optional<Explanation> result =
+        run_interruptibly(selection, [&](const Selection& chosen) { return trace.explain(time, chosen); });
+    if (!result) return std::nullopt;
+    return json_and_text(to_json(*result), to_text(*result));
+}
+
+}  // namespace
+
+void bind_analyses(py::module_& module) {
+    module.def("check", run_check);
+    module.def("counters", run_counters);
+    module.def("explain", run_explain);
+    module.def("formats", run_formats);
+    module.def("info", run_info);
+    module.def("latency", run_latency);
+    module.def("stats", run_stats);
+    module.def("parse_duration", parse_duration);
+}
+
+}  // namespace traceevt::python

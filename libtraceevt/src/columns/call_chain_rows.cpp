@@ -1,0 +1,69 @@
+// A row for each frame of a sample's call chain, or of a stack event.
+#include "columns/event_rows.hpp"
+
+namespace traceevt {
+namespace {
+
+class CallChainRows final : public EventRows {
+public:
+    CallChainRows(TableBuilder& table, TableContext& context)
+        : table_(&table), context_(&context), heading_(table, context, true) {
+        heading_.offer_period(table);
+        chain_ = table.offer("chain", kIntegerColumn<std::uint64_t>);
+        depth_ = table.offer("depth", kIntegerColumn<std::uint32_t>);
+        address_ = table.offer("address", kIntegerColumn<std::uint64_t>);
+        symbol_ = table.offer("symbol", kTextColumn);
+    }
+
+    void add(const Event& event, std::size_t file) override {
+        if (event.type() == nullptr) return;
+        Columns& columns = context_->columns.of(*event.type(), file, event.instance());
+        add_chain(event, file, columns, event.call_chain());
+        for (const Column& column : columns.list()) {
+            if (column.kind != Column::Kind::Addresses) continue;
+            FrameFinder found;
+            columns.visit(column, event.payload(), found);
+            add_chain(event, file, columns, found.frames);
+        }
+    }
+
+private:
+    struct FrameFinder : IgnoresValues {
+        void addresses(Numbers values) { frames = values; }
+
+        Numbers frames;
+    };
+
+    void add_chain(const Event& event, std::size_t file, Columns& columns, Numbers frames) {
+        if (frames.empty()) return;
+        for (std::size_t depth = 0; depth < frames.size(); ++depth) {
+            heading_.add_row(event, file);
+            if (chain_ != nullptr) chain_->number(chain_count_);
+            if (depth_ != nullptr) depth_->number(depth);
+            if (address_ != nullptr) address_->number(frames[depth]);
+            if (symbol_ != nullptr) {
+                const std::string_view symbol = columns.symbol(Columns::call_chain(), frames[depth]);
+                symbol_->text_or_null(symbol.empty() ? std::nullopt : std::optional{symbol});
+            }
+            table_->end_row();
+        }
+        ++chain_count_;
+    }
+
+    TableBuilder* table_;
+    TableContext* context_;
+    EventHeading heading_;
+    ArrayBuilder* chain_ = nullptr;
+    ArrayBuilder* depth_ = nullptr;
+    ArrayBuilder* address_ = nullptr;
+    ArrayBuilder* symbol_ = nullptr;
+    std::uint64_t chain_count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<EventRows> make_call_chain_rows(TableBuilder& table, TableContext& context) {
+    return std::make_unique<CallChainRows>(table, context);
+}
+
+}  // namespace traceevt

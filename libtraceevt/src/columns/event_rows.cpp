@@ -1,0 +1,35 @@
+#include "columns/event_rows.hpp"
+
+namespace traceevt {
+
+TableContext::TableContext(const Trace& trace) : columns(trace), is_merged(columns.captures().size() > 1) {
+    for (const Capture* capture : columns.captures()) {
+        has_instances = has_instances || capture->instances.size() > 1;
+        has_samples = has_samples || capture->has_samples();
+    }
+}
+
+const EventDictionary& TableContext::dictionary() {
+    if (!dictionary_) dictionary_.emplace(columns.captures());
+    return *dictionary_;
+}
+
+EventHeading::EventHeading(TableBuilder& table, TableContext& context, bool with_event)
+    : context_(&context),
+      ts_(table.offer("ts", kIntegerColumn<std::int64_t>)),
+      cpu_(table.offer("cpu", kIntegerColumn<std::uint32_t>)),
+      pid_(table.offer("pid", kIntegerColumn<std::int32_t>)),
+      comm_(table.offer("comm", kTextColumn)) {
+    if (context.has_instances) instance_ = table.offer("instance", kTextColumn);
+    if (context.is_merged) file_ = table.offer("file", kIntegerColumn<std::uint32_t>);
+    if (with_event) event_ = table.offer("event", kIntegerColumn<std::int32_t>);
+    if (event_ == nullptr) return;
+    dictionary_ = &context.dictionary();
+    event_->dictionary = dictionary_->words();
+}
+
+void EventHeading::offer_period(TableBuilder& table) {
+    if (context_->has_samples) period_ = table.offer("period", kIntegerColumn<std::uint64_t>);
+}
+
+}  // namespace traceevt

@@ -1,0 +1,123 @@
+// One pass over events that fills several tables.
+#include "columns/event_rows.hpp"
+#include "columns/subbuffer_table.hpp"
+
+namespace traceevt {
+namespace {
+
+class EventTablePass final : public detail::TablePass {
+public:
+    EventTablePass(const Trace& trace, std::vector<TableRequest> requests, Selection selection)
+        : context_(trace), selection_(std::move(selection)), by_type_(context_.columns.captures().size()) {
+        std::vector<const EventType*> all_types;
+        for (TableRequest& request : requests) {
+            const std::vector<const EventType*> types = type_in_each_file(request.type);
+            TableBuilder& table = tables.emplace_back(std::move(request.columns));
+            rows_.push_back(request.rows == TableRequest::Rows::CallChains ? make_call_chain_rows(table, context_)
+                                                                           : make_field_rows(table, context_, types));
+            table.choose_columns();
+            subscribe({rows_.back().get(), &table}, types);
+            std::ranges::copy_if(types, std::back_inserter(all_types), std::identity{});
+        }
+        if (of_all_types_.empty() && selection_.types.empty()) selection_.types = std::move(all_types);
+        selection_.losses = false;
+        trace.validate(selection_);
+    }
+
+private:
+    struct Target {
+        EventRows* rows;
+        const TableBuilder* table;
+    };
+
+    /// Empty for no type.
+    [[nodiscard]] std::vector<const EventType*> type_in_each_file(const EventType* type) const {
+        std::vector<const EventType*> types;
+        if (type == nullptr) return types;
+        bool is_own = false;
+        for (const Capture* capture : context_.columns.captures()) {
+            const Catalog& catalog = capture->catalog;
+            const bool is_here = std::ranges::count(catalog.event_types(), type) != 0;
+            is_own = is_own || is_here;
+            const EventType* found = is_here ? type : catalog.find(type->system(), type->name());
+            // The same format may be listed twice, and events have the first.
+            types.push_back(found == nullptr ? nullptr : catalog.find(found->id()));
+        }
+        if (!is_own) throw Error("the type " + type->name() + " is of another trace");
+        return types;
+    }
+
+    void subscribe(Target target, const std::vector<const EventType*>& types) {
+        if (types.empty()) of_all_types_.push_back(target);
+        for (std::size_t file = 0; file < types.size(); ++file) {
+            if (types[file] == nullptr) continue;
+            const std::size_t id = types[file]->id();
+            if (id >= by_type_[file].size()) by_type_[file].resize(id + 1);
+            by_type_[file][id].push_back(target);
+        }
+    }
+
+    bool fill() override {
+        if (!events_) events_ = context_.columns.trace().events(selection_);
+        for (bool is_full = false; !is_full;) {
+            const Event* event = events_->next();
+            if (event == nullptr) return false;
+            const std::size_t file = context_.is_merged ? event->file() : 0;
+            const auto add_to = [&](const std::vector<Target>& targets) {
+                for (const Target& target : targets) {
+                    target.rows->add(*event, file);
+                    is_full = is_full || target.table->rows() >= batch_size;
+                }
+            };
+            add_to(of_all_types_);
+            const EventType* type = event->type();
+            if (type != nullptr && type->id() < by_type_[file].size()) add_to(by_type_[file][type->id()]);
+        }
+        return true;
+    }
+
+    void close() override { events_.reset(); }
+
+    TableContext context_;
+    Selection selection_;
+    std::vector<std::unique_ptr<EventRows>> rows_;
+    std::vector<Target> of_all_types_;
+    /// By file and id.
+    std::vector<std::vector<std::vector<Target>>> by_type_;
+    std::optional<Events> events_;
+};
+
+}  // namespace
+
+TableReader::TableReader(const Trace& trace, std::vector<TableRequest> tables, Selection selection,
+                         std::size_t batch_size) {
+    if (tables.empty()) throw Error("a reader needs at least one table");
+    if (batch_size == 0) throw Error("a batch needs at least one row");
+    if (std::ranges::count(tables, TableRequest::Rows::SubBuffers, &TableRequest::rows) == 0) {
+        pass_ = std::make_unique<EventTablePass>(trace, std::move(tables), std::move(selection));
+    } else if (tables.size() == 1 && tables[0].type == nullptr) {
+        pass_ = make_subbuffer_pass(trace, std::move(tables[0].columns), std::move(selection));
+    } else {
+        throw Error("the table of sub-buffers takes no type, and needs a pass of its own");
+    }
+    pass_->batch_size = batch_size;
+}
+
+TableReader::TableReader(TableReader&& other) noexcept = default;
+TableReader& TableReader::operator=(TableReader&& other) noexcept = default;
+TableReader::~TableReader() = default;
+
+std::size_t TableReader::table_count() const noexcept {
+    return pass_->tables.size();
+}
+
+TableBatch TableReader::layout(std::size_t table) const {
+    if (table >= table_count()) throw Error("there is no table " + std::to_string(table));
+    return {table, 0, pass_->tables[table].layout().columns};
+}
+
+std::optional<TableBatch> TableReader::next() {
+    return pass_->next();
+}
+
+}  // namespace traceevt
