@@ -118,7 +118,7 @@ def exact_time(trace: _native.Trace, key: str, value: Any, instance: str | None)
         return trace.parse_time(value, instance)
     if isinstance(value, numbers.Integral) or not isinstance(value, numbers.Real):
         return operator.index(value)
-    if not 0 <= value < math.inf:
+    if not 0 <= float(value) < math.inf:
         raise ValueError(f"{key} cannot be {value!r} seconds; '-2s' is a time before the end")
     # The digits that were typed, and not those of the nearest binary fraction.
     return trace.parse_time(f"{decimal.Decimal(str(float(value))):.9f}s", instance)

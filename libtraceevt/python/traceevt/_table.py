@@ -96,7 +96,9 @@ class SharedPass:
         types = {(each.system, each.name): each for text in patterns or ["*"] for each in trace.types_named(text)}
         namesakes = Counter(name for _, name in types)
         self._names = [name if namesakes[name] == 1 else f"{system}/{name}" for system, name in types]
-        self._reader = _reader(trace, [_request("events", each, None) for each in types.values()], selection, batch_size)
+        self._reader = _reader(
+            trace, [_request("events", each, None) for each in types.values()], selection, batch_size
+        )
 
     def __iter__(self) -> Iterator[tuple[str, Rows]]:
         for batch in iter(self._reader.next, None):

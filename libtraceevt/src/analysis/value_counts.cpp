@@ -6,6 +6,7 @@
 
 #include "base/limits.hpp"
 #include "base/strings.hpp"
+#include "values/list_text.hpp"
 
 namespace traceevt {
 
@@ -26,37 +27,56 @@ ValueCounts::OfType& ValueCounts::of_type(std::uint32_t boot, std::uint16_t id) 
     if (types[id]) return *types[id];
     OfType& entry = *(types[id] = std::make_unique<OfType>());
     const EventType* type = plan_->captures[0]->catalog.find(id);
-    entry.column.field = type == nullptr ? nullptr : type->find_field(field_);
-    if (entry.column.field == nullptr) return entry;
-    for (const Column& column : entry.columns.emplace(environments_->of(boot), *type).list()) {
-        if (column.field == entry.column.field) entry.column = column;
-    }
+    if (type != nullptr && type->find_field(field_) != nullptr)
+        entry.column = entry.columns.emplace(environments_->of(boot), *type).of_field(field_);
     return entry;
 }
 
 template <class Map, class Key>
 void ValueCounts::count(Map& map, const Key& key, Tally tally) {
     if (const auto known = map.find(key); known != map.end()) return known->second.add(tally);
-    (distinct_++ < limits::kDistinctKeys ? map[key] : texts_["(others, past the limit)"]).add(tally);
+    if (distinct_++ < limits::kDistinctKeys) return map[key].add(tally);
+    texts_["(others, past the limit)"].add(tally);
 }
+
+/// Numbers are counted as they are, and spelt once at the end.
+struct ValueCounts::Counter {
+    void null() const { text("?"); }
+    void number(std::uint64_t value, bool /*is_signed*/) const { address(value); }
+    void address(std::uint64_t value) const { counts->count(type->numbers, value, tally); }
+    void text(std::string_view value) const {
+        counts->key_ = until_nul(value);
+        counts->count(counts->texts_, counts->key_, tally);
+    }
+    void bytes(Bytes value) const {
+        counts->text_.clear();
+        counts->text_.hex_bytes(value, " ");
+        text(counts->text_.view());
+    }
+    void numbers(Numbers /*values*/, bool /*is_signed*/) const { stored_bytes(); }
+    void addresses(Numbers /*frames*/) const { stored_bytes(); }
+    void texts(Texts values) const {
+        counts->text_.clear();
+        write_list(counts->text_, values);
+        text(counts->text_.view());
+    }
+
+    void stored_bytes() const {
+        const std::optional<Bytes> stored = type->column->field->bytes(payload);
+        if (!stored) return null();
+        bytes(*stored);
+    }
+
+    ValueCounts* counts;
+    OfType* type;
+    Bytes payload;
+    Tally tally;
+};
 
 void ValueCounts::see(const Record& record, Tally tally) {
     OfType& type = of_type(plan_->lanes[record.lane].boot, record.type);
-    const Field* field = type.column.field;
-    if (field == nullptr) return;
-    if (const std::optional<std::uint64_t> number = field->number(record.payload()))
-        return count(type.numbers, *number, tally);
-    const Bytes bytes = field->bytes(record.payload()).value_or(Bytes{});
-    text_.clear();
-    if (type.column.kind == Column::Kind::Text) {
-        text_.append_until_nul(as_text(bytes));
-    } else if (type.column.kind == Column::Kind::Texts) {
-        type.columns->write_texts(text_, type.column, record.payload());
-    } else {
-        text_.hex_bytes(bytes, " ");
-    }
-    key_ = bytes.data() == nullptr ? "?" : text_.view();
-    count(texts_, key_, tally);
+    if (type.column == nullptr) return;
+    type.columns->visit(*type.column, record.payload(), Counter{this, &type, record.payload(), tally});
 }
 
 std::map<std::string, Tally> ValueCounts::result() {
@@ -66,10 +86,9 @@ std::map<std::string, Tally> ValueCounts::result() {
         auto& [columns, column, numbers] = *type;
         for (const auto& [number, tally] : numbers) {
             text_.clear();
-            if (columns && column.target != Column::Target::Nothing) columns->write_target(text_, column, number);
-            if (text_.size() == 0)
-                column.kind == Column::Kind::Address ? text_.prefixed_hex(number)
-                                                     : text_.integer(number, column.field->is_signed);
+            if (column->has_symbols()) text_.append(columns->symbol(*column, number));
+            if (column->kind == Column::Kind::Number) text_.integer(number, column->is_signed);
+            if (text_.size() == 0) text_.prefixed_hex(number);
             values[std::string{text_.view()}].add(tally);
         }
     }

@@ -1,22 +1,13 @@
 #pragma once
 
+#include <traceevt/stats.hpp>
 #include <unordered_map>
 
-#include "print/columns.hpp"
 #include "stream/environments.hpp"
+#include "values/columns.hpp"
 
 namespace traceevt {
 
-/// Events, and what they weigh: each 1, but a perf sample its own period.
-struct Tally {
-    std::uint64_t count = 0;
-    std::uint64_t weight = 0;
-
-    void add(const Tally& other) {
-        count += other.count;
-        weight += other.weight;
-    }
-};
 
 /// Counts events by the value of one field, over all types that have it.
 class ValueCounts {
@@ -31,10 +22,11 @@ public:
 private:
     struct OfType {
         std::optional<Columns> columns;
-        /// Its field is null if the type lacks it.
-        Column column;
+        /// Null if the type lacks the field.
+        const Column* column = nullptr;
         std::unordered_map<std::uint64_t, Tally> numbers;
     };
+    struct Counter;
 
     OfType& of_type(std::uint32_t boot, std::uint16_t id);
     template <class Map, class Key>

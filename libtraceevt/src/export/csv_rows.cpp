@@ -3,6 +3,8 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "export/plain_text.hpp"
+#include "values/flat_names.hpp"
+#include "values/list_text.hpp"
 
 namespace traceevt {
 namespace {
@@ -33,8 +35,8 @@ void write_unusual_csv_text(TextBuffer& out, std::string_view text) {
 [[gnu::always_inline]] inline void write_csv_text(TextBuffer& out, std::string_view text) {
     char* at = out.room(text.size());
     char* end = write_if_plain<'"', ','>(at, text);
-    end != nullptr&& end != at && !may_start_formula(*at) ? out.commit(end)
-                                                          : write_unusual_csv_text(out, until_nul(text));
+    if (end == nullptr || end == at || may_start_formula(*at)) return write_unusual_csv_text(out, until_nul(text));
+    out.commit(end);
 }
 
 void spell_csv_task(TextBuffer& out, std::int32_t pid, std::optional<std::string_view> name) {
@@ -47,26 +49,85 @@ bool has_instance_column(const Capture& capture) {
     return capture.instances.size() > 1;
 }
 
+/// Writes a comma and a field's value, and the same for its symbols if it has a column for them.
+struct CsvValueWriter {
+    [[gnu::always_inline]] void null() const { out->append(cell->has_symbols() ? ",," : ","); }
+    [[gnu::always_inline]] void number(std::uint64_t value, bool is_signed) const {
+        char* at = write_text(out->room(kNumberRoom), ",");
+        out->commit(is_signed ? write_signed(at, static_cast<std::int64_t>(value)) : write_decimal(at, value));
+    }
+    [[gnu::always_inline]] void address(std::uint64_t value) const {
+        out->push(',');
+        if (!cell->has_symbols()) return out->prefixed_hex(value);
+        shape->environment->cache.write(cell->owner, value, *out, [&](TextBuffer& cells) {
+            cells.prefixed_hex(value);
+            cells.push(',');
+            const std::string_view symbol = shape->columns.symbol(*cell, value);
+            if (!symbol.empty()) write_csv_text(cells, symbol);
+        });
+    }
+    [[gnu::always_inline]] void text(std::string_view value) const {
+        out->push(',');
+        write_csv_text(*out, value);
+    }
+    [[gnu::always_inline]] void bytes(Bytes value) const {
+        out->append(",\"");
+        write_list(*out, value);
+        out->push('"');
+    }
+    [[gnu::always_inline]] void numbers(Numbers values, bool is_signed) const {
+        out->append(",\"");
+        write_list(*out, values, is_signed);
+        out->push('"');
+    }
+    [[gnu::always_inline]] void addresses(Numbers frames) const {
+        out->push(',');
+        write_frames(*out, frames);
+        if (frames.empty()) return out->push(',');
+        scratch->clear();
+        write_frame_symbols(*scratch, shape->columns, *cell, frames);
+        text(scratch->view());
+    }
+    [[gnu::always_inline]] void texts(Texts values) const {
+        scratch->clear();
+        write_list(*scratch, values);
+        text(scratch->view());
+    }
+
+    TextBuffer* out;
+    TextBuffer* scratch;
+    Shape* shape;
+    const Cell* cell;
+};
+
+/// Those that follow the columns common to all tables.
+std::vector<std::string> csv_column_names(const Capture& capture, const Shape& shape) {
+    std::vector<std::string> of_sample;
+    if (capture.has_samples()) {
+        if (shape.is_tracepoint()) of_sample.emplace_back("period");
+        of_sample.push_back(shape.call_chain.name);
+        of_sample.push_back(shape.call_chain.name + kSymbolSuffix);
+    }
+    std::vector<std::string> names;
+    auto cell = shape.cells.begin();
+    for (const std::string& name : flat_names(shape.columns.list(), of_sample)) {
+        names.push_back(name);
+        if (cell++->has_symbols()) names.push_back(name + kSymbolSuffix);
+    }
+    names.insert(names.end(), of_sample.begin(), of_sample.end());
+    return names;
+}
+
 }  // namespace
 
 std::string csv_header(const Capture& capture, const Shape* shape) {
     TextBuffer out;
-    std::set<std::string> taken;
-    const auto add = [&](std::string name) {
-        while (!taken.insert(name).second) name += '_';
-        if (out.size() != 0) out.push(',');
-        write_csv_text(out, name);
-    };
-    const auto add_cell = [&](const Cell& cell) {
-        add(flat_name(*cell.column));
-        if (cell.has_symbols()) add(flat_name(*cell.column) + "_symbol");
-    };
-    for (const char* name : {"ts", "cpu", "pid", "comm"}) add(name);
-    if (has_instance_column(capture)) add("instance");
+    out.append(has_instance_column(capture) ? "ts,cpu,pid,comm,instance" : "ts,cpu,pid,comm");
     if (shape != nullptr) {
-        std::ranges::for_each(shape->cells, add_cell);
-        if (capture.perf && shape->is_tracepoint()) add("period");
-        if (capture.perf) add_cell(shape->call_chain);
+        for (const std::string& name : csv_column_names(capture, *shape)) {
+            out.push(',');
+            write_csv_text(out, name);
+        }
     }
     out.append("\r\n");
     return std::string{out.view()};
@@ -83,45 +144,6 @@ CsvRenderer::CsvRenderer(const ExportJob& job, bool notes_rows)
     }
 }
 
-void CsvRenderer::write_stack(TextBuffer& out, Shape& shape, const Cell& cell, std::span<const std::uint64_t> frames) {
-    Shape::write_frames(out, frames);
-    if (!cell.has_symbols()) return;
-    out.push(',');
-    scratch_.clear();
-    shape.write_frame_symbols(scratch_, cell, frames);
-    if (!frames.empty()) write_csv_text(out, scratch_.view());
-}
-
-[[gnu::always_inline]] inline void CsvRenderer::write_cell(TextBuffer& out, Shape& shape, const Cell& cell,
-                                                           const Record& record) {
-    using enum Column::Kind;
-    char* at = write_text(out.room(kNumberRoom), ",");
-    if (cell.kind == Number) return out.commit(cell.is_in(record) ? cell.write_number(at, record, shape.order) : at);
-    out.commit(at);
-    if (cell.kind == Text || cell.kind == Message) {
-        if (const auto text = shape.text(cell, record)) write_csv_text(out, *text);
-    } else if (cell.kind == Address) {
-        if (!cell.is_in(record)) return out.append(cell.has_symbols() ? "," : "");
-        const std::uint64_t address = cell.address(record, shape.order);
-        if (!cell.has_symbols()) return out.prefixed_hex(address);
-        shape.environment->cache.write(cell.owner, address, out, [&](TextBuffer& text) {
-            text.prefixed_hex(address);
-            text.push(',');
-            if (const std::string_view symbol = shape.symbol(cell, address); !symbol.empty())
-                write_csv_text(text, symbol);
-        });
-    } else if (cell.kind == Texts) {
-        scratch_.clear();
-        shape.columns.write_texts(scratch_, *cell.column, record.payload());
-        write_csv_text(out, scratch_.view());
-    } else if (cell.kind == Addresses) {
-        write_stack(out, shape, cell, shape.stack(cell, record).value_or(std::span<const std::uint64_t>{}));
-    } else {
-        out.push('"');
-        shape.write_numbers(out, cell, record) ? out.push('"') : out.truncate(out.size() - 1);
-    }
-}
-
 void CsvRenderer::write(RecordBatch& batch, const Record& record, std::uint64_t number) {
     if (record.has(Record::Loss)) return;
     TextBuffer& out = batch.text;
@@ -131,17 +153,15 @@ void CsvRenderer::write(RecordBatch& batch, const Record& record, std::uint64_t 
     out.commit(labels.cpu.write(write_decimal(out.room(2 * kCopyStep), record.time)));
     tasks_.write(out, record, lane, number);
     if (labels.instance.size() != 0) out.append(labels.instance);
-    for (const Cell& cell : shape.cells) write_cell(out, shape, cell, record);
-    if (lane.has_samples()) {
-        const SampleHeader& sample = SampleHeader::of(record);
-        if (shape.is_tracepoint()) out.commit(write_decimal(write_text(out.room(kNumberRoom), ","), sample.period));
-        out.push(',');
-        write_stack(out, shape, shape.call_chain, sample.call_chain());
+    const Bytes payload = record.payload();
+    for (const Cell& cell : shape.cells) shape.columns.visit(cell, payload, CsvValueWriter{&out, &scratch_, &shape, &cell});
+    if (const SamplePart* sample = sample_of(record, lane)) {
+        const CsvValueWriter writer{&out, &scratch_, &shape, &shape.call_chain};
+        if (shape.is_tracepoint()) writer.number(sample->period, false);
+        writer.addresses(sample->call_chain());
     }
     out.commit(write_text(out.room(2), "\r\n"));
-    if (!notes_rows_) return;
-    batch.notes.push_back(record.type);
-    batch.notes.push_back(out.size());
+    if (notes_rows_) batch.own<std::vector<RowEnd>>().push_back({record.type, out.size()});
 }
 
 }  // namespace traceevt

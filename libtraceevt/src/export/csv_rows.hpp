@@ -8,17 +8,20 @@ namespace traceevt {
 /// The first line of a table of this type, or of one that has only the columns common to all.
 std::string csv_header(const Capture& capture, const Shape* shape);
 
+/// One row of a batch's text.
+struct RowEnd {
+    std::uint16_t type = 0;
+    std::size_t offset = 0;
+};
+
 class CsvRenderer final : public ExportRenderer<CsvRenderer> {
 public:
-    /// With `notes_rows`, a batch's `notes` get two numbers for each row: its type, and where it ends in the text.
+    /// With `notes_rows`, each batch owns a vector with the RowEnd of each row.
     CsvRenderer(const ExportJob& job, bool notes_rows);
 
     void write(RecordBatch& batch, const Record& record, std::uint64_t number);
 
 private:
-    void write_cell(TextBuffer& out, Shape& shape, const Cell& cell, const Record& record);
-    void write_stack(TextBuffer& out, Shape& shape, const Cell& cell, std::span<const std::uint64_t> frames);
-
     struct LaneLabels {
         PaddedText cpu;
         PaddedText instance;

@@ -1,6 +1,7 @@
 #include "base/escape.hpp"
 #include "export/plain_text.hpp"
 #include "export/shapes.hpp"
+#include "values/list_text.hpp"
 
 namespace traceevt {
 namespace {
@@ -14,14 +15,15 @@ std::string json_quoted(std::string_view text) {
 [[gnu::always_inline]] inline void write_json_text(TextBuffer& out, std::optional<std::string_view> text) {
     if (!text) return out.append("null");
     char* end = write_if_plain<'"', '\\'>(write_text(out.room(text->size() + 2), "\""), *text);
-    end != nullptr ? out.commit(write_text(end, "\"")) : append_json_string(out, until_nul(*text));
+    if (end == nullptr) return append_json_string(out, until_nul(*text));
+    out.commit(write_text(end, "\""));
 }
 
 [[gnu::always_inline]] inline char* write_json_address(char* at, std::uint64_t address) {
     return write_text(write_hex(write_text(at, "\"0x"), address), "\"");
 }
 
-void write_json_frames(TextBuffer& out, std::span<const std::uint64_t> frames) {
+void write_json_frames(TextBuffer& out, Numbers frames) {
     char* at = write_text(out.room((frames.size() + 1) * kNumberRoom), "[");
     for (const std::uint64_t frame : frames) at = write_text(write_json_address(at, frame), ",");
     out.commit(write_text(frames.empty() ? at : at - 1, "]"));
@@ -33,6 +35,28 @@ void spell_json_task(TextBuffer& out, std::int32_t pid, std::optional<std::strin
     write_json_text(out, name);
 }
 
+/// Writes a field's value at `at`, the end of `out`, where there is room for a number.
+struct JsonValueWriter {
+    [[gnu::always_inline]] void null() const { out->commit(write_text(at, "null")); }
+    [[gnu::always_inline]] void number(std::uint64_t value, bool is_signed) const {
+        out->commit(is_signed ? write_signed(at, static_cast<std::int64_t>(value)) : write_decimal(at, value));
+    }
+    [[gnu::always_inline]] void address(std::uint64_t value) const { out->commit(write_json_address(at, value)); }
+    [[gnu::always_inline]] void text(std::string_view value) const { write_json_text(committed(), value); }
+    [[gnu::always_inline]] void bytes(Bytes value) const { write_list(committed(), value); }
+    [[gnu::always_inline]] void numbers(Numbers values, bool is_signed) const { write_list(committed(), values, is_signed); }
+    [[gnu::always_inline]] void addresses(Numbers frames) const { write_json_frames(committed(), frames); }
+    [[gnu::always_inline]] void texts(Texts values) const { write_list(committed(), values); }
+
+    [[nodiscard]] [[gnu::always_inline]] TextBuffer& committed() const {
+        out->commit(at);
+        return *out;
+    }
+
+    TextBuffer* out;
+    char* at;
+};
+
 struct JsonShape : Shape {
     JsonShape(Environment& its_environment, const EventType& type)
         : Shape(its_environment, type),
@@ -40,7 +64,7 @@ struct JsonShape : Shape {
                 json_quoted(type.name())),
           has_period(is_tracepoint() || type.find_field("period") != nullptr) {
         for (Cell& cell : cells) {
-            const std::string key = json_quoted(cell.column->name) + ":";
+            const std::string key = json_quoted(cell.name) + ":";
             cell.label = PaddedText{(&cell == cells.data() ? R"(,"fields":{)" : ",") + key};
             cell.symbol_label = PaddedText{key};
             if (cell.has_symbols()) with_symbols.push_back(&cell);
@@ -50,6 +74,36 @@ struct JsonShape : Shape {
     PaddedText names;
     bool has_period;
     std::vector<const Cell*> with_symbols;
+};
+
+/// Writes what an address or a stack leads to, with a comma after it.
+struct JsonSymbolWriter : IgnoresValues {
+    /// It writes nothing if there is no symbol.
+    [[gnu::always_inline]] void address(std::uint64_t value) {
+        const std::size_t start = out->size();
+        shape->environment->cache.write(cell->owner, value, *out, [&](TextBuffer& text) {
+            const std::string_view symbol = shape->columns.symbol(*cell, value);
+            if (symbol.empty()) return;
+            append_json_string(text, symbol);
+            text.push(',');
+        });
+        has_found = has_found || out->size() != start;
+    }
+    void addresses(Numbers frames) {
+        out->push('[');
+        for (const std::uint64_t frame : frames) {
+            const std::size_t start = out->size();
+            address(frame);
+            if (out->size() == start) out->append("null,");
+        }
+        out->truncate(out->size() - 1);
+        out->append("],");
+    }
+
+    TextBuffer* out;
+    Shape* shape;
+    const Cell* cell;
+    bool has_found = false;
 };
 
 class JsonRenderer final : public ExportRenderer<JsonRenderer> {
@@ -78,10 +132,14 @@ public:
         out.append(shape.names);
         if (labels.instance.size() != 0) out.append(labels.instance);
         if (shape.cells.empty()) out.append(R"(,"fields":{)");
-        for (const Cell& cell : shape.cells) write_field(out, shape, cell, record);
+        const Bytes payload = record.payload();
+        for (const Cell& cell : shape.cells) {
+            char* value = cell.label.write(out.room(cell.label.size() + kNumberRoom));
+            shape.columns.visit(cell, payload, JsonValueWriter{&out, value});
+        }
         out.push('}');
-        if (!shape.with_symbols.empty()) write_symbols(out, shape, record);
-        if (lane.has_samples()) write_sample(out, shape, SampleHeader::of(record));
+        if (!shape.with_symbols.empty()) write_symbols(out, shape, payload);
+        if (const SamplePart* sample = sample_of(record, lane)) write_sample(out, shape, *sample);
         out.commit(write_text(out.room(2), "}\n"));
     }
 
@@ -94,76 +152,26 @@ private:
     void write_loss(TextBuffer& out, const Record& record) const {
         out.append(lanes_[record.lane].instance);
         out.append(R"(,"lost":)");
-        record.note == Record::kUnknownCount ? out.append("null") : out.decimal(record.note);
+        out.append(record.lost_count() ? std::to_string(*record.lost_count()) : "null");
         out.append("}\n");
     }
 
-    [[gnu::always_inline]] static void write_field(TextBuffer& out, JsonShape& shape, const Cell& cell,
-                                                   const Record& record) {
-        using enum Column::Kind;
-        char* at = cell.label.write(out.room(cell.label.size() + kNumberRoom));
-        if (cell.kind == Number || cell.kind == Address) {
-            if (!cell.is_in(record)) return out.commit(write_text(at, "null"));
-            return out.commit(cell.kind == Number ? cell.write_number(at, record, shape.order)
-                                                  : write_json_address(at, cell.address(record, shape.order)));
-        }
-        out.commit(at);
-        if (cell.kind == Text || cell.kind == Message) return write_json_text(out, shape.text(cell, record));
-        if (cell.kind == Texts) return shape.columns.write_texts(out, *cell.column, record.payload());
-        if (cell.kind == Addresses) {
-            const auto frames = shape.stack(cell, record);
-            return frames ? write_json_frames(out, *frames) : out.append("null");
-        }
-        if (!shape.write_numbers(out, cell, record)) out.append("null");
-    }
-
-    /// The symbol as a string with a comma after it. False, with nothing written, if there is none.
-    [[gnu::always_inline]] bool write_symbol(TextBuffer& out, JsonShape& shape, const Cell& cell,
-                                             std::uint64_t address) {
-        const std::size_t start = out.size();
-        shape.environment->cache.write(cell.owner, address, out, [&](TextBuffer& text) {
-            const std::string_view symbol = shape.symbol(cell, address);
-            if (symbol.empty()) return;
-            append_json_string(text, symbol);
-            text.push(',');
-        });
-        return out.size() != start;
-    }
-
-    /// An array with a comma after it. False if no frame has a symbol.
-    bool write_frame_symbols(TextBuffer& out, JsonShape& shape, const Cell& cell,
-                             std::span<const std::uint64_t> frames) {
-        bool any = false;
-        out.push('[');
-        for (const std::uint64_t frame : frames) {
-            const bool found = write_symbol(out, shape, cell, frame);
-            if (!found) out.append("null,");
-            any |= found;
-        }
-        out.truncate(out.size() - 1);
-        out.append("],");
-        return any;
-    }
-
-    void write_symbols(TextBuffer& out, JsonShape& shape, const Record& record) {
+    static void write_symbols(TextBuffer& out, JsonShape& shape, Bytes payload) {
         const std::size_t start = out.size();
         out.commit(write_text(out.room(kCopyStep), R"(,"symbols":{)"));
         const std::size_t first = out.size();
         for (const Cell* cell : shape.with_symbols) {
             const std::size_t before = out.size();
             out.append(cell->symbol_label);
-            const bool found =
-                cell->kind == Column::Kind::Address
-                    ? cell->is_in(record) && write_symbol(out, shape, *cell, cell->address(record, shape.order))
-                    : write_frame_symbols(out, shape, *cell,
-                                          shape.stack(*cell, record).value_or(std::span<const std::uint64_t>{}));
-            if (!found) out.truncate(before);
+            JsonSymbolWriter symbols{{}, &out, &shape, cell};
+            shape.columns.visit(*cell, payload, symbols);
+            if (!symbols.has_found) out.truncate(before);
         }
         if (out.size() == first) return out.truncate(start);
         out.since(first).back() = '}';
     }
 
-    void write_sample(TextBuffer& out, JsonShape& shape, const SampleHeader& sample) {
+    static void write_sample(TextBuffer& out, JsonShape& shape, const SamplePart& sample) {
         if (shape.has_period) {
             out.append(R"(,"period":)");
             out.decimal(sample.period);
@@ -173,8 +181,9 @@ private:
         write_json_frames(out, sample.call_chain());
         const std::size_t start = out.size();
         out.append(R"(,"call_chain_symbols":)");
-        const bool found = write_frame_symbols(out, shape, shape.call_chain, sample.call_chain());
-        out.truncate(found ? out.size() - 1 : start);
+        JsonSymbolWriter symbols{{}, &out, &shape, &shape.call_chain};
+        symbols.addresses(sample.call_chain());
+        out.truncate(symbols.has_found ? out.size() - 1 : start);
     }
 
     Shapes<JsonShape> shapes_;

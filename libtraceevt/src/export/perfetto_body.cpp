@@ -7,6 +7,7 @@
 #include "export/perfetto_schema.hpp"
 #include "export/plain_text.hpp"
 #include "export/protobuf.hpp"
+#include "values/list_text.hpp"
 
 namespace traceevt {
 namespace {
@@ -30,8 +31,8 @@ PerfettoShape::PerfettoShape(Environment& its_environment, const EventType& type
         return PaddedText{bytes};
     };
     const auto label = [&](Cell& cell) {
-        cell.label = encoded(perfetto::kFieldName, cell.column->name);
-        cell.symbol_label = encoded(perfetto::kFieldName, cell.column->name + "_symbol");
+        cell.label = encoded(perfetto::kFieldName, cell.name);
+        cell.symbol_label = encoded(perfetto::kFieldName, cell.name + "_symbol");
     };
     const auto own_label = [&](const std::string& name) {
         return encoded(perfetto::kFieldName, type.find_field(name) == nullptr ? name : name + "_");
@@ -53,19 +54,18 @@ void PerfettoShape::match_known_message() {
         ++number;
         const bool is_optional = take_prefix(name, "?");
         const bool is_text = take_prefix(name, "$");
-        const auto cell = std::ranges::find_if(cells, [&](const Cell& other) {
-            const Column& column = *other.column;
+        const auto cell = std::ranges::find_if(cells, [&](const Cell& column) {
             // The oldest kernels name the members of a struct, as in `ret.func`.
             return column.field != nullptr && std::string_view{column.name}.substr(column.name.find('.') + 1) == name &&
-                   (is_text ? other.kind == Column::Kind::Text : column.field->is_number());
+                   (is_text ? column.kind == Column::Kind::Text : column.field->is_number());
         });
         // Some kernels leave out the pid where a task renames itself.
         if (cell == cells.end() && name == "pid" && known->name == "task_rename") {
-            known_fields_.push_back({nullptr, number, false});
+            known_fields_.push_back({nullptr, number});
             continue;
         }
         if (cell == cells.end() && !is_optional) return;
-        if (cell != cells.end()) known_fields_.push_back({&*cell, number, is_text});
+        if (cell != cells.end()) known_fields_.push_back({&*cell, number});
     }
     known_number_ = known->number;
 }
@@ -73,7 +73,11 @@ void PerfettoShape::match_known_message() {
 inline std::string_view PerfettoShape::cleaned(std::string_view text) {
     cleaned_.clear();
     char* end = write_if_plain<>(cleaned_.room(text.size()), text);
-    end != nullptr ? cleaned_.commit(end) : append_valid_utf8(cleaned_, until_nul(text));
+    if (end != nullptr) {
+        cleaned_.commit(end);
+    } else {
+        append_valid_utf8(cleaned_, until_nul(text));
+    }
     return cleaned_.view();
 }
 
@@ -85,84 +89,98 @@ void PerfettoShape::write_text_field(TextBuffer& out, const PaddedText& label, s
     out.commit(write_padded(write_opening(at, perfetto::kFieldText, clean.size()), clean.data(), clean.size()));
 }
 
+/// Writes a number or a text as a field of Perfetto's own message.
+struct PerfettoShape::KnownWriter : IgnoresValues {
+    [[gnu::always_inline]] void null() { is_missing = true; }
+    [[gnu::always_inline]] void number(std::uint64_t value, bool /*is_signed*/) const { address(value); }
+    [[gnu::always_inline]] void address(std::uint64_t value) const {
+        out->commit(protobuf::write_number(out->room(protobuf::kFieldRoom), field, value));
+    }
+    [[gnu::always_inline]] void text(std::string_view value) const {
+        const std::string_view clean = shape->cleaned(value);
+        char* at = protobuf::write_opening(out->room(clean.size() + protobuf::kFieldRoom), field, clean.size());
+        out->commit(write_padded(at, clean.data(), clean.size()));
+    }
+
+    TextBuffer* out;
+    PerfettoShape* shape;
+    std::uint32_t field;
+    bool is_missing = false;
+};
+
 inline bool PerfettoShape::write_known(TextBuffer& out, const Record& record, const Lane& lane) {
-    using namespace protobuf;
-    for (const auto& [cell, number, is_text] : known_fields_) {
+    const Bytes payload = record.payload();
+    for (const auto& [cell, number] : known_fields_) {
+        KnownWriter writer{{}, &out, this, number};
         if (cell == nullptr) {
-            out.commit(write_number(out.room(kFieldRoom), number, static_cast<std::uint32_t>(pid_of(record, lane))));
-            continue;
+            writer.number(static_cast<std::uint32_t>(pid_of(record, lane)), false);
+        } else {
+            columns.visit(*cell, payload, writer);
         }
-        if (!cell->is_in(record)) return false;
-        if (!is_text) {
-            const std::uint64_t value = cell->kind == Column::Kind::Address ? cell->address(record, order)
-                                                                            : cell->slice.read(record.data, order);
-            out.commit(write_number(out.room(kFieldRoom), number, value));
-            continue;
-        }
-        const std::optional<std::string_view> value = text(*cell, record);
-        if (!value) return false;
-        const std::string_view clean = cleaned(*value);
-        out.commit(write_padded(write_opening(out.room(clean.size() + kFieldRoom), number, clean.size()), clean.data(),
-                                clean.size()));
+        if (writer.is_missing) return false;
     }
     return true;
 }
 
-void PerfettoShape::write_stack(TextBuffer& out, const Cell& cell, std::span<const std::uint64_t> frames) {
-    value_.clear();
-    write_frames(value_, frames);
-    write_text_field(out, cell.label, value_.view());
-    value_.clear();
-    write_frame_symbols(value_, cell, frames);
-    write_text_field(out, cell.symbol_label, value_.view());
-}
-
-inline void PerfettoShape::write_generic(TextBuffer& out, const Cell& cell, const Record& record) {
-    using enum Column::Kind;
-    if (cell.kind == Number) {
-        if (cell.is_in(record))
-            write_generic_number(out, cell.label, cell.slice.read(record.data, order), cell.is_signed);
-    } else if (cell.kind == Text || cell.kind == Message) {
-        if (const auto value = text(cell, record)) write_text_field(out, cell.label, *value);
-    } else if (cell.kind == Address) {
-        if (!cell.is_in(record)) return;
-        const std::uint64_t address = cell.address(record, order);
-        // As a number, Perfetto would show a kernel address as negative.
-        const auto write_address = [&](TextBuffer& fields) {
-            value_.clear();
-            value_.prefixed_hex(address);
-            write_text_field(fields, cell.label, value_.view());
-        };
-        if (!cell.has_symbols()) return write_address(out);
-        environment->cache.write(cell.owner, address, out, [&](TextBuffer& fields) {
-            write_address(fields);
-            if (const std::string_view name = symbol(cell, address); !name.empty())
-                write_text_field(fields, cell.symbol_label, name);
-        });
-    } else if (cell.kind == Texts) {
-        value_.clear();
-        columns.write_texts(value_, *cell.column, record.payload());
-        write_text_field(out, cell.label, value_.view());
-    } else if (cell.kind == Addresses) {
-        if (const auto frames = stack(cell, record)) write_stack(out, cell, *frames);
-    } else {
-        value_.clear();
-        if (write_numbers(value_, cell, record)) write_text_field(out, cell.label, value_.view());
+/// Writes a value as a field of the generic message, which has only numbers and text. One that is missing is left out.
+struct PerfettoShape::GenericWriter {
+    static void null() {}
+    [[gnu::always_inline]] void number(std::uint64_t value, bool is_signed) const {
+        write_generic_number(*out, cell->label, value, is_signed);
     }
-}
+    /// As a number, Perfetto would show a kernel address as negative.
+    [[gnu::always_inline]] void address(std::uint64_t value) const {
+        const auto write_fields = [&](TextBuffer& fields) {
+            scratch().prefixed_hex(value);
+            shape->write_text_field(fields, cell->label, shape->value_.view());
+            const std::string_view symbol = cell->has_symbols() ? shape->columns.symbol(*cell, value) : "";
+            if (!symbol.empty()) shape->write_text_field(fields, cell->symbol_label, symbol);
+        };
+        if (!cell->has_symbols()) return write_fields(*out);
+        shape->environment->cache.write(cell->owner, value, *out, write_fields);
+    }
+    [[gnu::always_inline]] void text(std::string_view value) const { shape->write_text_field(*out, cell->label, value); }
+    void bytes(Bytes value) const {
+        write_list(scratch(), value);
+        text(shape->value_.view());
+    }
+    void numbers(Numbers values, bool is_signed) const {
+        write_list(scratch(), values, is_signed);
+        text(shape->value_.view());
+    }
+    void addresses(Numbers frames) const {
+        write_frames(scratch(), frames);
+        text(shape->value_.view());
+        write_frame_symbols(scratch(), shape->columns, *cell, frames);
+        shape->write_text_field(*out, cell->symbol_label, shape->value_.view());
+    }
+    void texts(Texts values) const {
+        write_list(scratch(), values);
+        text(shape->value_.view());
+    }
+
+    [[nodiscard]] TextBuffer& scratch() const {
+        shape->value_.clear();
+        return shape->value_;
+    }
+
+    TextBuffer* out;
+    PerfettoShape* shape;
+    const Cell* cell;
+};
 
 std::uint32_t PerfettoShape::write(TextBuffer& out, const Record& record, const Lane& lane, bool makes_tracks) {
     const std::size_t start = out.size();
     if (makes_tracks && known_number_ != 0 && write_known(out, record, lane)) return known_number_;
     out.truncate(start);
     out.append(generic_name_);
-    for (const Cell& cell : cells) write_generic(out, cell, record);
+    const Bytes payload = record.payload();
+    for (const Cell& cell : cells) columns.visit(cell, payload, GenericWriter{&out, this, &cell});
     if (!lane.instance->name.empty()) write_text_field(out, instance_label_, lane.instance->name);
     if (lane.cpu >= kPerfettoCpus) write_generic_number(out, cpu_label_, lane.cpu.value_or(0), false);
-    if (lane.has_samples()) {
-        const SampleHeader& sample = SampleHeader::of(record);
-        if (is_tracepoint()) write_generic_number(out, period_label_, sample.period, false);
-        if (sample.chain_size != 0) write_stack(out, call_chain, sample.call_chain());
+    if (const SamplePart* sample = sample_of(record, lane)) {
+        if (is_tracepoint()) write_generic_number(out, period_label_, sample->period, false);
+        if (sample->chain_size != 0) GenericWriter{&out, this, &call_chain}.addresses(sample->call_chain());
     }
     return perfetto::kEventGeneric;
 }

@@ -17,14 +17,13 @@ private:
         /// Null for the pid of the running task.
         const Cell* cell;
         std::uint32_t number;
-        bool is_text;
     };
+    struct KnownWriter;
+    struct GenericWriter;
 
     void match_known_message();
     /// False if the record lacks one of them.
     bool write_known(TextBuffer& out, const Record& record, const Lane& lane);
-    void write_generic(TextBuffer& out, const Cell& cell, const Record& record);
-    void write_stack(TextBuffer& out, const Cell& cell, std::span<const std::uint64_t> frames);
     void write_text_field(TextBuffer& out, const PaddedText& label, std::string_view text);
     /// Up to the first NUL, as valid UTF-8. Valid until the next call.
     std::string_view cleaned(std::string_view text);

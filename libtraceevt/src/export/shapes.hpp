@@ -2,35 +2,13 @@
 #pragma once
 
 #include "export/export_job.hpp"
-#include "expr/slice.hpp"
-#include "print/columns.hpp"
+#include "values/columns.hpp"
 
 namespace traceevt {
 
-struct Cell {
-    Cell(const Column& source, std::uint32_t cache_owner);
-
-    /// For a Number or an Address.
-    [[nodiscard]] bool is_in(const Record& record) const { return record.size >= end; }
-    [[nodiscard]] bool has_symbols() const {
-        return column->target != Column::Target::Nothing &&
-               (kind == Column::Kind::Address || kind == Column::Kind::Addresses);
-    }
-    [[nodiscard]] [[gnu::always_inline]] char* write_number(char* at, const Record& record, ByteOrder order) const {
-        const std::uint64_t value = slice.read(record.data, order);
-        return is_signed ? write_signed(at, static_cast<std::int64_t>(value)) : write_decimal(at, value);
-    }
-    [[nodiscard]] std::uint64_t address(const Record& record, ByteOrder order) const {
-        return slice.read(record.data, order) & address_mask;
-    }
-
-    const Column* column;
-    Column::Kind kind;
-    bool is_signed = false;
-    std::uint32_t owner;
-    std::uint64_t end = 0;
-    Slice slice;
-    std::uint64_t address_mask = UINT64_MAX;
+struct Cell : Column {
+    /// In the Environment's cache, for what the format writes for an address.
+    std::uint32_t owner = 0;
     /// What the format writes before the value, and before its symbol.
     PaddedText label;
     PaddedText symbol_label;
@@ -49,34 +27,11 @@ public:
     /// perf's own events have their period as a field; a tracepoint has it only in the sample.
     [[nodiscard]] bool is_tracepoint() const { return columns.type().system() != "perf"; }
 
-    /// A Text or Message. It ends at the first NUL, if it has one.
-    [[nodiscard]] [[gnu::always_inline]] std::optional<std::string_view> text(const Cell& cell, const Record& record) {
-        const Field* field = cell.column->field;
-        if (field == nullptr || field->storage != Field::Storage::Inline || !cell.is_in(record)) {
-            return columns.text(*cell.column, record.payload());
-        }
-        return as_text(record.payload().subspan(field->offset, field->size));
-    }
-    /// Appends Bytes or Numbers as `[1,2,3]`. False if the record does not hold them.
-    bool write_numbers(TextBuffer& out, const Cell& cell, const Record& record) const;
-    /// The frames of an Addresses cell, valid until the next call.
-    std::optional<std::span<const std::uint64_t>> stack(const Cell& cell, const Record& record);
-    /// What an address leads to; empty if that is not known. Valid until the next call.
-    std::string_view symbol(const Cell& cell, std::uint64_t address);
-    /// Appends frames, or their symbols with `?` for each unknown one, set apart by spaces.
-    static void write_frames(TextBuffer& out, std::span<const std::uint64_t> frames);
-    void write_frame_symbols(TextBuffer& out, const Cell& cell, std::span<const std::uint64_t> frames);
-
     Environment* environment;
-    ByteOrder order;
     Columns columns;
     std::vector<Cell> cells;
-    /// Stands for a perf sample's call chain.
+    /// Stands for a sample's call chain.
     Cell call_chain;
-
-private:
-    std::vector<std::uint64_t> frames_;
-    TextBuffer symbol_;
 };
 
 /// Describes records of an id that has no format: their bytes after the common fields are one array.
