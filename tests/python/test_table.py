@@ -1,13 +1,15 @@
 import gc
+import io
 import pickle
 import struct
+from collections import Counter
 
 import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from conftest import page, write_format
+from conftest import page, write_format, write_pages
 
 import traceevt
 
@@ -193,3 +195,97 @@ def test_an_array_of_strings_is_a_list(tmp_path):
     trace = traceevt.open(tmp_path)
     assert pa.table(trace.table("run"))["argv"].to_pylist() == [["ls", "-l", None]]
     assert next(iter(trace))["argv"] == ["ls", "-l", None]
+
+
+def test_one_pass_fills_a_table_for_each_type(trace):
+    tables = trace.tables(cpu=2)
+    assert {name: len(table) for name, table in tables.items()} == Counter(e.name for e in trace.events(cpu=2))
+    for name, table in tables.items():
+        assert rows(table) == rows(table) == rows(trace.table(name, cpu=2))
+
+
+@each_reader
+def test_a_type_that_is_named_has_a_table_even_without_rows(read, trace):
+    tables = trace.tables("sched_switch", "softirq_e*", exclude="softirq_exit")
+    counts = {name: read(table).num_rows for name, table in tables.items()}
+    assert counts == {"sched_switch": 54, "softirq_entry": 109, "softirq_exit": 0}
+
+
+def test_the_shared_pass_reads_the_trace_once(damaged):
+    found = []
+    assert len(damaged.tables("mixed", "bprint", on_damage=found.append)["mixed"]) == 3
+    assert len(found) == 1
+
+
+def test_batches_of_several_types(trace):
+    sizes, times = {}, {}
+    for name, batch in trace.batches("sched_switch", "softirq_entry", batch_size=50):
+        sizes.setdefault(name, []).append(len(batch))
+        times.setdefault(name, []).extend(row["ts"] for row in rows(batch))
+    assert sizes == {"sched_switch": [50, 4], "softirq_entry": [50, 50, 9]}
+    assert times == {name: [event.ts for event in trace.events(name)] for name in sizes}
+
+
+def test_call_chains_have_a_row_for_each_frame(testdata):
+    trace = traceevt.open(testdata / "perf-varying-period.data")
+    samples = [event for event in trace if event.call_chain]
+    found = rows(trace.call_chains(columns=["chain", "ts", "period", "depth", "address"], batch_size=5))
+    assert [tuple(row.values()) for row in found] == [
+        (chain, event.ts, event.period, depth, address)
+        for chain, event in enumerate(samples)
+        for depth, address in enumerate(event.call_chain)
+    ]
+    assert found
+
+
+def test_a_stack_event_is_a_call_chain(made_folder):
+    assert rows(traceevt.open(made_folder).call_chains(columns=["event", "depth", "address", "symbol"])) == [
+        {"event": "kernel_stack", "depth": 0, "address": 0xFFFFFFFF81000100, "symbol": "second"},
+        {"event": "kernel_stack", "depth": 1, "address": 0x1234, "symbol": None},
+    ]
+
+
+def test_subbuffers_and_their_records(made_folder):
+    columns = ["kind", "ts", "file_offset", "used", "lost", "offset", "length", "delta", "id", "event"]
+    found = rows(traceevt.open(made_folder).subbuffers(columns=columns, instance=""))
+    assert [tuple(row.values()) for row in found] == [
+        ("subbuffer", 2**60, 0, 156, 0, None, None, None, None, None),
+        ("data", 2**60 + 1, 0, None, None, 16, 40, 1, 10, "mixed"),
+        ("data", 2**60 + 2, 0, None, None, 56, 84, 1, 4, "kernel_stack"),
+        ("data", 2**60 + 3, 0, None, None, 140, 32, 1, 6, "bprint"),
+        ("subbuffer", 2**60 + 10, 4096, 40, 5, None, None, None, None, None),
+        ("data", 2**60 + 11, 4096, None, None, 16, 40, 1, 10, "mixed"),
+    ]
+
+
+def test_subbuffers_tell_of_damage_and_of_inputs_without_any(damaged, testdata):
+    with pytest.raises(OSError, match="offset 0x1000"):
+        pa.table(damaged.subbuffers())
+    with pytest.raises(traceevt.Error, match="no ring-buffer"):
+        traceevt.open(testdata / "perf-varying-period.data").subbuffers()
+
+
+def test_csv_and_arrow_name_clashing_columns_alike(tmp_path):
+    fields = [("int fn_symbol", 8, 4, 1), ("int field_cpu", 12, 4, 1), ("void * fn", 16, 8, 0), ("int cpu", 24, 4, 1)]
+    write_format(tmp_path, "demo/clash", 7, fields, '"%ps", REC->fn')
+    write_pages(tmp_path, page(1, [(7, struct.pack("<iiQi", 1, 2, 3, 4))]))
+    trace = traceevt.open(tmp_path)
+    (row,) = rows(trace.table("clash"))
+    assert list(row.items())[4:] == [
+        ("field_fn_symbol", 1),
+        ("field_cpu", 2),
+        ("fn", 3),
+        ("fn_symbol", None),
+        ("field_field_cpu", 4),
+    ]
+    text = io.StringIO()
+    trace.export(text, format="csv")
+    assert text.getvalue().splitlines()[0].split(",") == list(row)
+
+
+def test_merged_files_share_a_table(testdata):
+    paths = [testdata / "arm32-6.12.dat", testdata / "s390x-6.1.dat"]
+    found = rows(traceevt.open_merged(paths).table("sched_switch"))
+    for file, path in enumerate(paths):
+        alone = [row | {"file": file} for row in rows(traceevt.open(path).table("sched_switch"))]
+        assert [row for row in found if row["file"] == file] == alone != []

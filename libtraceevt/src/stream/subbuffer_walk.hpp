@@ -1,0 +1,67 @@
+// One CPU's sub-buffers and their records of every kind, as they are stored.
+#pragma once
+
+#include "stream/job.hpp"
+
+namespace traceevt {
+
+/// Throws Error for an input that has none.
+void require_subbuffers(const Capture& capture);
+
+/// The window picks whole sub-buffers; the filter picks among their events. It must not outlive its arguments.
+class SubBufferWalk {
+public:
+    SubBufferWalk(const Job& job, const Lane& lane, Loader& loader);
+
+    /// Reads the next block, and gives false if there is none. It calls `visitor.add_subbuffer(block, offset, page)`
+    /// for each sub-buffer, `visitor.add_record(record)` for each of its records, and then `visitor.end_block()`.
+    template <class Visitor>
+    bool visit_next_block(Visitor& visitor) {
+        if (sequence_.has_left_window() || !reader_.next(block_, *unpacker_)) return false;
+        BlockEdges edges;
+        for_each_page(block_, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
+            if (!enter(offset, page, edges)) return;
+            visitor.add_subbuffer(block_, offset, page);
+            kbuf::Cursor cursor = page.cursor();
+            while (cursor.next_raw()) {
+                if (is_selected(cursor.record().payload())) visitor.add_record(cursor.record());
+            }
+            if (cursor.fault() != kbuf::Fault::None)
+                block_.damage.push_back(page_damage(reader_, block_, offset, cursor));
+        });
+        sequence_.follow(edges, nullptr, block_.damage);
+        visitor.end_block();
+        std::ranges::for_each(block_.damage, job_->run().on_damage);
+        job_->run().on_progress(block_.stored_size);
+        return true;
+    }
+
+private:
+    /// False for a sub-buffer outside the window.
+    bool enter(std::size_t offset, const kbuf::SubBuffer& page, BlockEdges& edges);
+    [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const;
+    [[nodiscard]] bool reaches_window(const kbuf::SubBuffer& page) const;
+
+    bool is_selected(Bytes payload) {
+        if (payload.size() < common::kSize) return true;
+        const Selector::TypeRule& rule = selector_->rule_for(common::type(payload.data(), lane_->order()));
+        const Candidate candidate{payload, lane_->cpu, common::pid(payload.data(), lane_->order())};
+        const bool own = rule.is_uniform ? rule.rule.can_keep() : selector_->judge(rule, candidate) == Verdict::Kept;
+        if (rule.is_stack)
+            return settled_by_name(*selector_, rule, candidate, own).value_or(stack_owners_.keeps(payload, own));
+        stack_owners_.see_event(payload, own);
+        return own;
+    }
+
+    const Job* job_;
+    const Lane* lane_;
+    Selector* selector_;
+    Unpacker* unpacker_;
+    BlockReader reader_;
+    bool is_in_order_;
+    BlockSequence sequence_;
+    StackOwners stack_owners_;
+    Block block_;
+};
+
+}  // namespace traceevt
