@@ -27,9 +27,9 @@ def test_the_recipe_makes_one_data_set_on_a_local_cluster(testdata, tmp_path):
     assert FLEET.read_text() in BLOCKS
     paths = [testdata / name for name in ("x86-7.2.dat", "s390x-6.1.dat", "arm32-6.12.dat")]
     subprocess.run([sys.executable, FLEET, tmp_path / "fleet", *paths], check=True, timeout=300)
-    rows = pyarrow.dataset.dataset(tmp_path / "fleet", partitioning="hive").to_table().to_pylist()
-    assert sorted((row["host"], row["ts"], row["prev_state"]) for row in rows) == sorted(
-        (path.stem, event.ts, event["prev_state"])
+    rows = pyarrow.dataset.dataset(tmp_path / "fleet").to_table().to_pylist()
+    assert sorted((row["path"], row["ts"], row["prev_state"]) for row in rows) == sorted(
+        (str(path), event.ts, event["prev_state"])
         for path in paths
         for event in traceevt.open(path).events("sched_switch")
     )
