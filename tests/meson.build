@@ -12,6 +12,7 @@ test(
 unit_tests = executable(
   'unit_tests',
   'api/printer_test.cpp',
+  'api/table_test.cpp',
   'api/trace_test.cpp',
   'base/text_test.cpp',
   'expr/compiler_test.cpp',

@@ -42,8 +42,8 @@ TEST(Tables, OnePassFillsSeveral) {
     const Trace trace = Trace::open(table_input("x86-7.2.dat"));
     std::array<std::size_t, 3> rows{};
     std::size_t named_switches = 0;
-    for (const TableBatch& batch :
-         all_batches({trace, {{&trace.event_type("sched_switch")}, {&trace.event_type("softirq_entry")}, {}}, {}, 10})) {
+    for (const TableBatch& batch : all_batches(
+             {trace, {{&trace.event_type("sched_switch")}, {&trace.event_type("softirq_entry")}, {}}, {}, 10})) {
         rows.at(batch.table) += batch.rows;
         for (std::size_t row = 0; batch.table == 2 && row < batch.rows; ++row)
             named_switches += batch["event"].text(row) == "sched_switch" ? 1U : 0U;
@@ -73,7 +73,8 @@ TEST(Tables, MergedFilesShareTheWidestType) {
     std::array<std::vector<std::int64_t>, 2> found;
     const TableBatch batch = all_batches({trace, {{&trace.event_type("sched_switch")}}}).at(0);
     for (std::size_t row = 0; row < batch.rows; ++row)
-        found.at(batch["file"].integers<std::uint32_t>()[row]).push_back(batch["prev_state"].integers<std::int64_t>()[row]);
+        found.at(batch["file"].integers<std::uint32_t>()[row])
+            .push_back(batch["prev_state"].integers<std::int64_t>()[row]);
     EXPECT_EQ(found, expected);
 }
 
@@ -135,25 +136,25 @@ TEST(Values, AnEventHasItsFieldsByName) {
     ValueReader reader{trace};
     Events events = trace.events({.filters = {"sched_waking"}});
     const Event& event = *events.next();
-    std::vector<std::pair<std::string_view, Value>> found;
+    std::vector<std::pair<std::string_view, FieldValue>> found;
     for (const auto& [name, value] : reader.values(event)) found.emplace_back(name, value);
     const decltype(found) expected{{"comm", "rcu_preempt"},
                                    {"pid", std::int64_t{15}},
                                    {"prio", std::int64_t{120}},
                                    {"target_cpu", std::int64_t{2}}};
     EXPECT_EQ(found, expected);
-    EXPECT_EQ(reader.value(event, "common_pid"), Value{std::int64_t{985}});
+    EXPECT_EQ(reader.value(event, "common_pid"), FieldValue{std::int64_t{985}});
     EXPECT_EQ(reader.text(RawEvent::of(event)), "comm=rcu_preempt pid=15 prio=120 target_cpu=002");
     EXPECT_TRUE(refuses([&] { (void)reader.value(event, "target_cp"); }, "target_cpu"));
 
     RawEvent cut_short = RawEvent::of(event);
     cut_short.payload = cut_short.payload.first(4);
-    for (const NamedValue& each : reader.values(cut_short)) EXPECT_EQ(each.value, Value{}) << each.name;
+    for (const NamedValue& each : reader.values(cut_short)) EXPECT_EQ(each.value, FieldValue{}) << each.name;
 }
 
 TEST(Values, AnAddressComesWithItsSymbol) {
     const Trace trace = Trace::open(table_input("x86-7.2.dat"));
-    EXPECT_EQ(ValueReader{trace}.value(*trace.events().next(), "function_symbol"), Value{"tick_nohz_handler"});
+    EXPECT_EQ(ValueReader{trace}.value(*trace.events().next(), "function_symbol"), FieldValue{"tick_nohz_handler"});
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ BUILD = Path(os.environ.get("TRACEEVT_BUILD", ROOT / "build")).resolve()
 EXAMPLES = sorted((ROOT / "docs/examples").glob("*.cpp"))
 EXPECTED = {
     "bare_format": "3000\nrpm=3000 loud\n",
+    "columns": " woken, first rcu_preempt\n",
     "switches": " rcu_preempt\n",
     "window": " prio=120 target_cpu=",
 }

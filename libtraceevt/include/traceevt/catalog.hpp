@@ -53,6 +53,13 @@ public:
     [[nodiscard]] const EventType* type_of(Bytes payload) const noexcept;
     /// Like `find`, but throws Error, with the nearest name, if there is none.
     [[nodiscard]] const EventType& event_type(std::string_view system, std::string_view name) const;
+    /// The types that `event`, `system`, `system/event` or `system:event` selects. Each part is a glob, or a regular
+    /// expression that must match whole. Letter case does not matter. Empty if there are none, or it is no pattern.
+    [[nodiscard]] std::vector<const EventType*> find_all(std::string_view pattern) const;
+    /// Like `find_all`, but throws Error, with the nearest name or the pattern's fault, if there are none.
+    [[nodiscard]] std::vector<const EventType*> event_types(std::string_view pattern) const;
+    /// Whether the text is well formed as such a pattern, whatever it selects.
+    [[nodiscard]] static bool is_pattern(std::string_view text);
 
     /// Nothing for an address outside the kernel and its modules.
     [[nodiscard]] std::optional<Symbol> symbol(std::uint64_t address) const;

@@ -22,7 +22,7 @@ struct FileFilters {
 ///
 /// The functions in it are called by one thread at a time. What one throws ends the pass.
 struct Selection {
-    /// Of this Trace's catalog. With these set, no event of another type is delivered.
+    /// Of the catalog of any of the Trace's files. With these set, no event of another type is delivered.
     std::vector<const EventType*> types = {};
     /// As for the command's `-F`, such as `sched_switch: next_pid == 1`. If there are any, an event must match one.
     std::vector<std::string> filters = {};

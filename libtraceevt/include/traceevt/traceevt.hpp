@@ -13,5 +13,7 @@
 #include <traceevt/printer.hpp>
 #include <traceevt/report.hpp>
 #include <traceevt/stats.hpp>
+#include <traceevt/table.hpp>
 #include <traceevt/trace.hpp>
+#include <traceevt/values.hpp>
 #include <traceevt/version.hpp>

@@ -9,16 +9,16 @@ namespace traceevt {
 
 /// A field's value, as exports and tables have it. `std::monostate` is one that the file does not hold. Addresses are
 /// unsigned. Text is as it was recorded, and need not be UTF-8.
-using Value = std::variant<std::monostate, std::int64_t, std::uint64_t, std::string, std::vector<std::byte>,
-                           std::vector<std::int64_t>, std::vector<std::uint64_t>,
-                           std::vector<std::optional<std::string>>>;
+using FieldValue =
+    std::variant<std::monostate, std::int64_t, std::uint64_t, std::string, std::vector<std::byte>,
+                 std::vector<std::int64_t>, std::vector<std::uint64_t>, std::vector<std::optional<std::string>>>;
 
 /// One of an event's values.
 struct NamedValue {
     /// That of a field; `NAME_symbol` for what the address in NAME leads to; `text` for what trace_printk or a marker
     /// wrote. It lives as long as the ValueReader.
     std::string_view name;
-    Value value;  ///< A copy.
+    FieldValue value;  ///< A copy.
 };
 
 /// What an event's values come from. A program that keeps a copy of the payload can read them after the pass.
@@ -57,9 +57,11 @@ public:
     /// The same.
     [[nodiscard]] std::vector<NamedValue> values(const Event& event) { return values(RawEvent::of(event)); }
     /// One of those, or a common field. Throws Error, with the nearest name, if there is none.
-    [[nodiscard]] Value value(const RawEvent& event, std::string_view name);
+    [[nodiscard]] FieldValue value(const RawEvent& event, std::string_view name);
     /// The same.
-    [[nodiscard]] Value value(const Event& event, std::string_view name) { return value(RawEvent::of(event), name); }
+    [[nodiscard]] FieldValue value(const Event& event, std::string_view name) {
+        return value(RawEvent::of(event), name);
+    }
     /// The text as the kernel prints it, or `?` if there is no type. It is valid until the next call.
     [[nodiscard]] std::string_view text(const RawEvent& event);
 

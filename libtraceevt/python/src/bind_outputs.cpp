@@ -14,7 +14,8 @@ Sink sink_calling(const py::function& write) {
     };
 }
 
-void run_report(const Trace& trace, const Selection& selection, const ReportOptions& options, const py::function& write) {
+void run_report(const Trace& trace, const Selection& selection, const ReportOptions& options,
+                const py::function& write) {
     run_interruptibly(selection, [&](const Selection& chosen) { report(trace, chosen, options, sink_calling(write)); });
 }
 
@@ -33,7 +34,8 @@ void export_to_file(const Trace& trace, const Selection& selection, std::optiona
 void run_cut(const Trace& trace, const Selection& selection, unsigned version, std::optional<Compression> compression,
              bool slim, std::filesystem::path path, bool overwrite) {
     const OutputFile file{std::move(path), overwrite};
-    run_interruptibly(selection, [&](const Selection& chosen) { cut(trace, chosen, {version, compression, slim}, file); });
+    run_interruptibly(selection,
+                      [&](const Selection& chosen) { cut(trace, chosen, {version, compression, slim}, file); });
 }
 
 }  // namespace

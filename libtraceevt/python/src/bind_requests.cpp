@@ -38,7 +38,9 @@ void bind_requests(py::module_& module) {
         .def_readwrite("on_progress", &Selection::on_progress)
         .def_property("on_notice", nullptr,
                       [](Selection& self, std::function<void(const std::string&)> hear) {
-                          self.on_notice = [hear = std::move(hear)](const std::string& text) { hear(valid_utf8(text)); };
+                          self.on_notice = [hear = std::move(hear)](const std::string& text) {
+                              hear(valid_utf8(text));
+                          };
                       })
         .def_property("types", nullptr,
                       [](Selection& self, std::vector<const EventType*> types) { self.types = std::move(types); });

@@ -69,9 +69,10 @@ void bind_tables(py::module_& module) {
         .value("call_chains", TableRequest::Rows::CallChains)
         .value("subbuffers", TableRequest::Rows::SubBuffers);
     py::class_<TableRequest>(module, "TableRequest")
-        .def(py::init([](TableRequest::Rows rows, const EventType* type, std::optional<std::vector<std::string>> columns) {
-            return TableRequest{type, std::move(columns), rows};
-        }));
+        .def(py::init(
+            [](TableRequest::Rows rows, const EventType* type, std::optional<std::vector<std::string>> columns) {
+                return TableRequest{type, std::move(columns), rows};
+            }));
 
     py::class_<TableBatch>(module, "Batch")
         .def_readonly("table", &TableBatch::table)

@@ -36,7 +36,8 @@ void bind_errors(py::module_& module) {
 /// Those of all files. Throws Error, with the nearest name, if there are none.
 std::vector<const EventType*> types_named(const Trace& trace, std::string_view pattern) {
     std::vector<const EventType*> types;
-    for (const Trace& file : trace.files()) std::ranges::copy(file.catalog().find_all(pattern), std::back_inserter(types));
+    for (const Trace& file : trace.files())
+        std::ranges::copy(file.catalog().find_all(pattern), std::back_inserter(types));
     return types.empty() ? trace.catalog().event_types(pattern) : types;
 }
 

@@ -8,7 +8,6 @@
 
 namespace traceevt {
 
-
 /// Counts events by the value of one field, over all types that have it.
 class ValueCounts {
 public:

@@ -103,7 +103,8 @@ private:
                     column_types.push_back(column_type_of(column));
                     continue;
                 }
-                const std::optional<ColumnType> common = common_column_type(column_types[index], column_type_of(column));
+                const std::optional<ColumnType> common =
+                    common_column_type(column_types[index], column_type_of(column));
                 if (!common)
                     throw Error(fmt::format("the files disagree on what {}'s field '{}' is; read them one by one",
                                             types[file]->name(), column.name));

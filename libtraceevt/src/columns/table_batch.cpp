@@ -19,7 +19,8 @@ std::string column_type_text(ColumnType type) {
 
 void TableColumn::require(ColumnType wanted) const {
     if (type == wanted) return;
-    throw Error(fmt::format("the column '{}' holds {}, not {}", name, column_type_text(type), column_type_text(wanted)));
+    throw Error(
+        fmt::format("the column '{}' holds {}, not {}", name, column_type_text(type), column_type_text(wanted)));
 }
 
 std::string_view TableColumn::text(std::size_t row) const {

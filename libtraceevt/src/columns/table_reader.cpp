@@ -1,6 +1,7 @@
 // One pass over events that fills several tables.
 #include "columns/event_rows.hpp"
 #include "columns/subbuffer_table.hpp"
+#include "filter/filter.hpp"
 
 namespace traceevt {
 namespace {
@@ -37,7 +38,7 @@ private:
         bool is_own = false;
         for (const Capture* capture : context_.columns.captures()) {
             const Catalog& catalog = capture->catalog;
-            const bool is_here = std::ranges::count(catalog.event_types(), type) != 0;
+            const bool is_here = is_in_catalog(catalog, type);
             is_own = is_own || is_here;
             const EventType* found = is_here ? type : catalog.find(type->system(), type->name());
             // The same format may be listed twice, and events have the first.

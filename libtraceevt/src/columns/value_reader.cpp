@@ -32,7 +32,7 @@ struct ValueCopier {
     void addresses(Numbers frames) { result = std::vector(frames.begin(), frames.end()); }
     void texts(Texts values) { result = OptionalStrings(values.begin(), values.end()); }
 
-    Value result;
+    FieldValue result;
 };
 
 struct SymbolCopier : IgnoresValues {
@@ -51,7 +51,7 @@ struct SymbolCopier : IgnoresValues {
 
     Columns* columns;
     const Column* column;
-    Value result;
+    FieldValue result;
 };
 
 }  // namespace
@@ -73,7 +73,7 @@ struct TypeValues {
         }
     }
 
-    [[nodiscard]] Value read(const Column& column, bool is_symbol, Bytes payload) const {
+    [[nodiscard]] FieldValue read(const Column& column, bool is_symbol, Bytes payload) const {
         if (is_symbol) {
             SymbolCopier copier{{}, columns, &column, {}};
             columns->visit(column, payload, copier);
@@ -120,7 +120,7 @@ std::vector<NamedValue> ValueReader::values(const RawEvent& event) {
     return all;
 }
 
-Value ValueReader::value(const RawEvent& event, std::string_view name) {
+FieldValue ValueReader::value(const RawEvent& event, std::string_view name) {
     if (event.type == nullptr) throw Error(fmt::format("a gap, or an event with no format, has no field '{}'", name));
     const TypeValues& type = tables_->of(event);
     const auto entry = std::ranges::find(type.entries, name, &TypeValues::Entry::name);

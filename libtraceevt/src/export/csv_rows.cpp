@@ -154,7 +154,8 @@ void CsvRenderer::write(RecordBatch& batch, const Record& record, std::uint64_t 
     tasks_.write(out, record, lane, number);
     if (labels.instance.size() != 0) out.append(labels.instance);
     const Bytes payload = record.payload();
-    for (const Cell& cell : shape.cells) shape.columns.visit(cell, payload, CsvValueWriter{&out, &scratch_, &shape, &cell});
+    for (const Cell& cell : shape.cells)
+        shape.columns.visit(cell, payload, CsvValueWriter{&out, &scratch_, &shape, &cell});
     if (const SamplePart* sample = sample_of(record, lane)) {
         const CsvValueWriter writer{&out, &scratch_, &shape, &shape.call_chain};
         if (shape.is_tracepoint()) writer.number(sample->period, false);

@@ -44,7 +44,9 @@ struct JsonValueWriter {
     [[gnu::always_inline]] void address(std::uint64_t value) const { out->commit(write_json_address(at, value)); }
     [[gnu::always_inline]] void text(std::string_view value) const { write_json_text(committed(), value); }
     [[gnu::always_inline]] void bytes(Bytes value) const { write_list(committed(), value); }
-    [[gnu::always_inline]] void numbers(Numbers values, bool is_signed) const { write_list(committed(), values, is_signed); }
+    [[gnu::always_inline]] void numbers(Numbers values, bool is_signed) const {
+        write_list(committed(), values, is_signed);
+    }
     [[gnu::always_inline]] void addresses(Numbers frames) const { write_json_frames(committed(), frames); }
     [[gnu::always_inline]] void texts(Texts values) const { write_list(committed(), values); }
 

@@ -139,7 +139,9 @@ struct PerfettoShape::GenericWriter {
         if (!cell->has_symbols()) return write_fields(*out);
         shape->environment->cache.write(cell->owner, value, *out, write_fields);
     }
-    [[gnu::always_inline]] void text(std::string_view value) const { shape->write_text_field(*out, cell->label, value); }
+    [[gnu::always_inline]] void text(std::string_view value) const {
+        shape->write_text_field(*out, cell->label, value);
+    }
     void bytes(Bytes value) const {
         write_list(scratch(), value);
         text(shape->value_.view());

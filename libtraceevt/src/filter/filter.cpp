@@ -50,6 +50,10 @@ FilterText split_filter(std::string_view text, std::span<const Catalog* const> c
     return parts;
 }
 
+bool is_in_catalog(const Catalog& catalog, const EventType* type) {
+    return catalog.find(type->id()) == type || std::ranges::count(catalog.event_types(), type) != 0;
+}
+
 Filter::Filter(const Catalog& catalog) : catalog_(&catalog), builder_(std::make_shared<Builder>(catalog.abi())) {}
 
 void Filter::add_tests(std::span<Filter> filters, std::string_view text, std::vector<Tests>& tests) {
@@ -107,8 +111,7 @@ void Filter::make_rules(const Selection& selection, const Tests& keep, const Tes
     if (others_.keep.possible && selection.excluded.empty()) return;
     rules_.assign(keep.size(), others_);
     for (const EventType* type : selection.types.empty() ? catalog_->event_types() : std::span{selection.types}) {
-        if (catalog_->find(type->id()) != type && std::ranges::count(catalog_->event_types(), type) == 0)
-            throw Error(fmt::format("the event type {} is of another trace", type->name()));
+        if (!is_in_catalog(*catalog_, type)) continue;
         Rule& rule = rules_[type->id()];
         rule.keep = selection.filters.empty() ? Test{.possible = true} : test_of(keep[type->id()]);
         rule.drop = test_of(drop[type->id()]);

@@ -81,4 +81,7 @@ private:
     bool reads_task_name_ = false;
 };
 
+/// Whether the type is one of the catalog's own, and not just one with the same id or name.
+bool is_in_catalog(const Catalog& catalog, const EventType* type);
+
 }  // namespace traceevt

@@ -2,23 +2,20 @@
 
 #include <traceevt/report.hpp>
 
-#include "stream/job.hpp"
-
 #include "base/escape.hpp"
 #include "report/time_column.hpp"
+#include "stream/subbuffer_walk.hpp"
 
 namespace traceevt {
 namespace {
 
 class Dump {
 public:
-    Dump(const Plan& plan, const Lane& lane, bool as_json, TextBuffer& out, Selector& selector)
-        : plan_(&plan),
-          lane_(&lane),
+    Dump(const Lane& lane, bool as_json, TextBuffer& out, const Sink& sink)
+        : lane_(&lane),
           as_json_(as_json),
           out_(&out),
-          selector_(&selector),
-          reader_(*lane.data, lane.instance->layout),
+          sink_(&sink),
           counts_ticks_(!counts_nanoseconds(lane.instance->clock) || lane.instance->clock == "tsc2nsec") {
         TextBuffer start;
         start.append(fmt::format("{{\"cpu\":{},", lane.cpu ? std::to_string(*lane.cpu) : "null"));
@@ -31,67 +28,25 @@ public:
         json_start_ = PaddedText{start.view()};
     }
 
-    void run(const Sink& sink, const RunOptions& options, Unpacker& unpacker) {
-        const bool is_in_order = plan_->has_window() && seek_window(reader_, *lane_, plan_->from, unpacker);
-        BlockSequence sequence{lane_->capture->is_live()};
-        for (Block block; !sequence.has_left_window() && reader_.next(block, unpacker);) {
-            BlockEdges edges;
-            for_each_page(block, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
-                check_page(reader_, block, offset, page, edges.zeroed);
-                const std::uint64_t time = corrected(page.base_timestamp());
-                if (page.used() != 0) edges.add_page(time, is_in_order && time > plan_->to);
-                if (page.lost_events()) stack_owners_.see_loss();
-                if (time <= plan_->to && reaches_window(page)) {
-                    write_page(block, offset, page);
-                } else {
-                    // The event of a stack can be in the sub-buffer before it.
-                    for (const kbuf::Record& record : page) is_selected(record.payload());
-                }
-            });
-            sequence.follow(edges, nullptr, block.damage);
-            sink(out_->view());
-            out_->clear();
-            std::ranges::for_each(block.damage, options.on_damage);
-            options.on_progress(block.stored_size);
-        }
+    void add_subbuffer(const Block& block, std::size_t offset, const kbuf::SubBuffer& page) {
+        if (as_json_) return write_json_header(block, offset, page);
+        write_header(block, offset, page);
+    }
+
+    void add_record(const kbuf::Record& record) {
+        if (as_json_) return write_json(record);
+        write_row(record);
+    }
+
+    void end_block() {
+        (*sink_)(out_->view());
+        out_->clear();
     }
 
 private:
-    [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const {
-        return lane_->capture->corrections.apply(time, lane_->cpu);
-    }
-
-    [[nodiscard]] bool reaches_window(const kbuf::SubBuffer& page) const {
-        if (corrected(page.base_timestamp()) >= plan_->from) return true;
-        return std::ranges::any_of(
-            page, [&](const kbuf::Record& record) { return corrected(record.timestamp()) >= plan_->from; });
-    }
-
-    bool is_selected(Bytes payload) {
-        if (payload.size() < common::kSize) return true;
-        const Selector::TypeRule& rule = selector_->rule_for(common::type(payload.data(), lane_->order()));
-        const Candidate candidate{payload, lane_->cpu, common::pid(payload.data(), lane_->order())};
-        const bool own = rule.is_uniform ? rule.rule.can_keep() : selector_->judge(rule, candidate) == Verdict::Kept;
-        if (rule.is_stack)
-            return settled_by_name(*selector_, rule, candidate, own).value_or(stack_owners_.keeps(payload, own));
-        stack_owners_.see_event(payload, own);
-        return own;
-    }
-
-    void write_page(Block& block, std::size_t offset, const kbuf::SubBuffer& page) {
-        as_json_ ? write_json_header(block, offset, page) : write_header(block, offset, page);
-        kbuf::Cursor cursor = page.cursor();
-        while (cursor.next_raw()) {
-            const kbuf::Record& record = cursor.record();
-            if (!is_selected(record.payload())) continue;
-            as_json_ ? write_json(record) : write_row(record);
-        }
-        if (cursor.fault() != kbuf::Fault::None) block.damage.push_back(page_damage(reader_, block, offset, cursor));
-    }
-
     void write_header(const Block& block, std::size_t offset, const kbuf::SubBuffer& page) {
         const std::string& instance = lane_->instance->name;
-        const std::string place = reader_.is_compressed()
+        const std::string place = lane_->data->is_compressed()
                                       ? fmt::format("+{:#x} in the chunk at {:#x}", offset, block.address)
                                       : fmt::format("{:#x}", block.address + offset);
         const std::optional<std::uint64_t> lost = page.lost_count();
@@ -110,8 +65,8 @@ private:
         out_->append(json_start_);
         out_->append(fmt::format(R"(subbuffer","ts":{},"file_offset":{}{},"used":{},"lost_events":{},"lost":{}}})"
                                  "\n",
-                                 page.base_timestamp(), reader_.file_offset(block, offset),
-                                 reader_.is_compressed() ? fmt::format(",\"offset_in_chunk\":{}", offset) : "",
+                                 page.base_timestamp(), lane_->data->file_offset(block.address, offset),
+                                 lane_->data->is_compressed() ? fmt::format(",\"offset_in_chunk\":{}", offset) : "",
                                  page.used(), page.lost_events(),
                                  lost                 ? std::to_string(*lost)
                                  : page.lost_events() ? "null"
@@ -161,13 +116,10 @@ private:
         out_->commit(end.write(write_decimal(write_text(at, ",\"delta\":"), record.delta())));
     }
 
-    const Plan* plan_;
     const Lane* lane_;
     bool as_json_;
     TextBuffer* out_;
-    Selector* selector_;
-    BlockReader reader_;
-    StackOwners stack_owners_;
+    const Sink* sink_;
     bool counts_ticks_;
     TimeColumn times_{true};
     std::array<char, 3 * kCopyStep> cell_{};
@@ -179,16 +131,14 @@ private:
 
 void dump_subbuffers(const Trace& trace, const Selection& selection, DumpFormat format, const Sink& sink) {
     Job job{trace, selection, {.live_pages = true}};
-    const Capture& capture = job.capture();
-    if (!capture.has_subbuffers())
-        throw Error(capture.name, std::nullopt,
-                    fmt::format("a {} file has no ring-buffer sub-buffers", capture.format_name()),
-                    Error::Kind::Request);
+    require_subbuffers(job.capture());
     Loader loader{job.plan()};
     TextBuffer out;
-    for (const Lane& lane : job.plan().lanes)
-        Dump{job.plan(), lane, format == DumpFormat::JsonLines, out, loader.selectors[0]}.run(sink, job.run(),
-                                                                                              loader.unpacker);
+    for (const Lane& lane : job.plan().lanes) {
+        Dump dump{lane, format == DumpFormat::JsonLines, out, sink};
+        for (SubBufferWalk walk{job, lane, loader}; walk.visit_next_block(dump);) {
+        }
+    }
     job.finish();
 }
 

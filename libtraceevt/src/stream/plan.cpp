@@ -57,6 +57,10 @@ void Plan::select(std::vector<const Capture*> inputs, const Selection& selection
     stop = selection.stop;
     std::vector<const Catalog*> catalogs;
     for (const Capture* capture : captures) catalogs.push_back(&capture->catalog);
+    for (const EventType* type : selection.types) {
+        if (std::ranges::none_of(catalogs, [&](const Catalog* catalog) { return is_in_catalog(*catalog, type); }))
+            throw Error(fmt::format("the event type {} is of another trace", type->name()));
+    }
     filters = Filter::compile(catalogs, selection);
     for (const auto& [file, own] : selection.file_filters) {
         if (file >= captures.size())
