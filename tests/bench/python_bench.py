@@ -1,6 +1,7 @@
 """Times a trace's way into polars frames, beside `trace-cmd report -R`, which only prints it."""
 
 import argparse
+import functools
 import subprocess
 import sys
 import time
@@ -28,6 +29,10 @@ def load(path, events):
     return [pl.DataFrame(trace.table(event)) for event in events]
 
 
+def load_together(path, events):
+    return [pl.DataFrame(rows) for rows in traceevt.open(path).tables(*events).values()]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trace", help="a trace.dat of about 5 million events")
@@ -43,13 +48,14 @@ def main():
     names = everything["event"].drop_nulls().value_counts(sort=True)["event"].to_list()
     del everything
     cases = [
-        ("all events, without fields", [None], True),
-        (f"{names[0]}, with fields", names[:1], True),
-        (f"all {len(names)} types, with fields, a pass each", names, False),
+        ("all events, without fields", load, [None], True),
+        (f"{names[0]}, with fields", load, names[:1], True),
+        (f"all {len(names)} types, with fields, a pass each", load, names, False),
+        (f"all {len(names)} types, with fields, in one pass", load_together, names, False),
     ]
     missed = False
-    for title, events, has_target in cases:
-        seconds, frames = best_time(lambda events=events: load(arguments.trace, events), arguments.runs)
+    for title, read, events, has_target in cases:
+        seconds, frames = best_time(functools.partial(read, arguments.trace, events), arguments.runs)
         misses = has_target and peer / seconds < TARGET
         missed |= misses
         note = f"  (the target is {TARGET}x)" if misses else ""

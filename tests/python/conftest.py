@@ -78,3 +78,18 @@ def damaged(made_folder):
     bad = struct.pack("<QQ", 150, 0xFFFFF).ljust(PAGE_SIZE, b"\xff")
     write_pages(made_folder, page(100, [mixed(b"before")]), bad, page(200, [mixed(b"after")]))
     return traceevt.open(made_folder)
+
+
+@pytest.fixture
+def sampled(made_folder, tmp_path_factory):
+    """A perf.data of three page faults, with the periods 12, 3 and 5. The second has no call chain."""
+    ip, tid, time, call_chain, period = 1, 2, 4, 0x20, 0x100
+    event = struct.pack("<IIQQQ", 1, 64, 2, 1, ip | tid | time | call_chain | period).ljust(64 + 16, b"\0")
+    data = struct.pack("<IHHii8s", 3, 0, 24, 7, 8, b"worker")
+    for ts, weight, chain in [(500, 12, [SYMBOL + 0x101, SYMBOL]), (600, 3, []), (700, 5, [16])]:
+        sample = struct.pack(f"<QiiQQQ{len(chain)}Q", SYMBOL, 7, 8, ts, weight, len(chain), *chain)
+        data += struct.pack("<IHH", 9, 1, 8 + len(sample)) + sample
+    head = struct.pack("<8s6Q", b"PERFILE2", 104, len(event), 104, len(event), 104 + len(event), len(data))
+    path = tmp_path_factory.mktemp("perf") / "perf.data"
+    path.write_bytes(head.ljust(104, b"\0") + event + data)
+    return traceevt.open(path, kallsyms=made_folder / "kallsyms")

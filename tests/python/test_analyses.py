@@ -25,10 +25,9 @@ def test_stats_count_what_the_events_show(trace):
     assert len(trace.stats(top=2)["tasks"]) == 2
 
 
-def test_folded_stacks_weigh_each_call_chain(testdata):
-    trace = traceevt.open(testdata / "perf-varying-period.data")
-    result = trace.stats(folded=True)
-    assert sum(result["stacks"].values()) == sum(event.period for event in trace if event.call_chain) > 0
+def test_folded_stacks_weigh_each_call_chain(sampled):
+    result = sampled.stats(folded=True)
+    assert result["stacks"] == {"0x10": 5, "first;second": 12}
     assert str(result).splitlines() == [f"{stack} {weight}" for stack, weight in result["stacks"].items()]
 
 

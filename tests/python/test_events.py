@@ -97,7 +97,7 @@ def test_unusable_input_names_the_file(tmp_path):
         ({"pids": 1}, TypeError, "did you mean 'pid'"),
         ({"pid": []}, ValueError, "pid is empty"),
         ({"cpu": -1}, TypeError, "cpu cannot be"),
-        ({"start": 1.5}, TypeError, "float"),
+        ({"start": [1]}, TypeError, "list"),
         ({"start": "soon"}, traceevt.Error, "soon"),
         ({"on_damage": "ignore"}, ValueError, "'raise', 'warn'"),
         ({"filter": "sched_switch: next_pd == 1"}, traceevt.Error, "next_pid"),

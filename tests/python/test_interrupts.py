@@ -35,6 +35,8 @@ for line in sys.stdin:
         outcome = "finished"
     except KeyboardInterrupt:
         outcome = "interrupted"
+    except Exception as error:
+        outcome = type(error).__name__
     print(outcome, time.monotonic() - sent, flush=True)
 """
 
@@ -92,6 +94,11 @@ def interrupted(huge, tmp_path_factory):
 def test_ctrl_c_raises_keyboard_interrupt_at_once(interrupted, statement):
     outcome, delay = interrupted(statement)
     assert outcome == "interrupted" and delay < 2
+
+
+def test_ctrl_c_ends_a_query_that_reads_in_other_threads(interrupted):
+    outcome, delay = interrupted("duckdb.sql('select count(*) from empty').fetchall()")
+    assert outcome != "finished" and delay < 2
 
 
 def test_an_interrupted_pass_never_looks_complete(huge):

@@ -226,16 +226,13 @@ def test_batches_of_several_types(trace):
     assert times == {name: [event.ts for event in trace.events(name)] for name in sizes}
 
 
-def test_call_chains_have_a_row_for_each_frame(testdata):
-    trace = traceevt.open(testdata / "perf-varying-period.data")
-    samples = [event for event in trace if event.call_chain]
-    found = rows(trace.call_chains(columns=["chain", "ts", "period", "depth", "address"], batch_size=5))
-    assert [tuple(row.values()) for row in found] == [
-        (chain, event.ts, event.period, depth, address)
-        for chain, event in enumerate(samples)
-        for depth, address in enumerate(event.call_chain)
+def test_call_chains_have_a_row_for_each_frame(sampled):
+    columns = ["chain", "ts", "comm", "period", "depth", "address", "symbol"]
+    assert [tuple(row.values()) for row in rows(sampled.call_chains(columns=columns, batch_size=1))] == [
+        (0, 500, "worker", 12, 0, 0xFFFFFFFF81000101, "second+0x1"),
+        (0, 500, "worker", 12, 1, 0xFFFFFFFF81000000, "first"),
+        (1, 700, "worker", 5, 0, 16, None),
     ]
-    assert found
 
 
 def test_a_stack_event_is_a_call_chain(made_folder):

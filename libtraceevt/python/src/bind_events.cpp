@@ -17,7 +17,7 @@ struct ObjectMaker {
     py::object operator()(const std::vector<Element>& elements) const {
         py::list list;
         for (const Element& element : elements) list.append((*this)(element));
-        return std::move(list);
+        return list;
     }
 };
 
