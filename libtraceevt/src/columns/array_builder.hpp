@@ -46,6 +46,14 @@ public:
         if (!value) return null();
         text(*value);
     }
+    /// The row is what `write` appends to the buffer that it gets, or null if that is nothing.
+    template <class Write>
+    [[gnu::always_inline]] void written_text(const Write& write) {
+        const std::size_t start = values_.size();
+        write(values_);
+        if (values_.size() == start) return null();
+        end_row(values_.size());
+    }
     void null();
     /// A list's elements go to `items()`, and then `end_list` makes them a row.
     [[nodiscard]] ArrayBuilder& items() const { return *items_; }

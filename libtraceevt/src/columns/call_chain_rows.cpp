@@ -42,8 +42,8 @@ private:
             if (depth_ != nullptr) depth_->number(depth);
             if (address_ != nullptr) address_->number(frames[depth]);
             if (symbol_ != nullptr) {
-                const std::string_view symbol = columns.symbol(Columns::call_chain(), frames[depth]);
-                symbol_->text_or_null(symbol.empty() ? std::nullopt : std::optional{symbol});
+                symbol_->written_text(
+                    [&](TextBuffer& text) { columns.write_symbol(text, Columns::call_chain(), frames[depth]); });
             }
             table_->end_row();
         }

@@ -28,15 +28,13 @@ struct ValueAppender {
 
 struct SymbolAppender : IgnoresValues {
     void null() const { out->null(); }
-    void address(std::uint64_t value) const { append(*out, value); }
+    [[gnu::always_inline]] void address(std::uint64_t value) const { append(*out, value); }
     void addresses(Numbers frames) const {
         for (const std::uint64_t frame : frames) append(out->items(), frame);
         out->end_list();
     }
-    void append(ArrayBuilder& to, std::uint64_t value) const {
-        const std::string_view symbol = columns->symbol(*column, value);
-        if (symbol.empty()) return to.null();
-        to.text(symbol);
+    [[gnu::always_inline]] void append(ArrayBuilder& to, std::uint64_t value) const {
+        to.written_text([&](TextBuffer& text) { columns->write_symbol(text, *column, value); });
     }
 
     ArrayBuilder* out;

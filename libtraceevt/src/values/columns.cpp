@@ -154,18 +154,19 @@ bool Columns::load_frames(const Field& field, Bytes payload) {
     return true;
 }
 
+void Columns::spell_symbol(TextBuffer& out, Target target, std::uint64_t address) const {
+    if (target == Target::String) return out.append(environment_->string_at(address).value_or(""));
+    const std::optional<Symbol> symbol = environment_->symbol(address);
+    if (!symbol) return;
+    out.append(symbol->name);
+    if (address == symbol->address) return;
+    out.push('+');
+    out.prefixed_hex(address - symbol->address);
+}
+
 std::string_view Columns::symbol(const Column& column, std::uint64_t address) {
     symbol_.clear();
-    const std::uint32_t owner = owners_.at(static_cast<std::size_t>(column.target));
-    environment_->cache.write(owner, address, symbol_, [&](TextBuffer& text) {
-        if (column.target == Target::String) return text.append(environment_->string_at(address).value_or(""));
-        const std::optional<Symbol> symbol = environment_->symbol(address);
-        if (!symbol) return;
-        text.append(symbol->name);
-        if (address == symbol->address) return;
-        text.push('+');
-        text.prefixed_hex(address - symbol->address);
-    });
+    write_symbol(symbol_, column, address);
     return symbol_.view();
 }
 

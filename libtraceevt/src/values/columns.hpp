@@ -90,7 +90,12 @@ public:
         visitor.addresses(elements_);
     }
 
-    /// `name+0x1c`, or the constant string. Empty if the file does not hold one. Valid until the next call.
+    /// Appends `name+0x1c`, or the constant string. It writes nothing if the file does not hold one.
+    [[gnu::always_inline]] void write_symbol(TextBuffer& out, const Column& column, std::uint64_t address) {
+        environment_->cache.write(owners_[static_cast<std::size_t>(column.target)], address, out,
+                                  [&](TextBuffer& text) { spell_symbol(text, column.target, address); });
+    }
+    /// The same as a view, valid until the next call.
     std::string_view symbol(const Column& column, std::uint64_t address);
 
 private:
@@ -101,6 +106,7 @@ private:
         const std::optional<Bytes> bytes = column.field->bytes(payload);
         return bytes ? std::optional{as_text(*bytes)} : std::nullopt;
     }
+    void spell_symbol(TextBuffer& out, Column::Target target, std::uint64_t address) const;
     std::string_view message_of(Bytes payload);
     Texts texts_of(const Column& column, Bytes payload);
     /// False if the record does not hold them.
