@@ -94,14 +94,27 @@ public:
     explicit ValueTables(const Trace& trace) : columns_(trace) {}
 
     TypeValues& of(const RawEvent& event) {
-        Columns& columns = columns_.of(*event.type, event.file, event.instance);
-        return types_.try_emplace(&columns, columns).first->second;
+        Recent& recent = recent_[event.type->id() % recent_.size()];
+        if (recent.type != event.type || recent.file != event.file || recent.instance != event.instance) {
+            Columns& columns = columns_.of(*event.type, event.file, event.instance);
+            TypeValues& values = types_.try_emplace(&columns, columns).first->second;
+            recent = {event.type, event.file, std::string{event.instance}, &values};
+        }
+        return *recent.values;
     }
 
     TextBuffer text;
 
 private:
+    struct Recent {
+        const EventType* type = nullptr;
+        std::size_t file = 0;
+        std::string instance;
+        TypeValues* values = nullptr;
+    };
+
     TraceColumns columns_;
+    std::array<Recent, 64> recent_;
     std::map<const Columns*, TypeValues> types_;
 };
 
