@@ -82,7 +82,8 @@ private:
         const EventType* type = lane_->capture->catalog.type_of(record.payload());
         TextBuffer text;
         if (slot != 0) text.append(as_json_ ? fmt::format(R"(,"id":{},"event":)", slot - 1) : "  ");
-        if (type != nullptr) as_json_ ? append_json_string(text, type->name()) : text.append(type->name());
+        if (type != nullptr && as_json_) append_json_string(text, type->name());
+        if (type != nullptr && !as_json_) text.append(type->name());
         if (type == nullptr && slot != 0) text.append(as_json_ ? "null" : fmt::format("?({})", slot - 1));
         text.append(as_json_ ? "}\n" : "\n");
         return *(endings_[slot] = std::make_unique<PaddedText>(text.view()));
