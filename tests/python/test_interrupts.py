@@ -28,16 +28,18 @@ def interrupt():
     sent = time.monotonic()
     os.kill(os.getpid(), signal.SIGINT)
 
-def run(line):
+def query():
+    # DuckDB raises an exception of its own. If it was not DuckDB that saw the signal, that is still pending.
     try:
-        exec(line, globals())
-    except duckdb.Error:
-        time.sleep(5)  # DuckDB raises its own exception first.
+        duckdb.sql("select count(*) from empty").fetchall()
+    except (duckdb.Error, RuntimeError) as error:
+        assert "cancelled" in str(error) or "interrupted" in str(error)
+        raise KeyboardInterrupt
 
 for line in sys.stdin:
     threading.Timer(0.3, interrupt).start()
     try:
-        run(line)
+        exec(line)
         outcome = "finished"
     except KeyboardInterrupt:
         outcome = "interrupted"
@@ -51,7 +53,7 @@ PASSES = [
     "pa.table(trace.table('tick', filter='tick: value == 5'))",
     "pl.DataFrame(empty)",
     "pd.DataFrame.from_arrow(empty)",
-    "duckdb.sql('select count(*) from empty').fetchall()",
+    "query()",
     "for _ in pa.RecordBatchReader.from_stream(trace.table(columns='cpu')): pass",
     "pa.table(trace.subbuffers(columns='cpu', **nothing))",
     "trace.tables(**nothing)",
