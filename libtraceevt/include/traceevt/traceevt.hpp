@@ -16,5 +16,7 @@
 #include <traceevt/record_filter.hpp>
 #include <traceevt/report.hpp>
 #include <traceevt/stats.hpp>
+#include <traceevt/table.hpp>
 #include <traceevt/trace.hpp>
+#include <traceevt/values.hpp>
 #include <traceevt/version.hpp>

@@ -3,8 +3,8 @@
 #include <traceevt/stats.hpp>
 #include <unordered_map>
 
-#include "print/columns.hpp"
 #include "stream/environments.hpp"
+#include "values/columns.hpp"
 
 namespace traceevt {
 
@@ -21,10 +21,11 @@ public:
 private:
     struct OfType {
         std::optional<Columns> columns;
-        /// Its field is null if the type lacks it.
-        Column column;
+        /// Null if the type lacks the field.
+        const Column* column = nullptr;
         std::unordered_map<std::uint64_t, Tally> numbers;
     };
+    struct Counter;
 
     OfType& of_type(std::uint32_t boot, std::uint16_t id);
     template <class Map, class Key>

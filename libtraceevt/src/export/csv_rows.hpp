@@ -22,9 +22,6 @@ public:
     void write(RecordBatch& batch, const Record& record, std::uint64_t number);
 
 private:
-    void write_cell(TextBuffer& out, Shape& shape, const Cell& cell, const Record& record);
-    void write_stack(TextBuffer& out, Shape& shape, const Cell& cell, std::span<const std::uint64_t> frames);
-
     struct LaneLabels {
         PaddedText cpu;
         PaddedText instance;
