@@ -31,19 +31,31 @@ public:
         payload.resize(static_cast<std::size_t>(round_up(payload.size(), 4)));
         const bool is_short = !payload.empty() && payload.size() <= (layout_.old_format ? 28U : 112U);
         const std::size_t words = is_short ? payload.size() / 4 : 0;
-        layout_.old_format ? old_header(3, words, delta) : header(words, delta);
+        if (layout_.old_format) {
+            old_header(3, words, delta);
+        } else {
+            header(words, delta);
+        }
         if (!is_short) word(payload.size() + 4);
         records_ += payload;
         return *this;
     }
     PageBuilder& extend(std::uint64_t delta) {
-        layout_.old_format ? old_header(1, 0, delta & kDeltaMask) : header(30, delta & kDeltaMask);
+        if (layout_.old_format) {
+            old_header(1, 0, delta & kDeltaMask);
+        } else {
+            header(30, delta & kDeltaMask);
+        }
         return word(delta >> 27);
     }
     PageBuilder& stamp(std::uint64_t time) { return header(31, time & kDeltaMask).word(time >> 27); }
     /// `length` counts the header too.
     PageBuilder& discarded(std::uint64_t delta, std::size_t length) {
-        layout_.old_format ? old_header(0, 0, delta) : header(29, delta);
+        if (layout_.old_format) {
+            old_header(0, 0, delta);
+        } else {
+            header(29, delta);
+        }
         word(length - 4);
         records_.append(length - 8, 'x');
         return *this;
