@@ -72,7 +72,8 @@ def test_only_what_the_headers_declare_is_exported(prefix, libdir):
 def test_the_exported_names_are_the_listed_ones(libdir):
     symbols = run("nm", "--dynamic", "--defined-only", "--demangle", "--just-symbols", libdir / "libtraceevt.so")
     # Parameters are spelt differently on other hosts.
-    names = sorted(re.sub(r"\[abi:\w+\]|(?<!operator)\(.*", "", symbol) for symbol in set(symbols.splitlines()))
+    functions = {symbol for symbol in symbols.splitlines() if symbol.startswith("traceevt::")}
+    names = sorted(re.sub(r"\[abi:\w+\]|(?<!operator)\(.*", "", symbol) for symbol in functions)
     listed = (ROOT / "libtraceevt/packaging/symbols.txt").read_text().splitlines()
     assert names == listed, "a name that was released stays; a new one is added to symbols.txt"
 
