@@ -26,6 +26,7 @@ bool RecordFilter::matches(Bytes payload, const Origin& origin) const {
     Context context;
     context.payload = payload;
     context.order = compiled_->order;
+    // NOLINTNEXTLINE(bugprone-optional-value-conversion): the caller has just written it in parts, and one load stalls.
     if (origin.cpu) context.cpu = *origin.cpu;
     context.task = origin.task_name;
     return Filter::passes(*compiled_->test, context);
