@@ -93,8 +93,8 @@ public:
     /// The rows of a batch, unless the caller asks otherwise.
     static constexpr std::size_t kBatchSize = 131072;
 
-    /// Reads no record yet. Throws Error for a column or a selection that the trace cannot have. A batch ends once it
-    /// has `batch_size` rows, but never within a call chain or a block of sub-buffers.
+    /// Reads no record yet. Throws Error for a column or a selection that the trace cannot have. A batch of events
+    /// has at most `batch_size` rows. One of call chains or sub-buffers can have more, since those are kept whole.
     TableReader(const Trace& trace, std::vector<TableRequest> tables, Selection selection = {},
                 std::size_t batch_size = kBatchSize);
     /// A pass can be moved, but not copied.

@@ -64,6 +64,14 @@ public:
         return next_++;
     }
 
+    /// As many of the next events as are ready, and none only at the end. They are valid until the pass moves on.
+    std::span<const Event> next_events() {
+        if (next_ == end_ && !refill()) return {};
+        const std::span<const Event> ready{next_, end_};
+        next_ = end_;
+        return ready;
+    }
+
     /// It starts at the next event, so a loop that was left can go on.
     [[nodiscard]] Iterator begin() { return ++Iterator{this}; }
     /// What an iterator equals at the end.

@@ -30,6 +30,17 @@ public:
         if (!value) return null();
         number(*value);
     }
+    /// A row for each item, in a column of exactly the type that `value_of` gives.
+    template <class Item, class ValueOf>
+    [[gnu::always_inline]] void numbers(std::span<Item> all, const ValueOf& value_of) {
+        char* at = values_.room(all.size() * sizeof(std::invoke_result_t<ValueOf, Item>));
+        for (const Item& item : all) {
+            const auto value = value_of(item);
+            std::memcpy(at, &value, sizeof value);
+            at += sizeof value;
+        }
+        values_.commit(at);
+    }
     [[gnu::always_inline]] void text(std::string_view value) {
         values_.append(value);
         end_row(values_.size());

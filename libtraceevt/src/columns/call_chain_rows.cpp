@@ -15,16 +15,11 @@ public:
         symbol_ = table.offer("symbol", kTextColumn);
     }
 
-    void add(const Event& event, std::size_t file) override {
-        if (event.type() == nullptr) return;
-        Columns& columns = context_->columns.of(*event.type(), file, event.instance());
-        add_chain(event, file, columns, event.call_chain());
-        for (const Column& column : columns.list()) {
-            if (column.kind != Column::Kind::Addresses) continue;
-            FrameFinder found;
-            columns.visit(column, event.payload(), found);
-            add_chain(event, file, columns, found.frames);
-        }
+    void add(EventList events) override {
+        for (const Event* event : events) add_chains(*event);
+        heading_.add_rows(owners_);
+        table_->end_rows(owners_.size());
+        owners_.clear();
     }
 
 private:
@@ -34,10 +29,22 @@ private:
         Numbers frames;
     };
 
-    void add_chain(const Event& event, std::size_t file, Columns& columns, Numbers frames) {
+    void add_chains(const Event& event) {
+        if (event.type() == nullptr) return;
+        Columns& columns = context_->columns.of(*event.type(), event.file(), event.instance());
+        add_chain(event, columns, event.call_chain());
+        for (const Column& column : columns.list()) {
+            if (column.kind != Column::Kind::Addresses) continue;
+            FrameFinder found;
+            columns.visit(column, event.payload(), found);
+            add_chain(event, columns, found.frames);
+        }
+    }
+
+    void add_chain(const Event& event, Columns& columns, Numbers frames) {
         if (frames.empty()) return;
         for (std::size_t depth = 0; depth < frames.size(); ++depth) {
-            heading_.add_row(event, file);
+            owners_.push_back(&event);
             if (chain_ != nullptr) chain_->number(chain_count_);
             if (depth_ != nullptr) depth_->number(depth);
             if (address_ != nullptr) address_->number(frames[depth]);
@@ -45,7 +52,6 @@ private:
                 symbol_->written_text(
                     [&](TextBuffer& text) { columns.write_symbol(text, Columns::call_chain(), frames[depth]); });
             }
-            table_->end_row();
         }
         ++chain_count_;
     }
@@ -58,6 +64,8 @@ private:
     ArrayBuilder* address_ = nullptr;
     ArrayBuilder* symbol_ = nullptr;
     std::uint64_t chain_count_ = 0;
+    /// The event of each row that still lacks its heading.
+    std::vector<const Event*> owners_;
 };
 
 }  // namespace

@@ -32,4 +32,28 @@ void EventHeading::offer_period(TableBuilder& table) {
     if (context_->has_samples) period_ = table.offer("period", kIntegerColumn<std::uint64_t>);
 }
 
+void EventHeading::add_rows(EventList events) {
+    if (ts_ != nullptr) ts_->numbers(events, [](const Event* event) { return event->timestamp(); });
+    if (cpu_ != nullptr) {
+        for (const Event* event : events) cpu_->number_or_null(event->cpu());
+    }
+    if (pid_ != nullptr || comm_ != nullptr) {
+        pids_.resize(events.size());
+        std::ranges::transform(events, pids_.begin(), [](const Event* event) { return event->pid(); });
+    }
+    if (pid_ != nullptr) pid_->numbers(std::span{pids_}, [](std::int32_t pid) { return pid; });
+    if (comm_ != nullptr) {
+        for (std::size_t i = 0; i < events.size(); ++i) context_->add_task_name(*comm_, *events[i], pids_[i]);
+    }
+    if (instance_ != nullptr) {
+        for (const Event* event : events) instance_->text(event->instance());
+    }
+    if (file_ != nullptr)
+        file_->numbers(events, [](const Event* event) { return static_cast<std::uint32_t>(event->file()); });
+    if (event_ != nullptr) {
+        for (const Event* event : events) dictionary_->add_row(*event_, event->type(), context_->file_of(*event));
+    }
+    if (period_ != nullptr) period_->numbers(events, [](const Event* event) { return event->period(); });
+}
+
 }  // namespace traceevt

@@ -7,6 +7,8 @@
 
 namespace traceevt {
 
+using EventList = std::span<const Event* const>;
+
 /// What all tables of one pass share.
 class TableContext {
 public:
@@ -15,6 +17,7 @@ public:
     /// Made on first use.
     const EventDictionary& dictionary();
 
+    [[nodiscard]] std::size_t file_of(const Event& event) const { return is_merged ? event.file() : 0; }
     [[gnu::always_inline]] void add_task_name(ArrayBuilder& column, const Event& event, std::int32_t pid) {
         RecentTask& recent = recent_tasks_[static_cast<std::uint32_t>(pid) % recent_tasks_.size()];
         if (recent.pid == pid) return column.text(recent.name);
@@ -47,17 +50,8 @@ public:
     /// Offers `period`, which comes after an event's fields.
     void offer_period(TableBuilder& table);
 
-    [[gnu::always_inline]] void add_row(const Event& event, std::size_t file) {
-        if (ts_ != nullptr) ts_->number(event.timestamp());
-        if (cpu_ != nullptr) cpu_->number_or_null(event.cpu());
-        const std::int32_t pid = event.pid();
-        if (pid_ != nullptr) pid_->number(static_cast<std::uint64_t>(pid));
-        if (comm_ != nullptr) context_->add_task_name(*comm_, event, pid);
-        if (instance_ != nullptr) instance_->text(event.instance());
-        if (file_ != nullptr) file_->number(file);
-        if (event_ != nullptr) dictionary_->add_row(*event_, event.type(), file);
-        if (period_ != nullptr) period_->number(event.period());
-    }
+    /// A column at a time, which is far cheaper than a row at a time.
+    void add_rows(EventList events);
 
 private:
     TableContext* context_;
@@ -70,6 +64,7 @@ private:
     ArrayBuilder* file_ = nullptr;
     ArrayBuilder* event_ = nullptr;
     ArrayBuilder* period_ = nullptr;
+    std::vector<std::int32_t> pids_;
 };
 
 /// Turns events into the rows of one table.
@@ -80,7 +75,7 @@ public:
     EventRows& operator=(const EventRows&) = delete;
     virtual ~EventRows() = default;
 
-    virtual void add(const Event& event, std::size_t file) = 0;
+    virtual void add(EventList events) = 0;
 };
 
 /// A row for each event. `types` has the table's type in each file, or null where a file lacks it. With no types the

@@ -71,10 +71,12 @@ public:
         heading_.offer_period(table);
     }
 
-    void add(const Event& event, std::size_t file) override {
-        heading_.add_row(event, file);
-        if (!fields_.empty()) add_fields(event, file);
-        table_->end_row();
+    void add(EventList events) override {
+        heading_.add_rows(events);
+        if (!fields_.empty()) {
+            for (const Event* event : events) add_fields(*event);
+        }
+        table_->end_rows(events.size());
     }
 
 private:
@@ -124,9 +126,9 @@ private:
         }
     }
 
-    [[gnu::always_inline]] void add_fields(const Event& event, std::size_t file) {
+    [[gnu::always_inline]] void add_fields(const Event& event) {
         const bool can_move = context_->has_instances || context_->is_merged;
-        if (columns_ == nullptr || (can_move && instance_ != &event.instance())) move_to(event, file);
+        if (columns_ == nullptr || (can_move && instance_ != &event.instance())) move_to(event);
         const Bytes payload = event.payload();
         for (const Output& output : fields_) {
             if (output.source == nullptr) {
@@ -140,9 +142,9 @@ private:
     }
 
     /// Takes the Columns of the event's own file and instance.
-    [[gnu::noinline]] void move_to(const Event& event, std::size_t file) {
+    [[gnu::noinline]] void move_to(const Event& event) {
         instance_ = &event.instance();
-        columns_ = &context_->columns.of(*event.type(), file, *instance_);
+        columns_ = &context_->columns.of(*event.type(), event.file(), *instance_);
         std::vector<const Column*>& sources = sources_[columns_];
         for (std::size_t i = sources.size(); i < fields_.size(); ++i) {
             const auto found = std::ranges::find(columns_->list(), fields_[i].field, &Column::name);

@@ -83,7 +83,7 @@ private:
         add(delta_, row.delta);
         add(id_, row.id);
         if (event_ != nullptr) dictionary_.add_row(*event_, row.type, 0);
-        table_->end_row();
+        table_->end_rows(1);
     }
 
     bool fill() override {

@@ -20,8 +20,8 @@ public:
     /// Follows the last offer. Throws Error if a wanted column is not among them.
     void choose_columns();
 
-    /// Follows a value for each column.
-    void end_row() { ++rows_; }
+    /// Follows that many values for each column.
+    void end_rows(std::size_t count) { rows_ += count; }
     [[nodiscard]] std::size_t rows() const { return rows_; }
     TableBatch take_batch(std::size_t table);
     /// A batch with no rows.
@@ -52,7 +52,7 @@ public:
     std::size_t batch_size = 0;
 
 protected:
-    /// Adds rows until a table has `batch_size` of them. False at the end.
+    /// Adds some rows, and stops when a table has `batch_size` of them. False at the end.
     virtual bool fill() = 0;
     /// Lets go of threads and buffers.
     virtual void close() = 0;

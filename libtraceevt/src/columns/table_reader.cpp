@@ -1,4 +1,6 @@
 // One pass over events that fills several tables.
+#include <numeric>
+
 #include "columns/event_rows.hpp"
 #include "columns/subbuffer_table.hpp"
 #include "filter/filter.hpp"
@@ -14,10 +16,12 @@ public:
         for (TableRequest& request : requests) {
             const std::vector<const EventType*> types = type_in_each_file(request.type);
             TableBuilder& table = tables.emplace_back(std::move(request.columns));
-            rows_.push_back(request.rows == TableRequest::Rows::CallChains ? make_call_chain_rows(table, context_)
-                                                                           : make_field_rows(table, context_, types));
+            Target& target = targets_.emplace_back();
+            target.table = &table;
+            target.rows = request.rows == TableRequest::Rows::CallChains ? make_call_chain_rows(table, context_)
+                                                                         : make_field_rows(table, context_, types);
             table.choose_columns();
-            subscribe({rows_.back().get(), &table}, types);
+            subscribe(&target, types);
             std::ranges::copy_if(types, std::back_inserter(all_types), std::identity{});
         }
         if (of_all_types_.empty() && selection_.types.empty()) selection_.types = std::move(all_types);
@@ -27,8 +31,10 @@ public:
 
 private:
     struct Target {
-        EventRows* rows;
-        const TableBuilder* table;
+        std::unique_ptr<EventRows> rows;
+        const TableBuilder* table = nullptr;
+        /// Those that are its own, and have no rows yet.
+        std::vector<const Event*> events;
     };
 
     /// Empty for no type.
@@ -48,7 +54,7 @@ private:
         return types;
     }
 
-    void subscribe(Target target, const std::vector<const EventType*>& types) {
+    void subscribe(Target* target, const std::vector<const EventType*>& types) {
         if (types.empty()) of_all_types_.push_back(target);
         for (std::size_t file = 0; file < types.size(); ++file) {
             if (types[file] == nullptr) continue;
@@ -60,32 +66,47 @@ private:
 
     bool fill() override {
         if (!events_) events_ = context_.columns.trace().events(selection_);
-        for (bool is_full = false; !is_full;) {
-            const Event* event = events_->next();
-            if (event == nullptr) return false;
-            const std::size_t file = context_.is_merged ? event->file() : 0;
-            const auto add_to = [&](const std::vector<Target>& targets) {
-                for (const Target& target : targets) {
-                    target.rows->add(*event, file);
-                    is_full = is_full || target.table->rows() >= batch_size;
-                }
-            };
-            add_to(of_all_types_);
-            const EventType* type = event->type();
-            if (type != nullptr && type->id() < by_type_[file].size()) add_to(by_type_[file][type->id()]);
+        if (ready_.empty()) ready_ = events_->next_events();
+        if (ready_.empty()) return false;
+        ready_ = ready_.subspan(share_out(ready_));
+        for (Target& target : targets_) {
+            if (!target.events.empty()) target.rows->add(target.events);
+            target.events.clear();
         }
         return true;
+    }
+
+    /// Gives each table its events, until one has as many as its batch has room for. Returns how many were passed.
+    std::size_t share_out(std::span<const Event> events) {
+        const bool has_typed_tables = of_all_types_.size() != targets_.size();
+        std::size_t count = events.size();
+        for (const Target* target : of_all_types_) count = std::min(count, batch_size - target->table->rows());
+        for (std::size_t i = 0; has_typed_tables && i < count; ++i) {
+            const Event& event = events[i];
+            const std::vector<std::vector<Target*>>& by_id = by_type_[context_.file_of(event)];
+            if (event.type() == nullptr || event.type()->id() >= by_id.size()) continue;
+            for (Target* target : by_id[event.type()->id()]) {
+                target->events.push_back(&event);
+                if (target->table->rows() + target->events.size() == batch_size) count = i + 1;
+            }
+        }
+        for (Target* target : of_all_types_) {
+            target->events.resize(count);
+            std::iota(target->events.begin(), target->events.end(), events.data());
+        }
+        return count;
     }
 
     void close() override { events_.reset(); }
 
     TableContext context_;
     Selection selection_;
-    std::vector<std::unique_ptr<EventRows>> rows_;
-    std::vector<Target> of_all_types_;
+    std::deque<Target> targets_;
+    std::vector<Target*> of_all_types_;
     /// By file and id.
-    std::vector<std::vector<std::vector<Target>>> by_type_;
+    std::vector<std::vector<std::vector<Target*>>> by_type_;
     std::optional<Events> events_;
+    std::span<const Event> ready_;
 };
 
 }  // namespace
