@@ -46,6 +46,7 @@ public:
     explicit Catalog(Abi abi = {});
     /// Types, fields and views stay valid when it is moved.
     Catalog(Catalog&& other) noexcept;
+    /// Takes over the other.
     Catalog& operator=(Catalog&& other) noexcept;
     Catalog(const Catalog&) = delete;
     Catalog& operator=(const Catalog&) = delete;

@@ -41,6 +41,7 @@ public:
     explicit Printer(const Catalog& catalog, Style style = Style::Kernel);
     /// It takes along all that was compiled and set.
     Printer(Printer&& other) noexcept;
+    /// Takes over the other.
     Printer& operator=(Printer&& other) noexcept;
     Printer(const Printer&) = delete;
     Printer& operator=(const Printer&) = delete;
@@ -75,7 +76,7 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// Spells the state of interrupts, rescheduling, context and preemption, such as `d.h2.`.
+/// Spells the state of interrupts, rescheduling, context and preemption, such as `d.h21`.
 /// Any number of threads may use it. It must not outlive the Catalog.
 class TRACEEVT_API FlagsPrinter {
 public:
