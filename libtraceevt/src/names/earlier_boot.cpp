@@ -21,7 +21,7 @@ EarlierBoot::EarlierBoot(std::string_view last_boot_info, std::string_view modul
     if (const std::optional<std::uint64_t> delta = text_delta(last_boot_info)) {
         // It is the kernel's own, and says nothing of where modules were. They lay outside its image.
         const auto [start, end] = kernel_image;
-        if (start) bases_[*start - *delta] = *start;
+        if (start) bases_[*start - *delta] = start;
         if (start && end) bases_[*end - *delta] = std::nullopt;
         return;
     }

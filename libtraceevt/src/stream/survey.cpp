@@ -24,13 +24,8 @@ std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_on
     const std::vector<std::unique_ptr<Feed>> starts = make_feeds(plan);
     const std::vector<std::unique_ptr<Feed>> ends = make_feeds(plan);
     for (std::size_t i = 0; i < starts.size(); ++i) {
-        if (starts_only) {
-            scan(*starts[i], false);
-        } else if (!ends[i]->seek(plan.to, loader) || !scan(*ends[i], true)) {
-            scan(*starts[i], true);
-        } else {
-            scan(*starts[i], false);
-        }
+        const bool needs_end = !starts_only && !(ends[i]->seek(plan.to, loader) && scan(*ends[i], true));
+        scan(*starts[i], needs_end);
     }
     return spans;
 }
