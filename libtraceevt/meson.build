@@ -100,6 +100,7 @@ sources = files(
   'src/stream/page_feed.cpp',
   'src/stream/pipeline.cpp',
   'src/stream/plan.cpp',
+  'src/stream/pulled_stream.cpp',
   'src/stream/sample_feed.cpp',
   'src/stream/selector.cpp',
   'src/stream/stream.cpp',
@@ -109,13 +110,38 @@ sources = files(
   'src/stream/task_naming.cpp',
   'src/stream/task_texts.cpp',
   'src/spans/blind_spots.cpp',
+  'src/spans/block_requests.cpp',
+  'src/spans/call_stacks.cpp',
+  'src/spans/calls.cpp',
   'src/spans/cpu_history.cpp',
   'src/spans/event_sources.cpp',
+  'src/spans/finder.cpp',
+  'src/spans/interrupts.cpp',
+  'src/spans/kinds.cpp',
+  'src/spans/markers.cpp',
+  'src/spans/noise.cpp',
+  'src/spans/overview.cpp',
+  'src/spans/pair_end.cpp',
   'src/spans/pairing.cpp',
+  'src/spans/pulled_spans.cpp',
   'src/spans/scheduler.cpp',
+  'src/spans/scheduler_events.cpp',
+  'src/spans/scheduler_finder.cpp',
+  'src/spans/scheduler_states.cpp',
+  'src/spans/scheduler_waits.cpp',
+  'src/spans/silences.cpp',
+  'src/spans/span_keys.cpp',
+  'src/spans/span_pass.cpp',
+  'src/spans/span_text.cpp',
+  'src/spans/syscall_text.cpp',
+  'src/spans/syscalls.cpp',
+  'src/spans/wait_explainer.cpp',
+  'src/spans/work_items.cpp',
   'src/values/columns.cpp',
+  'src/values/field_text.cpp',
   'src/values/flat_names.cpp',
   'src/values/list_text.cpp',
+  'src/values/syscall_names.cpp',
   'src/report/annotator.cpp',
   'src/report/call_depth.cpp',
   'src/report/event_texts.cpp',
@@ -134,19 +160,27 @@ sources = files(
   'src/report/task_column.cpp',
   'src/report/wakeup_timer.cpp',
   'src/analysis/call_times.cpp',
+  'src/analysis/case_commands.cpp',
+  'src/analysis/case_text.cpp',
   'src/analysis/check.cpp',
   'src/analysis/counter_faults.cpp',
   'src/analysis/counters.cpp',
   'src/analysis/counters_text.cpp',
   'src/analysis/distribution.cpp',
   'src/analysis/explain.cpp',
+  'src/analysis/field_histogram.cpp',
   'src/analysis/formats.cpp',
   'src/analysis/info.cpp',
   'src/analysis/json.cpp',
   'src/analysis/latency.cpp',
   'src/analysis/latency_text.cpp',
+  'src/analysis/span_json.cpp',
+  'src/analysis/span_lines.cpp',
+  'src/analysis/stack_tree.cpp',
   'src/analysis/stats.cpp',
   'src/analysis/stats_text.cpp',
+  'src/analysis/tasks.cpp',
+  'src/analysis/tasks_text.cpp',
   'src/analysis/value_counts.cpp',
   'src/export/csv_rows.cpp',
   'src/export/csv_tables.cpp',
@@ -176,12 +210,19 @@ sources = files(
   'src/columns/event_rows.cpp',
   'src/columns/field_rows.cpp',
   'src/columns/finished_columns.cpp',
+  'src/columns/span_table.cpp',
   'src/columns/subbuffer_table.cpp',
   'src/columns/table_batch.cpp',
   'src/columns/table_builder.cpp',
   'src/columns/table_reader.cpp',
   'src/columns/trace_columns.cpp',
   'src/columns/value_reader.cpp',
+  'src/picture/canvas.cpp',
+  'src/picture/outputs.cpp',
+  'src/picture/palette.cpp',
+  'src/picture/row_painter.cpp',
+  'src/picture/svg.cpp',
+  'src/picture/timeline.cpp',
   'src/api/catalog_patterns.cpp',
   'src/api/event.cpp',
   'src/api/event_batch.cpp',
@@ -189,6 +230,7 @@ sources = files(
   'src/api/passes.cpp',
   'src/api/printer.cpp',
   'src/api/record_filter.cpp',
+  'src/api/spans.cpp',
   'src/api/trace.cpp',
 )
 
@@ -205,10 +247,33 @@ meson.get_compiler('cpp').has_header('protozero/pbf_writer.hpp', required: true)
 traceevt_include = include_directories('include')
 internal_include = include_directories('src')
 
-traceevt_static = static_library(
-  'traceevt', sources,
+engine = static_library(
+  'traceevt-engine', sources,
   include_directories: [traceevt_include, internal_include],
   dependencies: [kbuf_static_dep, private_deps],
+  override_options: always,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+)
+
+# The files that use an optional library. The C libraries get them without it, and so never link one.
+feature_sources = files('src/names/syscall_table.cpp')
+feature_deps = []
+feature_args = []
+feature_libraries = []
+seccomp = dependency('libseccomp', required: get_option('seccomp'), include_type: 'system')
+if seccomp.found()
+  feature_deps += seccomp
+  feature_args += '-DTRACEEVT_HAS_SECCOMP'
+  feature_libraries += '-lseccomp'
+endif
+
+traceevt_static = static_library(
+  'traceevt', feature_sources,
+  objects: engine.extract_all_objects(recursive: false),
+  cpp_args: feature_args,
+  include_directories: [traceevt_include, internal_include],
+  dependencies: [kbuf_static_dep, private_deps, feature_deps],
   override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,

@@ -15,8 +15,9 @@ LAYERS = [
     "expr",
     "print filter input",
     "stream",
-    "spans values",
-    "report analysis export output columns",
+    "values",
+    "spans",
+    "report analysis export output columns picture",
     "api",
 ]
 LEVEL = {folder: level for level, layer in enumerate(LAYERS) for folder in layer.split()}

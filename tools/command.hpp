@@ -10,6 +10,8 @@ namespace traceevt::tool {
 
 class Session;
 
+inline constexpr std::size_t kMostRows = 1'000'000'000;
+
 struct Option {
     /// Such as `-o,--output`.
     std::string names;
@@ -64,6 +66,8 @@ Command info_command(Session& session);
 Command formats_command(Session& session);
 Command check_command(Session& session);
 Command latency_command(Session& session);
+Command tasks_command(Session& session);
+Command timeline_command(Session& session);
 Command stats_command(Session& session);
 Command counters_command(Session& session);
 Command subbuf_command(Session& session);

@@ -11,9 +11,10 @@ Option choice_option(std::string names, const std::string& choices, std::string 
 }
 
 std::vector<Command> all_commands(Session& session) {
-    return {report_command(session),   info_command(session),   formats_command(session), subbuf_command(session),
-            explain_command(session),  check_command(session),  latency_command(session), stats_command(session),
-            counters_command(session), export_command(session), cut_command(session)};
+    return {report_command(session),   info_command(session),  formats_command(session),  subbuf_command(session),
+            explain_command(session),  check_command(session), latency_command(session),  tasks_command(session),
+            timeline_command(session), stats_command(session), counters_command(session), export_command(session),
+            cut_command(session)};
 }
 
 }  // namespace traceevt::tool

@@ -1,20 +1,12 @@
-// The commands that turn events into figures.
+// The commands that count events.
 #include "session.hpp"
 
 namespace traceevt::tool {
 namespace {
 
-constexpr std::size_t kMostRows = 1'000'000'000;
-
-void run_latency(LatencyOptions& options, Session& session) {
-    const Trace& trace = session.open();
-    options.report_arguments = session.reopening_arguments();
-    session.show(latency(trace, session.selection(trace), options));
-}
-
 void run_stats(StatsOptions options, Session& session) {
-    if (options.folded && (session.json || !options.by.empty()))
-        throw Error("--folded is an output of its own, without --json or --by");
+    if (options.folded && (session.json || !options.by.empty() || !options.histogram.empty()))
+        throw Error("--folded is an output of its own, without --json, --by or --histogram");
     const Trace& trace = session.open();
     if (!session.json) {
         options.fit_to = session.console.terminal();
@@ -27,35 +19,19 @@ void run_stats(StatsOptions options, Session& session) {
 
 }  // namespace
 
-Command latency_command(Session& session) {
-    const auto options = std::make_shared<LatencyOptions>();
-    Command command{
-        "latency",
-        "Measure wake-up latency, or the time between any two events",
-        "traceevt latency trace.dat\n"
-        "traceevt latency trace.dat --between irq_handler_entry irq_handler_exit --key irq\n"
-        "traceevt latency trace.dat --between block_rq_issue block_rq_complete --key dev,sector",
-        {list_option("--between", "START END",
-                     "Pair these two events, in place of wake-up and switch-in. Each may have a condition, as in -F",
-                     options->between),
-         list_option("--key", "FIELD[=FIELD]", "What a pair has in common: fields, or CPU; by default common_pid",
-                     options->keys),
-         number_option<std::size_t>("--top", "How many tasks and worst cases to show (10)", options->top, 0, kMostRows),
-         session.json_option()},
-        [options, &session] { run_latency(*options, session); }};
-    command.add(session.usual_options());
-    return command;
-}
-
 Command stats_command(Session& session) {
     const auto options = std::make_shared<StatsOptions>();
     Command command{
         "stats",
         "Count events by type, task, CPU and time; time functions",
-        "traceevt stats trace.dat\ntraceevt stats trace.dat -F sched_switch --by next_comm\ntraceevt stats --folded "
+        "traceevt stats trace.dat\ntraceevt stats trace.dat -F sched_switch --by next_comm\ntraceevt stats trace.dat "
+        "-F kmalloc --histogram bytes_req\ntraceevt stats --folded "
         "graph.dat | flamegraph.pl > graph.svg",
-        {text_option("--by", "FIELD", "Count by this field's value", options->by),
-         flag("--folded", "Write stacks for flame graphs, from function graph records or call chains", options->folded),
+        {{"--by", "FIELD,...", "Count by the values of these fields; also event, cpu, task, pid and comm",
+          [options](const std::string& list) { options->by += (options->by.empty() ? "" : ",") + list; }},
+         text_option("--histogram", "FIELD", "Show the distribution of a number field", options->histogram),
+         flag("--folded", "Write stacks for flame graphs, from function graph records, stack events or call chains",
+              options->folded),
          number_option<std::size_t>("--top", "How many rows each table shows (20)", options->top, 0, kMostRows),
          session.json_option()},
         [options, &session] { run_stats(*options, session); }};
@@ -82,7 +58,7 @@ Command counters_command(Session& session) {
     // Counters are not events, so of the selection only the window and the CPUs apply.
     std::vector<Option> selection = session.selection_options();
     std::erase_if(selection, [](const Option& option) {
-        return option.names != "--from" && option.names != "--to" && option.names != "--cpu";
+        return option.names != "--from" && option.names != "--to" && option.names != "--for" && option.names != "--cpu";
     });
     command.add(selection);
     command.add(session.input_options());

@@ -13,6 +13,7 @@ traceevt_tool = executable(
     'report_command.cpp',
     'session.cpp',
     'shared_options.cpp',
+    'span_commands.cpp',
     'summary_commands.cpp',
     'timing_commands.cpp',
   ),

@@ -63,7 +63,9 @@ Command report_command(Session& session) {
     const auto values = std::make_shared<ReportFlags>();
     ReportOptions& report = values->report;
     const std::string no_profile =
-        "trace-cmd's profile is not offered; use `traceevt latency --between A B` and `traceevt stats`";
+        "trace-cmd's profile is three commands here: `traceevt tasks` for where each task's time went, `traceevt "
+        "latency --of "
+        "wakeup|syscall|irq|softirq|function` for how long those took, and `traceevt stats` for counts and stacks";
     const std::string no_plugins =
         ".so plugins are not loaded. The stock ones are built in, -N turns them off, and a program can add its own "
         "printers through the library";

@@ -19,7 +19,8 @@ const Trace& Session::open() {
 
 const Trace& Session::open_several() {
     if (files_.empty()) add_file(default_path);
-    open_options.live = open_options.live && !is_relative(from_) && !is_relative(to_);
+    open_options.live =
+        open_options.live && !is_relative(from_) && !is_relative(to_) && !(length_ && from_.empty() && to_.empty());
     if (selection_.cpus.size() == 1) open_options.cpu = selection_.cpus[0];
     std::vector<Input> inputs;
     for (const File& file : files_) {
@@ -27,9 +28,35 @@ const Trace& Session::open_several() {
         if (file.time_offset != 0) own.time_offset = file.time_offset;
         if (file.ticks_per_second != 0) own.ticks_per_second = file.ticks_per_second;
     }
-    const Trace& trace = trace_.emplace(Trace::open_merged(inputs));
+    const Trace& trace = traces_.emplace_back(Trace::open_merged(inputs));
     report_headers();
     return trace;
+}
+
+const Trace& Session::open_baseline(const std::string& path) {
+    OpenOptions options = open_options;
+    if (files_[0].ticks_per_second != 0) options.ticks_per_second = files_[0].ticks_per_second;
+    const Trace& trace = traces_.emplace_back(Trace::open(path, options));
+    report_headers();
+    return trace;
+}
+
+void Session::set_window(Selection& selection, const Trace& trace) const {
+    const TimeUnit unit = trace.unit(selection.instance);
+    if (!from_.empty()) selection.from = trace.parse_time(from_, selection.instance);
+    if (!to_.empty()) selection.to = trace.parse_time(to_, selection.instance);
+    if (selection.from > selection.to)
+        throw Error(fmt::format("--from ({}) is after --to ({})", time_text(selection.from, unit),
+                                time_text(selection.to, unit)));
+    if (!length_) return;
+    if (!from_.empty() && !to_.empty()) throw Error("--for goes with --from or with --to, not with both");
+    const std::uint64_t length = parse_duration(*length_, unit);
+    if (!to_.empty()) {
+        selection.from = selection.to - std::min(length, selection.to);
+        return;
+    }
+    if (from_.empty()) selection.from = trace.parse_time("+0", selection.instance);
+    selection.to = selection.from + std::min(length, UINT64_MAX - selection.from);
 }
 
 Selection Session::selection(const Trace& trace) {
@@ -43,13 +70,7 @@ Selection Session::selection(const Trace& trace) {
             selection.file_filters[i] = own;
         }
     }
-    if (!from_.empty()) selection.from = trace.parse_time(from_, selection.instance);
-    if (!to_.empty()) selection.to = trace.parse_time(to_, selection.instance);
-    if (selection.from > selection.to) {
-        const TimeUnit unit = trace.counts_nanoseconds() ? TimeUnit::Nanoseconds : TimeUnit::Ticks;
-        throw Error(fmt::format("--from ({}) is after --to ({})", time_text(selection.from, unit),
-                                time_text(selection.to, unit)));
-    }
+    set_window(selection, trace);
     // A pass ends with the damage in headers, which `report_headers` says, most of it much earlier.
     selection.on_damage = [this, trace](const Damage& damage) {
         if (std::ranges::count(header_damage_, damage) == 0 && std::ranges::count(trace.damage(), damage) == 0)
@@ -78,8 +99,9 @@ void Session::report(const Damage& damage) {
 }
 
 void Session::report_headers() {
-    if (!trace_ || !reports_headers_) return;
-    std::vector<Damage> all = trace_->damage();
+    if (!reports_headers_) return;
+    std::vector<Damage> all;
+    for (const Trace& trace : traces_) std::ranges::copy(trace.damage(), std::back_inserter(all));
     for (const Damage& damage : all) {
         if (std::ranges::count(header_damage_, damage) == 0) report(damage);
     }

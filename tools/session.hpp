@@ -1,6 +1,7 @@
 // What all commands share: their input, their selection, and the exit status.
 #pragma once
 
+#include <deque>
 #include <traceevt/traceevt.hpp>
 
 #include "command.hpp"
@@ -25,6 +26,8 @@ public:
     /// Opens the input, of which there must be one, and says what is damaged in its headers.
     const Trace& open();
     const Trace& open_several();
+    /// A second trace, opened with the same options.
+    const Trace& open_baseline(const std::string& path);
     /// For a command that takes the damage in headers as its own output.
     void keep_quiet_about_headers() { reports_headers_ = false; }
     /// With it damage is reported, and makes the exit status 1.
@@ -60,16 +63,18 @@ private:
 
     void report(const Damage& damage);
     void report_headers();
+    void set_window(Selection& selection, const Trace& trace) const;
     void remember(std::vector<Option>& options);
 
     std::vector<File> files_;
-    std::optional<Trace> trace_;
+    std::deque<Trace> traces_;
     /// What has been said of the trace's headers.
     std::vector<Damage> header_damage_;
     /// All but the window, which is known only once the trace is open.
     Selection selection_;
     std::string from_;
     std::string to_;
+    std::optional<std::string> length_;
     std::string reopening_options_;
     bool excludes_ = false;
     bool quiet_ = false;

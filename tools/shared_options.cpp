@@ -82,6 +82,8 @@ std::vector<Option> Session::selection_options() {
     std::vector<Option> options{
         text_option("--from", "TIME", "Start here: 2084.2, +150ms after the start, or -2s before the end", from_),
         text_option("--to", "TIME", "End here", to_),
+        text_option("--for", "LENGTH", "The window's length, such as 2ms: after --from, before --to, or from the start",
+                    length_),
         {"--cpu", "LIST", "Only these CPUs, such as 0,2-3; for bare pages, their CPU",
          [this](const std::string& list) { add_cpus(list, selection_.cpus); }},
         text_option("--instance", "NAME", "Only this instance; '' is the top one", selection_.instance),

@@ -21,12 +21,21 @@ compat_objects = static_library(
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
+without_features = static_library(
+  'traceevt-without-features', feature_sources,
+  include_directories: [traceevt_include, internal_include],
+  dependencies: kbuf_static_dep,
+  override_options: always,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+)
 # Both libraries hold the engine, so that a C program needs no other of ours.
 compat_static = static_library(
   'traceevt-compat',
   objects: [
     compat_objects.extract_all_objects(recursive: false),
-    traceevt_static.extract_all_objects(recursive: false),
+    engine.extract_all_objects(recursive: false),
+    without_features.extract_all_objects(recursive: false),
     kbuf_static.extract_all_objects(recursive: false),
   ],
   install: true,
@@ -34,7 +43,8 @@ compat_static = static_library(
 compat_shared = shared_library(
   'traceevt-compat',
   link_whole: compat_objects,
-  dependencies: traceevt_internal_dep,
+  link_with: [engine, without_features],
+  dependencies: [kbuf_static_dep, private_deps],
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-Bsymbolic-functions'],
   link_depends: 'exports.map',
   version: meson.project_version(),

@@ -24,7 +24,7 @@ pkgconfig.generate(
   description: 'Reads Linux kernel traces: trace.dat, perf.data and tracefs (C++20)',
   requires: 'kbuf',
   libraries: ['-L${libdir}', '-ltraceevt'],
-  libraries_private: ['-lboost_iostreams', '-lzstd', '-lfmt', '-lre2', '-pthread'],
+  libraries_private: ['-lboost_iostreams', '-lzstd', '-lfmt', '-lre2', '-pthread'] + feature_libraries,
 )
 
 cmake_folder = get_option('libdir') / 'cmake' / 'traceevt'
@@ -34,6 +34,7 @@ foreach part : cmake_folder.split('/')
 endforeach
 cmake_values = {
   'VERSION': meson.project_version(),
+  'FEATURE_LIBRARIES': ' '.join(feature_libraries),
   # Relative where it can be, so that the installed tree may be moved.
   'INCLUDEDIR': cmake_folder.startswith('/') ? get_option('prefix') / get_option('includedir') : '${CMAKE_CURRENT_LIST_DIR}' / '/'.join(up_to_prefix) / get_option('includedir'),
 }

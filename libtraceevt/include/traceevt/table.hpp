@@ -72,6 +72,7 @@ struct TableRequest {
         Events,      ///< Each event.
         CallChains,  ///< Each frame of a sample's call chain, or of a stack event.
         SubBuffers,  ///< Each sub-buffer and each record in it, as `dump_subbuffers` lists them.
+        Spans,       ///< Each span.
     };
 
     /// Only events of this type, and with `Rows::Events` a column for each of its fields. Of merged files, the types
@@ -79,8 +80,10 @@ struct TableRequest {
     const EventType* type = nullptr;
     /// Picks and orders columns, and saves the work for the others. Nothing means all.
     std::optional<std::vector<std::string>> columns = {};
-    /// What it has a row for. `SubBuffers` takes no `type`, and cannot share its pass with another table.
+    /// What it has a row for. `SubBuffers` and `Spans` take no `type`, and cannot share their pass with another table.
     Rows rows = Rows::Events;
+    /// For `Rows::Spans`.
+    SpanQuery spans = {};
 };
 
 namespace detail {

@@ -21,7 +21,7 @@ struct TimeSpan {
 /// As `report -t` prints it: seconds with nine decimals, or a plain count.
 [[nodiscard]] TRACEEVT_API std::string time_text(std::uint64_t time, TimeUnit unit);
 
-/// The nanoseconds of a length as it is typed, such as `150ms` or `2`, which is seconds. Throws Error.
-[[nodiscard]] TRACEEVT_API std::uint64_t parse_duration(std::string_view text);
+/// A length as it is typed, such as `150ms` or `2`, which is seconds; or a whole number of ticks. Throws Error.
+[[nodiscard]] TRACEEVT_API std::uint64_t parse_duration(std::string_view text, TimeUnit unit = TimeUnit::Nanoseconds);
 
 }  // namespace traceevt

@@ -2,14 +2,17 @@
 /// A recording of any kind, and the ways through its events.
 #pragma once
 
-#include <iterator>
 #include <traceevt/event.hpp>
 #include <traceevt/explanation.hpp>
 #include <traceevt/open_options.hpp>
+#include <traceevt/pass_iterator.hpp>
 #include <traceevt/selection.hpp>
+#include <traceevt/span_query.hpp>
 #include <traceevt/time.hpp>
 
 namespace traceevt {
+
+class Spans;
 
 namespace detail {
 class EventSource;
@@ -20,35 +23,8 @@ struct OpenFiles;
 /// trace open.
 class TRACEEVT_API Events {
 public:
-    /// An input iterator, for a range-based `for`.
-    class Iterator {
-    public:
-        using value_type = Event;                ///< What it leads to.
-        using difference_type = std::ptrdiff_t;  ///< As the standard library asks.
-
-        /// The end.
-        Iterator() = default;
-        /// The event that it is at.
-        const Event& operator*() const noexcept { return *event_; }
-        /// The same.
-        const Event* operator->() const noexcept { return event_; }
-        /// Moves on, after which the event before is no longer valid.
-        Iterator& operator++() {
-            event_ = events_->next();
-            return *this;
-        }
-        /// The same.
-        void operator++(int) { ++*this; }
-        /// Whether it is at the end.
-        bool operator==(std::default_sentinel_t /*end*/) const noexcept { return event_ == nullptr; }
-
-    private:
-        friend class Events;
-        explicit Iterator(Events* events) : events_(events) {}
-
-        Events* events_ = nullptr;
-        const Event* event_ = nullptr;
-    };
+    /// For a range-based `for`.
+    using Iterator = PassIterator<Events, Event>;
 
     /// A pass can be moved, but not copied.
     Events(Events&& other) noexcept;
@@ -73,7 +49,7 @@ public:
     }
 
     /// It starts at the next event, so a loop that was left can go on.
-    [[nodiscard]] Iterator begin() { return ++Iterator{this}; }
+    [[nodiscard]] Iterator begin() { return Iterator{*this}; }
     /// What an iterator equals at the end.
     [[nodiscard]] static std::default_sentinel_t end() noexcept { return {}; }
 
@@ -124,6 +100,11 @@ public:
     [[nodiscard]] Events events(const Selection& selection = {}) const;
     /// Hands all selected events to `visit`, a batch at a time, on all cores at once and in any order.
     void for_each_batch(const Selection& selection, const std::function<void(const Batch&)>& visit) const;
+    /// The selection picks spans: by their task, by the CPU where they end, and by their own events. Throws Error,
+    /// with what to record, if the events are not there. The result is declared in `spans.hpp`.
+    [[nodiscard]] Spans spans(const SpanQuery& query, const Selection& selection = {}) const;
+    /// The same for all of one kind.
+    [[nodiscard]] Spans spans(SpanKind kind, const Selection& selection = {}) const;
     /// Throws the Error that any pass with this selection would, and reads nothing.
     void validate(const Selection& selection) const;
     /// A pass whose one event is the record at that position. In a perf.data file this reads from the start.
@@ -138,6 +119,8 @@ public:
     /// of `instance`, or of the top one. Throws Error.
     [[nodiscard]] std::uint64_t parse_time(std::string_view text,
                                            const std::optional<std::string>& instance = {}) const;
+    /// That of the times of `instance`, or of the top one. Throws Error if there is no such instance.
+    [[nodiscard]] TimeUnit unit(const std::optional<std::string>& instance = {}) const;
     /// False for a clock that counts ticks.
     [[nodiscard]] bool counts_nanoseconds() const;
     /// 0 if the input does not tell.

@@ -15,8 +15,11 @@
 #include <traceevt/printer.hpp>
 #include <traceevt/record_filter.hpp>
 #include <traceevt/report.hpp>
+#include <traceevt/spans.hpp>
 #include <traceevt/stats.hpp>
 #include <traceevt/table.hpp>
+#include <traceevt/tasks.hpp>
+#include <traceevt/timeline.hpp>
 #include <traceevt/trace.hpp>
 #include <traceevt/values.hpp>
 #include <traceevt/version.hpp>

@@ -1,70 +1,36 @@
 // Each result as a JSON document with a final newline. docs/commands.md describes their keys, which are a promise.
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
+
 #include <traceevt/traceevt.hpp>
+
+#include "base/json_object.hpp"
+#include "base/strings.hpp"
 
 namespace traceevt {
 namespace {
-
-/// Builds an object key by key, which compiles much faster than nested braces do.
-class JsonObject {
-public:
-    using Json = nlohmann::ordered_json;
-
-    template <class Item>
-    [[gnu::noinline]] JsonObject& operator()(const char* key, const Item& value) {
-        return set(key, Json(value));
-    }
-    /// What is not known is null.
-    template <class Item>
-    JsonObject& operator()(const char* key, const std::optional<Item>& value) {
-        return value ? (*this)(key, *value) : (*this)(key, nullptr);
-    }
-    JsonObject& object(const char* key, JsonObject& value) { return set(key, std::move(value.json_)); }
-
-    template <class Range, class Describe>
-    JsonObject& list(const char* key, const Range& items, const Describe& describe) {
-        Json array = Json::array();
-        for (const auto& item : items) {
-            JsonObject entry;
-            describe(entry, item);
-            array.push_back(std::move(entry.json_));
-        }
-        return set(key, std::move(array));
-    }
-
-    /// Control characters are escaped, and bytes that are not UTF-8 become U+FFFD.
-    [[nodiscard]] std::string text() const { return json_.dump(2, ' ', true, Json::error_handler_t::replace) + '\n'; }
-
-private:
-    [[gnu::noinline]] JsonObject& set(const char* key, Json value) {
-        json_[key] = std::move(value);
-        return *this;
-    }
-
-    Json json_ = Json::object();
-};
-
-std::optional<std::string> unless_empty(const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional{text};
-}
-
-std::string unit_name(TimeUnit unit) {
-    return unit == TimeUnit::Ticks ? "ticks" : "ns";
-}
-
-JsonObject& add_span(JsonObject& object, const std::optional<TimeSpan>& span) {
-    return object("first_ts", span ? std::optional{span->first} : std::nullopt)(
-        "last_ts", span ? std::optional{span->last} : std::nullopt);
-}
 
 JsonObject& add_totals(JsonObject& object, const EventCounts& totals) {
     return add_span(object, totals.span)("events", totals.events)("lost", totals.lost)("gaps", totals.gaps)(
         "uncounted_gaps", totals.uncounted_gaps);
 }
 
-template <class Task>
-JsonObject& add_task(JsonObject& object, const Task& task) {
-    return object("pid", task.pid)("comm", task.name);
+JsonObject& add_histogram(JsonObject& object, const FieldHistogram& histogram) {
+    const auto add = [&](JsonObject& to, const char* key, const FieldHistogram::Number& number) {
+        std::visit([&](auto value) { to(key, histogram.count == 0 ? std::nullopt : std::optional{value}); }, number);
+    };
+    // JSON has null for the mean of nothing.
+    object("field", histogram.field)("count", histogram.count)("mean",
+                                                               histogram.total / static_cast<double>(histogram.count));
+    add(object, "min", histogram.least);
+    add(object, "p50", histogram.p50);
+    add(object, "p99", histogram.p99);
+    add(object, "p999", histogram.p999);
+    add(object, "max", histogram.most);
+    return object.list("buckets", histogram.buckets, [&](JsonObject& entry, const FieldHistogram::Bucket& bucket) {
+        add(entry, "from", bucket.least);
+        add(entry, "to", bucket.most);
+        entry("count", bucket.count);
+    });
 }
 
 void add_sum(JsonObject& object, const CounterSum& sum) {
@@ -149,36 +115,6 @@ std::string to_json(const Audit& audit) {
     return document.text();
 }
 
-std::string to_json(const Latencies& latencies) {
-    const Latencies::Summary all = latencies.summary.value_or(Latencies::Summary{});
-    const auto known = [&](std::uint64_t value) { return latencies.summary ? std::optional{value} : std::nullopt; };
-    JsonObject document;
-    document("start_event", latencies.start_event)("end_event", latencies.end_event)("unit", unit_name(latencies.unit));
-    document("count", latencies.count)("min_ns", known(all.least))("mean_ns", known(all.mean))("p50_ns",
-                                                                                               known(all.p50));
-    document("p99_ns", known(all.p99))("p999_ns", known(all.p999))("max_ns", known(all.most));
-    document("set_aside", latencies.across_losses + latencies.before_all_cpus)("across_lost_events",
-                                                                               latencies.across_losses);
-    document("before_all_cpus", latencies.before_all_cpus)("unpaired", latencies.unpaired);
-    document.list("histogram", latencies.histogram, [](JsonObject& entry, const Latencies::Bucket& bucket) {
-        entry("from_ns", bucket.from)("below_ns", bucket.below)("count", bucket.count);
-    });
-    document.list("tasks", latencies.tasks, [](JsonObject& entry, const Latencies::Task& task) {
-        add_task(entry, task)("count", task.count)("mean_ns", task.mean())("max_ns", task.most);
-    });
-    document.list("worst", latencies.worst, [](JsonObject& entry, const Latencies::Case& worst) {
-        entry("latency_ns", worst.end - worst.start)("start_ts", worst.start)("end_ts", worst.end)("cpu", worst.cpu);
-        add_task(entry, worst);
-        const Latencies::Parts parts = worst.parts.value_or(Latencies::Parts{});
-        if (worst.parts) entry("waker_ns", parts.waker)("unknown_ns", parts.unknown);
-        entry.list("ran_instead", parts.instead, [](JsonObject& other, const Latencies::Turn& turn) {
-            add_task(other, turn)("cpu", turn.cpu)("ns", turn.length);
-        });
-        entry("command", worst.command);
-    });
-    return document.text();
-}
-
 std::string to_json(const Stats& stats) {
     const auto add_tally = [&](JsonObject& entry, const Tally& tally) {
         entry("count", tally.count)("weight", tally.weight)("rate", stats.rate(tally.weight));
@@ -200,11 +136,17 @@ std::string to_json(const Stats& stats) {
     });
     document.list("functions", stats.functions, [](JsonObject& entry, const Stats::Function& function) {
         entry("name", function.name)("calls", function.calls)("total_ns", function.total)("self_ns", function.self);
+        entry("mean_ns", function.mean)("max_ns", function.most);
     });
+    if (stats.histogram) {
+        JsonObject histogram;
+        document.object("histogram", add_histogram(histogram, *stats.histogram));
+    }
     if (stats.by.empty()) return document.text();
-    document("by", stats.by).list("values", stats.values, [&](JsonObject& entry, const Stats::Row& row) {
-        add_tally(entry("value", row.name), row.tally);
-    });
+    document("by", fmt::format("{}", fmt::join(stats.by, ",")))
+        .list("values", stats.values, [&](JsonObject& entry, const Stats::Row& row) {
+            add_tally(entry("value", row.name)("key", row.key), row.tally);
+        });
     return document.text();
 }
 

@@ -2,155 +2,150 @@
 
 #include <traceevt/latency.hpp>
 
+#include "analysis/case_commands.hpp"
 #include "analysis/distribution.hpp"
-#include "stream/job.hpp"
-
-#include "spans/pairing.hpp"
-#include "spans/scheduler.hpp"
+#include "analysis/key_rows.hpp"
+#include "base/cached_map.hpp"
+#include "spans/kinds.hpp"
+#include "spans/span_keys.hpp"
 
 namespace traceevt {
 namespace {
 
-std::optional<std::string> name_unless_empty(std::string_view name) {
-    return name.empty() ? std::nullopt : std::optional{std::string{name}};
+constexpr std::size_t kUsualCases = 10;
+constexpr std::size_t kUsualRows = 30;
+
+std::vector<std::string> keys_asked_for(const LatencyOptions& options) {
+    const std::vector<std::string> names = key_names(options.by);
+    return names.empty() ? key_names({std::string{facts_of(kind_asked_for(options.spans)).default_keys}}) : names;
 }
 
-/// Sums up the pairs that are picked.
-class LatencyTally {
+/// What rows are ranked by.
+std::uint64_t cost_of(const Durations& durations, SpanKind kind) {
+    return facts_of(kind).is_a_delay ? durations.most : durations.total;
+}
+
+/// Sums up the spans that are picked.
+class LatencyTally final : SpanReader {
 public:
-    LatencyTally(const LatencyOptions& options, Latencies heading) : options_(&options), result_(std::move(heading)) {}
+    LatencyTally(const Job& job, const LatencyOptions& options)
+        : kind_(kind_asked_for(options.spans)),
+          top_(options.top.value_or(kUsualCases)),
+          result_{.kind = kind_, .by = keys_asked_for(options), .rows_shown = options.top.value_or(kUsualRows)},
+          pass_(job, job.plan(),
+                {.payloads = SpanText::needs_payloads(kind_) || SpanKeys::need_payloads(result_.by, kind_),
+                 .causes = top_ != 0},
+                *this),
+          finder_(&pass_.find(options.spans)),
+          text_(pass_),
+          keys_(pass_, *finder_, kind_, result_.by, text_) {}
 
-    /// Gives the new entry among the worst cases, if the pair is one.
-    Latencies::Case* add(const Pair& pair, std::string_view name, BlindSpots::Doubt doubt) {
-        result_.before_all_cpus += doubt == BlindSpots::Doubt::BeforeAllCpus ? 1U : 0U;
-        result_.across_losses += doubt == BlindSpots::Doubt::AcrossLoss ? 1U : 0U;
-        if (doubt != BlindSpots::Doubt::None) return nullptr;
-        const std::uint64_t latency = pair.end - pair.start;
-        distribution_.add(latency);
-        Latencies::Task& task = tasks_[pair.pid];
-        if (task.count++ == 0 || (latency > task.most && pair.pid != 0)) task.name = name_unless_empty(name);
-        // Each CPU has an idle task with a name of its own, and this row has them all.
-        if (pair.pid == 0 && task.name != name_unless_empty(name)) task.name = "<idle>";
-        task.pid = pair.pid;
-        task.total += latency;
-        task.most = std::max(task.most, latency);
-        if (worst_.size() == options_->top) {
-            if (worst_.empty() || latency <= worst_.rbegin()->first) return nullptr;
-            worst_.erase(std::prev(worst_.end()));
-        }
-        const Latencies::Case added{pair.start, pair.end, pair.cpu, pair.pid, name_unless_empty(name)};
-        return &worst_.emplace(latency, added)->second;
-    }
-
-    Latencies finish(std::uint64_t unpaired) {
-        const Distribution& all = distribution_;
-        result_.count = all.count();
-        result_.histogram = all.histogram();
-        if (all.count() != 0)
-            result_.summary = {all.least(),         all.mean(),          all.percentile(500),
-                               all.percentile(990), all.percentile(999), all.most()};
-        result_.unpaired = unpaired;
-        result_.task_count = tasks_.size();
-        for (auto& entry : tasks_) result_.tasks.push_back(std::move(entry.second));
-        const auto kept = result_.tasks.begin() + static_cast<std::ptrdiff_t>(std::min(options_->top, tasks_.size()));
-        std::ranges::partial_sort(result_.tasks, kept, {},
-                                  [](const Latencies::Task& task) { return std::pair{~task.most, task.pid}; });
-        result_.tasks.erase(kept, result_.tasks.end());
-        for (auto& [latency, worst] : worst_) {
-            worst.command = fmt::format("traceevt report -t {} --from {} --to {}", options_->report_arguments,
-                                        time_text(worst.start, result_.unit), time_text(worst.end, result_.unit));
-            result_.worst.push_back(std::move(worst));
-        }
+    Latencies run() {
+        pass_.run();
+        result_.end_event = finder_->ends[0]->name();
+        result_.start_event = finder_->starts.empty() ? result_.end_event : finder_->starts[0]->name();
+        result_.unit = pass_.unit();
+        result_.all = distribution_.durations();
+        result_.percentiles = {distribution_.percentile(500), distribution_.percentile(990),
+                               distribution_.percentile(999)};
+        result_.histogram = distribution_.histogram();
+        result_.set_aside = pass_.set_aside();
+        for (const auto& [key, durations] : groups_.sums()) result_.groups.push_back({key, durations});
+        std::ranges::stable_sort(result_.groups, {},
+                                 [&](const auto& group) { return ~cost_of(group.durations, kind_); });
+        for (auto& [pid, task] : tasks_) result_.tasks.push_back(std::move(task));
+        std::ranges::sort(result_.tasks, {},
+                          [](const auto& task) { return std::pair{~task.durations.most, task.pid}; });
+        result_.tasks.resize(std::min(top_, result_.tasks.size()));
+        for (auto& [duration, worst] : worst_) result_.worst.push_back(std::move(worst));
         return std::move(result_);
     }
 
 private:
-    const LatencyOptions* options_;
-    Distribution distribution_;
-    std::unordered_map<std::int32_t, Latencies::Task> tasks_;
-    std::multimap<std::uint64_t, Latencies::Case, std::greater<>> worst_;
-    Latencies result_;
-};
-
-/// Throws Error, with what to record, if the trace has no wake-ups or no switches.
-const EventType& start_of_wakeups(const Plan& selection, const SchedulerTypes& types) {
-    const bool has_switches = has_records(selection, types.context_switch);
-    for (const EventType* type : {types.waking, types.wakeup, types.wakeup_new}) {
-        if (has_switches && has_records(selection, type)) return *type;
+    void see_span(const FoundSpan& span) override {
+        distribution_.add(span.duration);
+        groups_.of(keys_.number_of(span), [&] { return keys_.texts_of(span); }).add(span.duration);
+        Latencies::Task& task = tasks_[static_cast<std::uint32_t>(span.pid)];
+        if (task.durations.count == 0 || span.duration > task.durations.most) {
+            task.pid = span.pid;
+            task.name = unless_empty(pass_.task_name(span));
+            // Each CPU has an idle task with a name of its own, and this row has them all.
+            if (span.pid == 0) task.name = "<idle>";
+        }
+        task.durations.add(span.duration);
+        if (worst_.size() < top_ || span.duration > least_worst_) add_case(span);
     }
-    throw Error(
-        selection.captures[0]->name, std::nullopt,
-        fmt::format("wake-up latency needs sched_switch and sched_waking or sched_wakeup, and this trace has no {}. "
-                    "Record them with\n  trace-cmd record -e sched_waking -e sched_switch",
-                    has_switches ? "wake-ups" : "sched_switch"),
-        Error::Kind::Request);
-}
 
-Latencies::Parts parts_from(const WaitParts& parts) {
-    Latencies::Parts result{.waker = parts.waker, .unknown = parts.unknown};
-    for (const CpuHistory::Turn& turn : parts.turns)
-        result.instead.push_back({turn.cpu, turn.pid, name_unless_empty(turn.name.view()), turn.length});
-    return result;
-}
+    void add_case(const FoundSpan& span) {
+        if (top_ == 0) return;
+        if (worst_.size() == top_) worst_.erase(std::prev(worst_.end()));
+        TextBuffer text;
+        text_.write(text, span);
+        Latencies::Case worst{span.start,
+                              span.end,
+                              span.duration,
+                              pass_.lane_of(span).cpu,
+                              span.pid,
+                              unless_empty(pass_.task_name(span)),
+                              std::string{text.view()}};
+        finder_->explain(worst);
+        if (worst.causes && !worst.causes->waker.name)
+            worst.causes->waker.name = unless_empty(pass_.task_name(worst.causes->waker.pid, span.number));
+        worst_.emplace(span.duration, std::move(worst));
+        least_worst_ = worst_.rbegin()->first;
+    }
 
-Latencies measure_wakeups(const Plan& selection, const LatencyOptions& options, const RunOptions& run) {
-    const SchedulerTypes types{selection.captures[0]->catalog};
-    const EventType& start = start_of_wakeups(selection, types);
-    const Plan plan = selection.only(types.list(), {.gaps = true});
-    Scheduler scheduler{plan, selection, 0, options.top != 0};
-    LatencyTally tally{options, {start.name(), types.context_switch->name(), scheduler.unit()}};
-    const auto see = [&](const RecordBatch& batch, const Merger& merger) {
-        scheduler.look_at(batch, merger);
-        for (const Record& record : batch.records) {
-            const Wait* wait = scheduler.see(record);
-            if (wait == nullptr || !scheduler.is_picked(*wait)) continue;
-            // Its start lies before the window, or was not recorded.
-            if (&start == types.waking && !wait->waking && !wait->is_new_task) continue;
-            Latencies::Case* worst = tally.add({wait->start(), wait->end, wait->pid, {}, wait->cpu}, wait->name.view(),
-                                               scheduler.doubt_about(*wait, wait->start()));
-            if (worst != nullptr) worst->parts = parts_from(scheduler.parts_of(*wait));
-        }
-    };
-    run_pipeline(plan, {.annotate = see}, run);
-    return tally.finish(scheduler.count_unpaired());
-}
-
-Latencies measure_pairs(const Plan& selection, const LatencyOptions& options, const RunOptions& run) {
-    Pairing pairing{selection, options.between[0], options.between[1], options.keys};
-    const Plan plan = selection.only({&pairing.start_type(), &pairing.end_type()}, {.task_names = true, .gaps = true});
-    TaskNaming names{plan};
-    BlindSpots blind_spots{plan, pairing.instances()};
-    LatencyTally tally{options, {pairing.start_type().name(), pairing.end_type().name(), plan.unit()}};
-    const auto see = [&](const RecordBatch& batch, const Merger& merger) {
-        blind_spots.look_at(batch, merger);
-        for (std::size_t i = 0; i < batch.records.size(); ++i) {
-            const std::optional<Pair> pair = pairing.see(batch.records[i], plan);
-            if (!pair) continue;
-            std::string_view name = pair->name.view();
-            if (name.empty()) name = names.book().name(pair->pid, batch.first + i + 1).value_or("");
-            if (pairing.is_picked(*pair, name)) tally.add(*pair, name, blind_spots.doubt_about(pair->start, pair->end));
-        }
-    };
-    run_pipeline(plan, {.names = &names, .annotate = see}, run);
-    return tally.finish(pairing.count_unpaired());
-}
+    SpanKind kind_;
+    std::size_t top_;
+    Latencies result_;
+    SpanPass pass_;
+    SpanFinder* finder_;
+    SpanText text_;
+    SpanKeys keys_;
+    Distribution distribution_;
+    KeyRows<Durations> groups_;
+    CachedMap<Latencies::Task> tasks_;
+    std::multimap<std::uint64_t, Latencies::Case, std::greater<>> worst_;
+    std::uint64_t least_worst_ = UINT64_MAX;
+};
 
 }  // namespace
 
 Latencies latency(const Trace& trace, const Selection& selection, const LatencyOptions& options) {
-    if (!options.between.empty() && options.between.size() != 2) throw Error("--between takes two events, once");
-    if (options.between.empty() && !options.keys.empty())
-        throw Error("--key says how the events of --between are paired; give both");
     Job job{trace, selection};
-    LatencyOptions own = options;
-    if (own.report_arguments.empty()) {
-        own.report_arguments = "-i " + shell_quoted(trace.name());
-        if (selection.instance) own.report_arguments += " --instance " + shell_quoted(*selection.instance);
-    }
-    Latencies result =
-        own.between.empty() ? measure_wakeups(job.plan(), own, job.run()) : measure_pairs(job.plan(), own, job.run());
+    Latencies result = LatencyTally{job, options}.run();
+    add_commands(result, options.spans,
+                 options.report_arguments.empty() ? arguments_to_open(trace, selection) : options.report_arguments);
     job.finish();
     return result;
+}
+
+LatencyChange latency_change(const Trace& baseline, const Selection& of_baseline, const Trace& trace,
+                             const Selection& selection, const LatencyOptions& options) {
+    LatencyOptions own = options;
+    own.by = keys_asked_for(options);
+    for (std::string& key : own.by) {
+        if (lower_case(key) == "task") key = "comm";
+    }
+    LatencyOptions for_baseline = own;
+    for_baseline.report_arguments.clear();
+    LatencyChange change{latency(baseline, of_baseline, for_baseline), latency(trace, selection, own)};
+    const SpanKind kind = change.after.kind;
+    if (duration_unit(kind, change.before.unit) != duration_unit(kind, change.after.unit)) {
+        throw Error(fmt::format("one of {} and {} counts ticks and the other nanoseconds, so they cannot be compared",
+                                baseline.name(), trace.name()));
+    }
+
+    std::map<std::vector<std::string>, std::pair<Durations, Durations>> both;
+    for (const Latencies::Group& group : change.before.groups) both[group.key].first = group.durations;
+    for (const Latencies::Group& group : change.after.groups) both[group.key].second = group.durations;
+    for (const auto& [key, sides] : both) change.groups.push_back({key, sides.first, sides.second});
+    std::ranges::stable_sort(change.groups, {}, [&](const LatencyChange::Group& group) {
+        const std::uint64_t before = cost_of(group.before, kind);
+        const std::uint64_t after = cost_of(group.after, kind);
+        return ~(std::max(before, after) - std::min(before, after));
+    });
+    return change;
 }
 
 }  // namespace traceevt

@@ -3,6 +3,7 @@
 #include <traceevt/stats.hpp>
 
 #include "analysis/call_times.hpp"
+#include "analysis/field_histogram.hpp"
 #include "analysis/stats_text.hpp"
 #include "analysis/value_counts.hpp"
 #include "stream/job.hpp"
@@ -30,11 +31,16 @@ public:
           book_(&book),
           calls_(plan, selection, options.folded),
           sees_all_calls_(selection.keeps_all() && selection.cpus.empty()),
+          chains_(plan),
+          stack_frames_(plan, environments_, "caller"),
+          stack_type_(capture_->catalog.find("ftrace", "kernel_stack")),
           recent_tasks_(plan.lanes.size()),
           last_times_(plan.lanes.size()),
-          stats_{.unit = plan.unit(), .span = strip_span(plan), .by = options.by, .top = options.top},
+          stats_{.unit = plan.unit(), .span = strip_span(plan), .by = key_names({options.by}), .top = options.top},
           span_(stats_.span.value_or(TimeSpan{})) {
-        if (!options.by.empty()) values_.emplace(plan, environments_, options.by);
+        if (!stats_.by.empty()) values_.emplace(plan, environments_, book, stats_.by);
+        if (!options.histogram.empty())
+            histogram_.emplace(plan, environments_, std::string{trimmed(options.histogram)});
         for (const Lane& lane : selection.lanes) stats_.cpus.push_back({lane.instance->name, lane.cpu});
         if (options.fit_to) slices_ = slices_that_fit(stats_.cpus, *options.fit_to);
         slices_per_unit_ = static_cast<double>(slices_) / (static_cast<double>(span_.last - span_.first) + 1);
@@ -45,7 +51,9 @@ public:
     }
 
     void see(const RecordBatch& batch) {
+        number_ = batch.first;
         for (const Record& record : batch.records) {
+            ++number_;
             Stats::Cpu& cpu = stats_.cpus[record.lane];
             add_to(cpu.counts, record);
             const std::uint64_t before = std::exchange(last_times_[record.lane], record.time);
@@ -67,8 +75,8 @@ public:
             stats_.total.add(types_[id]);
         }
         list_tasks();
-        for (const auto& [value, tally] : values_ ? values_->result() : std::map<std::string, Tally>{})
-            stats_.values.push_back({value, tally});
+        if (values_) stats_.values = values_->rows();
+        if (histogram_) stats_.histogram = histogram_->result();
         for (auto* rows : {&stats_.types, &stats_.values})
             std::ranges::stable_sort(*rows, {}, [](const Stats::Row& row) { return ~row.tally.weight; });
         std::erase_if(stats_.cpus, [&](const Stats::Cpu& cpu) {
@@ -88,9 +96,22 @@ private:
         std::array<char, 16> name{};
     };
 
-    void take_times(const CallTimes& calls) {
+    void take_times(CallTimes& calls) {
         stats_.functions = calls.functions(environments_);
-        stats_.stacks = calls.stacks(environments_);
+        // Times and counts cannot share a graph.
+        stats_.stacks = calls.tree().folded(environments_);
+        if (stats_.stacks.empty()) stats_.stacks = chains_.folded(environments_);
+    }
+
+    void see_stack(const Record& record, const Lane& lane) {
+        struct Adder : IgnoresValues {
+            void addresses(Numbers frames) const { tree->add_stack(boot, frames, 1); }
+
+            StackTree* tree;
+            std::uint32_t boot;
+        };
+        if (FieldText* field = stack_frames_.of(lane.boot, record.type))
+            field->columns().visit(field->column(), record.payload(), Adder{{}, &chains_, lane.boot});
     }
 
     /// A call's self time depends on callees that the selection may drop, and that may have run on another CPU.
@@ -143,13 +164,15 @@ private:
         task->tally.add(tally);
         if (const SamplePart* sample = sample_of(record, lane)) {
             task->name = sample->task;
-            if (options_->folded) calls_.see_call_chain(*sample);
+            if (options_->folded) chains_.add_stack(lane.boot, sample->call_chain(), sample->period);
         }
+        if (options_->folded && stack_type_ != nullptr && record.type == stack_type_->id()) see_stack(record, lane);
         if (calls_.is_graph(record.type)) {
             has_calls_ = true;
             if (sees_all_calls_) calls_.see_graph(record);
         }
-        if (values_) values_->see(record, tally);
+        if (values_) values_->see(record, number_, tally);
+        if (histogram_) histogram_->see(record);
     }
 
     const Plan* selection_;
@@ -160,6 +183,12 @@ private:
     CallTimes calls_;
     bool sees_all_calls_;
     bool has_calls_ = false;
+    /// Of samples, and of stack events.
+    StackTree chains_;
+    FieldTexts stack_frames_;
+    const EventType* stack_type_;
+    std::uint64_t number_ = 0;
+    std::optional<FieldDistribution> histogram_;
     std::optional<ValueCounts> values_;
     std::vector<Tally> types_;
     std::unordered_map<std::int32_t, Task> tasks_;
@@ -191,10 +220,11 @@ Stats stats(const Trace& trace, const Selection& selection, const StatsOptions& 
         run);
     Stats result = counter.finish(run);
     if (options.folded && result.stacks.empty()) {
-        throw Error(plan.captures[0]->name, std::nullopt,
-                    "stacks need function graph records or call chains. Record them with\n  trace-cmd record -p "
-                    "function_graph    or    perf record -g",
-                    Error::Kind::Request);
+        throw Error(
+            plan.captures[0]->name, std::nullopt,
+            "stacks need function graph records, stack events or call chains. Record them with\n  trace-cmd record -p "
+            "function_graph    or    trace-cmd record -T -e EVENT    or    perf record -g",
+            Error::Kind::Request);
     }
     job.finish();
     return result;

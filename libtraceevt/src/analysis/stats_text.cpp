@@ -15,23 +15,42 @@ std::string lane_label(const Stats::Cpu& cpu) {
     return (cpu.instance.empty() ? "" : printable(cpu.instance.substr(0, 16)) + ' ') + "CPU " + cpu_text(cpu.cpu);
 }
 
+std::string number_text(const FieldHistogram::Number& number) {
+    return std::visit([](auto value) { return std::to_string(value); }, number);
+}
+
+std::string field_histogram_text(const FieldHistogram& histogram, const Terminal& terminal) {
+    if (histogram.count == 0) return fmt::format("\nNone has a number '{}'.\n", printable(histogram.field));
+    TextTable summary{{"field<", "count", "min", "mean", "p50", "p99", "p99.9", "max"}};
+    summary.add({histogram.field, grouped(histogram.count), number_text(histogram.least),
+                 fmt::format("{:.1f}", histogram.total / static_cast<double>(histogram.count)),
+                 number_text(histogram.p50), number_text(histogram.p99), number_text(histogram.p999),
+                 number_text(histogram.most)});
+    std::vector<HistogramBar> bars;
+    for (const auto& [least, most, count] : histogram.buckets)
+        bars.push_back({number_text(least), number_text(most), count});
+    return '\n' + summary.text(terminal) + '\n' + histogram_text(bars, "to", terminal);
+}
+
 class StatsWriter {
 public:
+    using Cells = std::vector<std::string>;
+
     StatsWriter(const Stats& stats, const Terminal& terminal) : stats_(&stats), top_(stats.top), terminal_(terminal) {}
 
     template <class Label>
-    [[nodiscard]] std::string rows(const std::vector<Stats::Row>& rows, std::size_t count, const std::string& heading,
+    [[nodiscard]] std::string rows(const std::vector<Stats::Row>& rows, std::size_t count, const Cells& headings,
                                    const Label& label) const {
-        TextTable table = table_of(heading, "");
+        TextTable table = table_of(headings, "");
         for (const Stats::Row& row : std::span{rows}.first(std::min(top_, rows.size())))
-            table.add(cells(label(row), row.tally, ""));
+            table.add(cells({label(row)}, row.tally, ""));
         return '\n' + table.text(terminal_) + more(count);
     }
 
     [[nodiscard]] std::string cpus() const {
-        TextTable table = table_of("CPU", "lost");
+        TextTable table = table_of({"CPU"}, "lost");
         for (const Stats::Cpu& cpu : stats_->cpus)
-            table.add(cells(lane_label(cpu), {cpu.counts.events, cpu.weight}, lost_text(cpu.counts)));
+            table.add(cells({lane_label(cpu)}, {cpu.counts.events, cpu.weight}, lost_text(cpu.counts)));
         return '\n' + table.text(terminal_);
     }
 
@@ -66,12 +85,13 @@ public:
     }
 
     [[nodiscard]] std::string functions() const {
-        TextTable table{{"function<", "calls", "total", "self"}};
+        TextTable table{{"function<", "calls", "total", "self", "mean", "max"}};
         for (const Stats::Function& function :
              std::span{stats_->functions}.first(std::min(top_, stats_->functions.size()))) {
             // The tracer times calls in nanoseconds, whatever the instance's clock is.
-            table.add({function.name, grouped(function.calls), short_duration(function.total, TimeUnit::Nanoseconds),
-                       short_duration(function.self, TimeUnit::Nanoseconds)});
+            const auto time = [](std::uint64_t value) { return short_duration(value, TimeUnit::Nanoseconds); };
+            table.add({function.name, grouped(function.calls), time(function.total), time(function.self),
+                       time(function.mean), time(function.most)});
         }
         return '\n' + table.text(terminal_) + more(stats_->functions.size());
     }
@@ -86,23 +106,23 @@ private:
                                              : grouped(static_cast<std::uint64_t>(std::llround(*value)));
     }
 
-    [[nodiscard]] TextTable table_of(const std::string& heading, const std::string& last) const {
-        if (is_weighted()) return TextTable{{heading + '<', "samples", "weight", "share", "per second", last}};
-        return TextTable{{heading + '<', "events", "share", "per second", last}};
+    [[nodiscard]] TextTable table_of(Cells headings, const std::string& last) const {
+        for (std::string& heading : headings) heading += '<';
+        headings.emplace_back(is_weighted() ? "samples" : "events");
+        if (is_weighted()) headings.emplace_back("weight");
+        headings.insert(headings.end(), {"share", "per second", last});
+        return TextTable{headings};
     }
 
-    [[nodiscard]] std::vector<std::string> cells(std::string label, const Tally& tally, std::string last) const {
-        std::vector<std::string> row{
-            std::move(label), grouped(tally.count),
-            percent(static_cast<double>(tally.weight), static_cast<double>(stats_->total.weight)), rate(tally.weight),
-            std::move(last)};
-        if (is_weighted()) row.insert(row.begin() + 2, grouped(tally.weight));
+    [[nodiscard]] Cells cells(Cells row, const Tally& tally, const std::string& last) const {
+        row.push_back(grouped(tally.count));
+        if (is_weighted()) row.push_back(grouped(tally.weight));
+        row.insert(row.end(), {percent(static_cast<double>(tally.weight), static_cast<double>(stats_->total.weight)),
+                               rate(tally.weight), last});
         return row;
     }
 
-    [[nodiscard]] std::string more(std::size_t rows) const {
-        return rows > top_ ? fmt::format("and {} more (--top N)\n", grouped(rows - top_)) : "";
-    }
+    [[nodiscard]] std::string more(std::size_t rows) const { return more_rows(rows - std::min(rows, top_)); }
 
     const Stats* stats_;
     std::size_t top_;
@@ -131,11 +151,12 @@ std::string to_text(const Stats& stats, const Terminal& terminal) {
                                    span ? "in " + short_duration(span->last - span->first, stats.unit)
                                         : "on clocks that cannot be compared; --instance picks one");
     if (!stats.by.empty())
-        return text +
-               writer.rows(stats.values, stats.values.size(), stats.by, [](const Stats::Row& row) { return row.name; });
-    text += writer.rows(stats.types, stats.types.size(), "event",
+        text += writer.rows(stats.values, stats.values.size(), stats.by, [](const Stats::Row& row) { return row.key; });
+    if (stats.histogram) text += field_histogram_text(*stats.histogram, terminal);
+    if (!stats.by.empty() || stats.histogram) return text;
+    text += writer.rows(stats.types, stats.types.size(), {"event"},
                         [](const Stats::Row& row) { return row.system + '/' + row.name; });
-    text += writer.rows(stats.tasks, stats.task_count, "task", [](const Stats::Row& row) {
+    text += writer.rows(stats.tasks, stats.task_count, {"task"}, [](const Stats::Row& row) {
         return fmt::format("{}-{}", row.name.empty() ? kUnnamedTask : row.name, row.pid);
     });
     return text + writer.cpus() + (span ? writer.strips(*span) : "") +

@@ -1,45 +1,45 @@
 #pragma once
 
 #include <traceevt/stats.hpp>
-#include <unordered_map>
 
-#include "stream/environments.hpp"
-#include "values/columns.hpp"
+#include "analysis/key_rows.hpp"
+#include "stream/task_book.hpp"
+#include "values/field_text.hpp"
 
 namespace traceevt {
 
-/// Counts events by the value of one field, over all types that have it.
+/// The types that the plan keeps and that have this field.
+std::vector<const EventType*> types_with_field(const Plan& plan, const std::string& field);
+/// For a field that none has.
+[[noreturn]] void refuse_field(const Plan& plan, const std::string& field);
+
+/// Counts events by the values of some fields, over all types that have any of them.
 class ValueCounts {
 public:
-    /// Throws Error if no type that the Plan keeps has the field.
-    ValueCounts(const Plan& plan, Environments& environments, std::string field);
+    /// Throws Error if no type that the Plan keeps has one of the fields. All must outlive it.
+    ValueCounts(const Plan& plan, Environments& environments, const TaskBook& book,
+                const std::vector<std::string>& names);
 
-    void see(const Record& record, Tally tally);
-    /// By the value as text. An address shows as its symbol.
-    std::map<std::string, Tally> result();
+    /// `number` is the record's place in the stream.
+    void see(const Record& record, std::uint64_t number, Tally tally);
+    [[nodiscard]] std::vector<Stats::Row> rows() const;
 
 private:
-    struct OfType {
-        std::optional<Columns> columns;
-        /// Null if the type lacks the field.
-        const Column* column = nullptr;
-        std::unordered_map<std::uint64_t, Tally> numbers;
+    enum class Source : std::uint8_t { Event, Cpu, Task, Pid, Comm, Field };
+    struct Part {
+        Source source;
+        FieldTexts field;
     };
-    struct Counter;
 
-    OfType& of_type(std::uint32_t boot, std::uint16_t id);
-    template <class Map, class Key>
-    void count(Map& map, const Key& key, Tally tally);
+    [[nodiscard]] Source source_named(const std::string& name) const;
+    std::string text_of(Part& part, const Record& record, std::string_view task_name);
 
     const Plan* plan_;
-    Environments* environments_;
-    std::string field_;
-    /// By boot and id.
-    std::vector<std::vector<std::unique_ptr<OfType>>> types_;
-    std::unordered_map<std::string, Tally> texts_;
-    std::size_t distinct_ = 0;
-    TextBuffer text_;
-    std::string key_;
+    const TaskBook* book_;
+    std::deque<Part> parts_;
+    bool has_fields_ = false;
+    bool needs_names_ = false;
+    KeyRows<Tally> rows_;
 };
 
 }  // namespace traceevt

@@ -1,7 +1,6 @@
 // The ways through a trace's events: pulled in order, pushed to all cores, or one by its position.
-#include <thread>
-
 #include "api/event_batch.hpp"
+#include "stream/pulled_stream.hpp"
 
 namespace traceevt {
 
@@ -19,8 +18,7 @@ public:
 
     /// Empty at the end. The events before are no longer valid.
     virtual std::span<const Event> next_events() = 0;
-
-    std::vector<Damage> damage;
+    [[nodiscard]] virtual std::vector<Damage> damage() const { return {}; }
 
 protected:
     Job job_;
@@ -35,71 +33,24 @@ using detail::EventBatch;
 
 constexpr Accepts kAnyTrace{.several_files = true, .live_pages = true};
 
-/// A Stream that the caller pulls, with other threads loading ahead.
 class PulledEvents final : public detail::EventSource {
 public:
     PulledEvents(const Trace& trace, const Selection& selection)
         : EventSource(trace, selection, kAnyTrace),
-          worker_{Loader{plan_}},
-          stream_(plan_, {.threads = plan_.threads, .with_origins = true, .names = &names_}) {
-        try {
-            while (helpers_.size() + 1 < stream_.threads()) helpers_.emplace_back([this] { help(); });
-        } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads give the same result.
-        }
-    }
-    PulledEvents(const PulledEvents&) = delete;
-    PulledEvents& operator=(const PulledEvents&) = delete;
-    ~PulledEvents() override { stream_.cancel(); }
+          stream_(job_, plan_, {.threads = plan_.threads, .with_origins = true, .names = &names_}) {}
 
     std::span<const Event> next_events() override {
-        while (!has_ended_) {
-            if (batch_ != nullptr) stream_.release(*std::exchange(batch_, nullptr));
-            batch_ = take_batch();
-            if (batch_ == nullptr) break;
-            for (const Damage& found : batch_->damage) {
-                if (damage.size() < kMostDamageKept) damage.push_back(found);
-                job_.run().on_damage(found);
-            }
-            job_.run().on_progress(batch_->stored_size);
-            if (const std::span<const Event> events = events_.events_of(*batch_); !events.empty()) return events;
+        if (stream_.has_ended()) return {};
+        while (RecordBatch* batch = stream_.next()) {
+            if (const std::span<const Event> events = events_.events_of(*batch); !events.empty()) return events;
         }
+        job_.finish();
         return {};
     }
+    [[nodiscard]] std::vector<Damage> damage() const override { return stream_.damage; }
 
 private:
-    static constexpr std::size_t kMostDamageKept = 1000;
-
-    /// Null at the end. After an exception the stream is of no more use.
-    RecordBatch* take_batch() {
-        has_ended_ = true;
-        if (RecordBatch* batch = stream_.take(worker_)) {
-            has_ended_ = false;
-            return batch;
-        }
-        helpers_.clear();
-        if (failure_) std::rethrow_exception(failure_);
-        job_.finish();
-        return nullptr;
-    }
-
-    void help() {
-        try {
-            Stream::Worker worker{Loader{plan_}};
-            stream_.help(worker);
-        } catch (...) {
-            const std::scoped_lock lock{failure_mutex_};
-            failure_ = std::current_exception();
-            stream_.cancel();
-        }
-    }
-
-    Stream::Worker worker_;
-    Stream stream_;
-    RecordBatch* batch_ = nullptr;
-    bool has_ended_ = false;
-    std::mutex failure_mutex_;
-    std::exception_ptr failure_;
-    std::vector<std::jthread> helpers_;
+    PulledStream stream_;
 };
 
 class EventAtPosition final : public detail::EventSource {
@@ -164,7 +115,7 @@ bool Events::refill() {
 }
 
 std::vector<Damage> Events::damage() const {
-    return source_->damage;
+    return source_->damage();
 }
 
 Events Trace::events(const Selection& selection) const {

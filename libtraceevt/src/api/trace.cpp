@@ -75,6 +75,10 @@ std::uint64_t Trace::parse_time(std::string_view text, const std::optional<std::
     return resolve_time(files_->captures, text, instance);
 }
 
+TimeUnit Trace::unit(const std::optional<std::string>& instance) const {
+    return unit_of(files_->captures, instance);
+}
+
 bool Trace::counts_nanoseconds() const {
     return files_->captures[0]->unit() == TimeUnit::Nanoseconds;
 }

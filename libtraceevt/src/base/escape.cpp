@@ -77,6 +77,11 @@ void append_for_terminal(TextBuffer& out, std::string_view text) {
     out.commit(write_escaped(out.room(4 * text.size()), text, false, plain, write_hex_escape));
 }
 
+void append_printable(TextBuffer& out, std::string_view text) {
+    const auto plain = [](char c) { return is_printable(c); };
+    out.commit(write_escaped(out.room(4 * text.size()), text, false, plain, write_hex_escape));
+}
+
 void append_on_one_line(TextBuffer& out, std::string_view text) {
     char* at = out.room(4 * text.size());
     for (const char c : text) at = c == '\n' ? write_hex_escape(at, std::byte{'\n'}) : write_text(at, {&c, 1});
@@ -111,7 +116,7 @@ std::string shell_quoted(std::string_view word) {
 
 std::string printable(std::string_view text) {
     TextBuffer out;
-    out.commit(write_escaped(out.room(4 * text.size()), text, false, is_printable, write_hex_escape));
+    append_printable(out, text);
     return std::string{out.view()};
 }
 

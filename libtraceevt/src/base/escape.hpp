@@ -11,6 +11,8 @@ namespace traceevt {
 void append_json_string(TextBuffer& out, std::string_view text);
 /// Control characters other than newline and tab, and bytes that are not UTF-8, become `\xNN`.
 void append_for_terminal(TextBuffer& out, std::string_view text);
+/// The same on one line: newline and tab are escaped too.
+void append_printable(TextBuffer& out, std::string_view text);
 /// A newline becomes `\x0a`, and all else stays.
 void append_on_one_line(TextBuffer& out, std::string_view text);
 

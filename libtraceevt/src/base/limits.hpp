@@ -45,9 +45,17 @@ inline constexpr std::size_t kPerfIds = 1U << 22;
 inline constexpr std::size_t kCounterIntervals = 1U << 19;
 /// Starts that wait for their ends in `latency`, and values that `stats` counts apart.
 inline constexpr std::size_t kDistinctKeys = 1U << 20;
-/// For the parts of a wait: the switches of all CPUs since it began, and its run queues. The rest is not known.
+/// For the parts of a wait: the switches and interrupts of all CPUs since it began, and its run queues. The rest is not
+/// known.
 inline constexpr std::size_t kSwitchesKept = 1U << 19;
 inline constexpr std::size_t kStays = 1024;
+/// The sections that one thread has begun and not ended. Past it, the oldest is taken to have no end.
+inline constexpr std::size_t kMarkerDepth = 1024;
+/// A picture's lanes for CPUs, its lanes for tasks, the rows of spans in one of those, and its size.
+inline constexpr std::size_t kCpuLanes = 1024;
+inline constexpr std::size_t kTaskLanes = 64;
+inline constexpr std::size_t kNestedRows = 32;
+inline constexpr std::size_t kPictureSize = 2 * kMiB;
 /// The samples that are held in memory to be put in order. More wait in a temporary file.
 inline constexpr std::size_t kUnorderedSamples = 192 * kMiB;
 

@@ -34,6 +34,10 @@ constexpr bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+inline std::optional<std::string> unless_empty(std::string_view text) {
+    return text.empty() ? std::nullopt : std::optional{std::string{text}};
+}
+
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string without_carriage_returns(std::string text);

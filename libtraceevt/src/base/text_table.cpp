@@ -68,6 +68,29 @@ std::string percent(double part, double whole) {
     return whole == 0 ? "?" : fmt::format("{:.1f}%", 100 * part / whole);
 }
 
+std::size_t bar_width(const Terminal& terminal, std::size_t labels) {
+    return std::clamp<std::size_t>(terminal.width, labels + 10, labels + 104) - labels;
+}
+
+std::string more_rows(std::size_t count) {
+    return count == 0 ? "" : fmt::format("and {} more (--top N)\n", grouped(count));
+}
+
+std::string histogram_text(const std::vector<HistogramBar>& bars, const std::string& to, const Terminal& terminal) {
+    std::uint64_t tallest = 1;
+    std::size_t bound_width = 10;
+    for (const HistogramBar& one : bars) {
+        tallest = std::max(tallest, one.count);
+        bound_width = std::max({bound_width, one.from.size(), one.to.size()});
+    }
+    const std::size_t width = bar_width(terminal, 2 * bound_width + 16);
+    TextTable table{{"from", to, "count", "<"}};
+    for (const HistogramBar& one : bars)
+        table.add({one.from, one.to, grouped(one.count),
+                   bar(static_cast<double>(one.count) / static_cast<double>(tallest), width)});
+    return table.text(terminal);
+}
+
 std::string bar(double share, std::size_t width) {
     const auto eighths = static_cast<std::size_t>(std::ceil(share * static_cast<double>(8 * width)));
     std::string text;

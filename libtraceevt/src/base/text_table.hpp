@@ -38,5 +38,17 @@ std::string grouped(std::uint64_t number);
 std::string percent(double part, double whole);
 /// A bar that is `share` of `width` columns long, and can be seen unless the share is 0.
 std::string bar(double share, std::size_t width);
+/// What is left for bars beside so many columns of labels.
+std::size_t bar_width(const Terminal& terminal, std::size_t labels);
+/// The line under a table that has left some out. Empty for none.
+std::string more_rows(std::size_t count);
+
+struct HistogramBar {
+    std::string from;
+    std::string to;
+    std::uint64_t count = 0;
+};
+/// `to` is the heading of the upper bounds.
+std::string histogram_text(const std::vector<HistogramBar>& bars, const std::string& to, const Terminal& terminal);
 
 }  // namespace traceevt

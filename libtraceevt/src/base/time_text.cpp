@@ -78,6 +78,12 @@ std::string short_duration(std::uint64_t duration, TimeUnit unit) {
                        std::min(shown.decimals, 3U), shown.name);
 }
 
+std::string round_duration(std::uint64_t duration, TimeUnit unit) {
+    std::string text = short_duration(duration, unit);
+    const std::size_t zeros = text.find(".000");
+    return zeros == std::string::npos ? text : text.erase(zeros, 4);
+}
+
 TypedTime parse_time(std::string_view text, TimeUnit unit) {
     const auto refuse = [&](std::string_view why) { return Error(fmt::format("'{}' is not a time: {}", text, why)); };
     std::string_view rest = trimmed(text);
@@ -114,8 +120,8 @@ TypedTime parse_time(std::string_view text, TimeUnit unit) {
     return time;
 }
 
-std::uint64_t parse_duration(std::string_view text) {
-    const TypedTime time = parse_time(text, TimeUnit::Nanoseconds);
+std::uint64_t parse_duration(std::string_view text, TimeUnit unit) {
+    const TypedTime time = parse_time(text, unit);
     if (time.origin == TypedTime::Origin::End) throw Error(fmt::format("'{}' is below zero", text));
     return time.amount;
 }

@@ -18,6 +18,9 @@ std::string duration_text(std::int64_t duration, TimeUnit unit);
 /// Rounded to three decimals, for tables.
 std::string short_duration(std::uint64_t duration, TimeUnit unit);
 
+/// The same for one such as 1, 2 or 5 times a power of ten, which needs no decimals.
+std::string round_duration(std::uint64_t duration, TimeUnit unit);
+
 /// A time as it is typed: `2084.2`, `+150ms` after the start, or `-2s` before the end.
 struct TypedTime {
     enum class Origin : std::uint8_t { Zero, Start, End };

@@ -2,66 +2,11 @@
 #include <fmt/core.h>
 
 #include "columns/event_rows.hpp"
+#include "columns/field_values.hpp"
 #include "values/flat_names.hpp"
 
 namespace traceevt {
 namespace {
-
-struct ValueAppender {
-    [[gnu::always_inline]] void null() const { out->null(); }
-    [[gnu::always_inline]] void number(std::uint64_t value, bool /*is_signed*/) const { out->number(value); }
-    [[gnu::always_inline]] void address(std::uint64_t value) const { out->number(value); }
-    [[gnu::always_inline]] void text(std::string_view value) const { out->text_until_nul(value); }
-    void bytes(Bytes value) const { out->text(as_text(value)); }
-    void numbers(Numbers values, bool /*is_signed*/) const { addresses(values); }
-    void addresses(Numbers values) const {
-        for (const std::uint64_t value : values) out->items().number(value);
-        out->end_list();
-    }
-    void texts(Texts values) const {
-        for (const std::optional<std::string_view>& value : values) out->items().text_or_null(value);
-        out->end_list();
-    }
-
-    ArrayBuilder* out;
-};
-
-struct SymbolAppender : IgnoresValues {
-    void null() const { out->null(); }
-    [[gnu::always_inline]] void address(std::uint64_t value) const { append(*out, value); }
-    void addresses(Numbers frames) const {
-        for (const std::uint64_t frame : frames) append(out->items(), frame);
-        out->end_list();
-    }
-    [[gnu::always_inline]] void append(ArrayBuilder& to, std::uint64_t value) const {
-        to.written_text([&](TextBuffer& text) { columns->write_symbol(text, *column, value); });
-    }
-
-    ArrayBuilder* out;
-    Columns* columns;
-    const Column* column;
-};
-
-ColumnType column_type_of(const Column& column) {
-    using enum Column::Kind;
-    ColumnType type = kTextColumn;
-    if (column.kind == Bytes) type.kind = ColumnType::Kind::Bytes;
-    if (column.kind == Number || column.kind == Numbers)
-        type = {ColumnType::Kind::Integer, column.field->value_size, column.is_signed};
-    // Always 64 bits, so that the tables of different machines fit together.
-    if (column.kind == Address || column.kind == Addresses) type = kIntegerColumn<std::uint64_t>;
-    type.is_list = column.kind == Numbers || column.kind == Addresses || column.kind == Texts;
-    return type;
-}
-
-/// One that holds the values of both, as far as 64 bits allow. Nothing if they are of different kinds.
-std::optional<ColumnType> common_column_type(ColumnType one, ColumnType other) {
-    if (one.kind != other.kind || one.is_list != other.is_list) return std::nullopt;
-    const bool is_signed = one.is_signed || other.is_signed;
-    const auto needed = [&](ColumnType type) { return type.is_signed == is_signed ? type.width : 2 * type.width; };
-    const auto width = static_cast<std::uint8_t>(std::min(std::max(needed(one), needed(other)), 8));
-    return ColumnType{one.kind, width, is_signed, one.is_list};
-}
 
 class FieldRows final : public EventRows {
 public:
@@ -130,15 +75,8 @@ private:
         const bool can_move = context_->has_instances || context_->is_merged;
         if (columns_ == nullptr || (can_move && instance_ != &event.instance())) move_to(event);
         const Bytes payload = event.payload();
-        for (const Output& output : fields_) {
-            if (output.source == nullptr) {
-                output.builder->null();
-            } else if (output.is_symbol) {
-                columns_->visit(*output.source, payload, SymbolAppender{{}, output.builder, columns_, output.source});
-            } else {
-                columns_->visit(*output.source, payload, ValueAppender{output.builder});
-            }
-        }
+        for (const Output& output : fields_)
+            append_field(*output.builder, *columns_, output.source, output.is_symbol, payload);
     }
 
     /// Takes the Columns of the event's own file and instance.

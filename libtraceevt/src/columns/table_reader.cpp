@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "columns/event_rows.hpp"
+#include "columns/span_table.hpp"
 #include "columns/subbuffer_table.hpp"
 #include "filter/filter.hpp"
 
@@ -115,12 +116,17 @@ TableReader::TableReader(const Trace& trace, std::vector<TableRequest> tables, S
                          std::size_t batch_size) {
     if (tables.empty()) throw Error("a reader needs at least one table");
     if (batch_size == 0) throw Error("a batch needs at least one row");
-    if (std::ranges::count(tables, TableRequest::Rows::SubBuffers, &TableRequest::rows) == 0) {
+    const auto stands_alone = [](const TableRequest& table) {
+        return table.rows == TableRequest::Rows::SubBuffers || table.rows == TableRequest::Rows::Spans;
+    };
+    if (std::ranges::none_of(tables, stands_alone)) {
         pass_ = std::make_unique<EventTablePass>(trace, std::move(tables), std::move(selection));
-    } else if (tables.size() == 1 && tables[0].type == nullptr) {
-        pass_ = make_subbuffer_pass(trace, std::move(tables[0].columns), std::move(selection));
+    } else if (tables.size() != 1 || tables[0].type != nullptr) {
+        throw Error("a table of sub-buffers or spans takes no type, and needs a pass of its own");
+    } else if (tables[0].rows == TableRequest::Rows::Spans) {
+        pass_ = make_span_pass(trace, tables[0], selection);
     } else {
-        throw Error("the table of sub-buffers takes no type, and needs a pass of its own");
+        pass_ = make_subbuffer_pass(trace, std::move(tables[0].columns), std::move(selection));
     }
     pass_->batch_size = batch_size;
 }

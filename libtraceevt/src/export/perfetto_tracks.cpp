@@ -1,7 +1,7 @@
 #include "export/perfetto_tracks.hpp"
 
 #include "export/export.hpp"
-#include "spans/scheduler.hpp"
+#include "spans/scheduler_events.hpp"
 
 namespace traceevt::perfetto {
 

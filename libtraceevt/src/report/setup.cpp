@@ -5,7 +5,7 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "filter/event_names.hpp"
-#include "spans/scheduler.hpp"
+#include "spans/scheduler_events.hpp"
 
 namespace traceevt {
 namespace {

@@ -5,23 +5,28 @@
 namespace traceevt {
 
 WakeupTimer::WakeupTimer(const Plan& plan) : plan_(&plan) {
-    for (std::size_t file = 0; file < plan.captures.size(); ++file) schedulers_.emplace_back(plan, plan, file, false);
+    for (std::size_t file = 0; file < plan.captures.size(); ++file) files_.emplace_back(plan, file);
 }
 
 void WakeupTimer::look_at(const RecordBatch& batch, const Merger& merger) {
-    for (Scheduler& scheduler : schedulers_) scheduler.look_at(batch, merger);
+    for (File& file : files_) file.blind_spots.look_at(batch, merger);
 }
 
 std::optional<std::uint64_t> WakeupTimer::see(const Record& record) {
     constexpr std::int32_t kFirstNormalPriority = 100;
-    Scheduler& scheduler = schedulers_[plan_->lanes[record.lane].file];
-    const Wait* wait = scheduler.see(record);
-    if (wait == nullptr || !wait->wakeup || scheduler.doubt_about(*wait, *wait->wakeup) != BlindSpots::Doubt::None)
+    // The record that tells where a gap starts can lie after the window.
+    if (record.has(Record::Loss) || record.time > plan_->to) return std::nullopt;
+    const Lane& lane = plan_->lanes[record.lane];
+    File& file = files_[lane.file];
+    if (const SchedulerEvent* event = file.events.read(record, lane)) file.model.see(*event);
+    const Wait* wait = std::exchange(file.ended, nullptr);
+    if (wait == nullptr || !wait->wakeup ||
+        file.blind_spots.doubt_about(*wait->wakeup, wait->end) != BlindSpots::Doubt::None)
         return std::nullopt;
     const std::uint64_t latency = wait->end - *wait->wakeup;
-    if (!scheduler.is_picked(*wait)) return latency;
+    if (!file.picker.picks(wait->first.match, wait->task.pid, wait->task.name.view(), wait->cpu)) return latency;
     all_.add(latency, wait->end);
-    if (wait->priority.value_or(kFirstNormalPriority) < kFirstNormalPriority) real_time_.add(latency, wait->end);
+    if (wait->task.priority.value_or(kFirstNormalPriority) < kFirstNormalPriority) real_time_.add(latency, wait->end);
     return latency;
 }
 

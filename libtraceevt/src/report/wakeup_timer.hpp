@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "spans/blind_spots.hpp"
 #include "spans/scheduler.hpp"
 
 namespace traceevt {
@@ -29,9 +30,27 @@ private:
         [[nodiscard]] std::string text() const;
     };
 
+    struct File final : SchedulerListener {
+        File(const Plan& plan, std::size_t file)
+            : picker(plan, file),
+              events(plan, file, picker),
+              blind_spots(plan, events.sources().instances()),
+              model(plan, {}, *this) {}
+
+        void see_wait(const Wait& wait, const SchedulerEvent* last) override {
+            if (last != nullptr) ended = &wait;
+        }
+
+        SpanPicker picker;
+        SchedulerEvents events;
+        BlindSpots blind_spots;
+        Scheduler model;
+        /// By the latest record.
+        const Wait* ended = nullptr;
+    };
+
     const Plan* plan_;
-    /// One for each capture.
-    std::deque<Scheduler> schedulers_;
+    std::deque<File> files_;
     Totals all_;
     Totals real_time_;
 };

@@ -1,60 +1,100 @@
 #include "spans/cpu_history.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "base/limits.hpp"
 
 namespace traceevt {
 
-void CpuHistory::see_switch(std::uint32_t cpu, std::uint64_t time, std::int32_t previous, Comm previous_name,
-                            std::int32_t next, Comm next_name) {
+CpuHistory::Cpu& CpuHistory::cpu_numbered(std::uint32_t cpu) {
     if (cpu >= cpus_.size()) cpus_.resize(cpu + 1);
-    Cpu& own = cpus_[cpu];
-    if (!own.switches.empty()) time = std::max(time, own.switches.back().time);
-    own.switches.push_back({time, previous, previous_name});
-    own.current = next;
-    own.current_name = next_name;
+    return cpus_[cpu];
+}
+
+void CpuHistory::see_switch(std::uint32_t cpu, const SchedulerEvent& event) {
+    Cpu& own = cpu_numbered(cpu);
+    own.switches.push_back(
+        {std::max(event.time(), own.switches.empty() ? 0 : own.switches.back().time), event.previous});
+    own.current = event.task;
     ++size_;
 }
 
-std::uint64_t CpuHistory::add_turns(std::uint32_t cpu, std::uint64_t from, std::uint64_t to,
-                                    std::vector<Turn>& turns) const {
-    if (cpu >= cpus_.size() || !cpus_[cpu].current) return to - from;
-    const Cpu& own = cpus_[cpu];
-    std::unordered_map<std::int32_t, std::size_t> places;
-    for (std::size_t i = 0; i < turns.size(); ++i) {
-        if (turns[i].cpu == cpu) places[turns[i].pid] = i;
-    }
-    std::uint64_t now = std::clamp(own.known_from, from, to);
-    const std::uint64_t unknown = now - from;
-    const auto add = [&](std::int32_t pid, Comm name, std::uint64_t end) {
-        if (end == now) return;
-        const auto [place, added] = places.try_emplace(pid, turns.size());
-        if (added) turns.push_back({cpu, pid, name});
-        turns[place->second].length += end - std::exchange(now, end);
-    };
-    for (auto next = std::ranges::upper_bound(own.switches, now, {}, &Switch::time);
-         next != own.switches.end() && now < to; ++next) {
-        add(next->previous, next->previous_name, std::min(next->time, to));
-    }
-    add(*own.current, own.current_name, to);
-    return unknown;
+void CpuHistory::see_interrupt(std::uint32_t cpu, const Stretch& stretch) {
+    Cpu& own = cpu_numbered(cpu);
+    if (!own.interrupts.empty() && stretch.start < own.interrupts.back().end) return;
+    own.interrupts.push_back(stretch);
+    ++size_;
 }
 
-void CpuHistory::forget_oldest(Cpu& cpu) {
-    cpu.known_from = cpu.switches.front().time;
-    cpu.switches.pop_front();
-    --size_;
+void CpuHistory::fill(WaitCauses::Queue& queue, const std::optional<Stretch>& open) const {
+    queue.unknown = queue.end - queue.start;
+    if (!queue.cpu || *queue.cpu >= cpus_.size() || !cpus_[*queue.cpu].current) return;
+    const Cpu& own = cpus_[*queue.cpu];
+    std::uint64_t now = std::clamp(own.known_from, queue.start, queue.end);
+    queue.unknown = now - queue.start;
+
+    // Takes what a stretch has of the time up to `end`.
+    const auto take = [&](const Stretch& stretch, std::uint64_t end) {
+        const std::uint64_t length = std::clamp(stretch.end, now, end) - std::clamp(stretch.start, now, end);
+        (stretch.is_hard ? queue.hard_irq : queue.soft_irq) += length;
+        return length;
+    };
+    auto interrupt = std::ranges::upper_bound(own.interrupts, now, {}, &Stretch::end);
+    const bool takes_open =
+        open && open->start <= open->end && (own.interrupts.empty() || open->start >= own.interrupts.back().end);
+    std::unordered_map<std::int32_t, std::size_t> places;
+    const auto add_turn = [&](const SchedulerEvent::Task& task, std::uint64_t end) {
+        std::uint64_t length = end - now - (takes_open ? take(*open, end) : 0);
+        for (; interrupt != own.interrupts.end() && interrupt->start < end; ++interrupt) {
+            length -= take(*interrupt, end);
+            if (interrupt->end > end) break;
+        }
+        now = end;
+        if (task.pid == 0) queue.idle += length;
+        if (task.pid == 0 || length == 0) return;
+        const auto [place, added] = places.try_emplace(task.pid, queue.turns.size());
+        if (added) queue.turns.push_back({task.pid, unless_empty(task.name.view()), task.priority});
+        queue.turns[place->second].length += length;
+    };
+    for (auto next = std::ranges::upper_bound(own.switches, now, {}, &Switch::time);
+         next != own.switches.end() && now < queue.end; ++next) {
+        add_turn(next->previous, std::min(next->time, queue.end));
+    }
+    add_turn(*own.current, queue.end);
+    std::ranges::stable_sort(queue.turns, std::greater{}, &WaitCauses::Turn::length);
+}
+
+const SchedulerEvent::Task* CpuHistory::task_at(std::uint32_t cpu, std::uint64_t time) const {
+    if (cpu >= cpus_.size() || !cpus_[cpu].current || time < cpus_[cpu].known_from) return nullptr;
+    const Cpu& own = cpus_[cpu];
+    const auto next = std::ranges::lower_bound(own.switches, time, {}, &Switch::time);
+    return next == own.switches.end() ? &*own.current : &next->previous;
+}
+
+const CpuHistory::Stretch* CpuHistory::interrupt_at(std::uint32_t cpu, std::uint64_t time) const {
+    if (cpu >= cpus_.size()) return nullptr;
+    const std::deque<Stretch>& interrupts = cpus_[cpu].interrupts;
+    const auto found = std::ranges::lower_bound(interrupts, time, {}, &Stretch::end);
+    return found != interrupts.end() && found->start <= time ? &*found : nullptr;
+}
+
+void CpuHistory::forget_before(Cpu& cpu, std::uint64_t time) {
+    for (; !cpu.switches.empty() && cpu.switches.front().time < time; --size_) {
+        cpu.known_from = std::max(cpu.known_from, cpu.switches.front().time);
+        cpu.switches.pop_front();
+    }
+    for (; !cpu.interrupts.empty() && cpu.interrupts.front().end < time; --size_) {
+        cpu.known_from = std::max(cpu.known_from, cpu.interrupts.front().end);
+        cpu.interrupts.pop_front();
+    }
 }
 
 void CpuHistory::forget_before(std::uint64_t time) {
-    for (Cpu& cpu : cpus_) {
-        while (!cpu.switches.empty() && cpu.switches.front().time <= time) forget_oldest(cpu);
-    }
+    for (Cpu& cpu : cpus_) forget_before(cpu, time);
     if (size_ <= limits::kSwitchesKept) return;
     for (Cpu& cpu : cpus_) {
-        for (std::size_t count = cpu.switches.size() / 2; count > 0; --count) forget_oldest(cpu);
+        if (!cpu.switches.empty()) forget_before(cpu, cpu.switches[cpu.switches.size() / 2].time + 1);
+        if (!cpu.interrupts.empty()) forget_before(cpu, cpu.interrupts[cpu.interrupts.size() / 2].end + 1);
     }
 }
 

@@ -1,42 +1,25 @@
 #pragma once
 
-#include <array>
 #include <deque>
-#include <optional>
-#include <vector>
 
-#include "base/bytes.hpp"
+#include "spans/interrupts.hpp"
+#include "spans/scheduler_events.hpp"
 
 namespace traceevt {
 
-/// A task's name as the kernel keeps it.
-class Comm {
-public:
-    Comm() = default;
-    explicit Comm(std::string_view text) { text.copy(text_.data(), text_.size()); }
-
-    [[nodiscard]] std::string_view view() const { return until_nul({text_.data(), text_.size()}); }
-
-private:
-    std::array<char, 16> text_{};
-};
-
-/// Which task had each CPU, as far back as anyone still needs to know.
+/// Which task or interrupt had each CPU, as far back as anyone still needs to know.
 class CpuHistory {
 public:
-    /// The time that one task had one CPU.
-    struct Turn {
-        std::uint32_t cpu = 0;
-        std::int32_t pid = 0;
-        Comm name;
-        std::uint64_t length = 0;
-    };
+    using Stretch = InterruptFinder::Stretch;
 
-    void see_switch(std::uint32_t cpu, std::uint64_t time, std::int32_t previous, Comm previous_name, std::int32_t next,
-                    Comm next_name);
-    /// Adds what ran on a CPU between two times that have passed, one entry for each task, and returns how much of
-    /// that time is not known.
-    std::uint64_t add_turns(std::uint32_t cpu, std::uint64_t from, std::uint64_t to, std::vector<Turn>& turns) const;
+    void see_switch(std::uint32_t cpu, const SchedulerEvent& event);
+    void see_interrupt(std::uint32_t cpu, const Stretch& stretch);
+
+    /// Shares out a queue's time, which has passed. `open` is the interrupt that still has its CPU.
+    void fill(WaitCauses::Queue& queue, const std::optional<Stretch>& open) const;
+    /// Both are null if it is not known.
+    [[nodiscard]] const SchedulerEvent::Task* task_at(std::uint32_t cpu, std::uint64_t time) const;
+    [[nodiscard]] const Stretch* interrupt_at(std::uint32_t cpu, std::uint64_t time) const;
 
     [[nodiscard]] std::size_t size() const { return size_; }
     /// Forgets what ended before `time`, and the older half if that leaves too much.
@@ -45,17 +28,17 @@ public:
 private:
     struct Switch {
         std::uint64_t time = 0;
-        std::int32_t previous = 0;
-        Comm previous_name;
+        SchedulerEvent::Task previous;
     };
     struct Cpu {
         std::deque<Switch> switches;
+        std::deque<Stretch> interrupts;
         std::uint64_t known_from = 0;
-        std::optional<std::int32_t> current;
-        Comm current_name;
+        std::optional<SchedulerEvent::Task> current;
     };
 
-    void forget_oldest(Cpu& cpu);
+    Cpu& cpu_numbered(std::uint32_t cpu);
+    void forget_before(Cpu& cpu, std::uint64_t time);
 
     std::vector<Cpu> cpus_;
     std::size_t size_ = 0;

@@ -35,6 +35,10 @@ EventSources::EventSources(const Plan& plan, std::size_t file, const std::vector
     }
     if (groups.empty()) return;
     auto counts = groups.size() > 1 ? count_records(plan, file, present) : decltype(count_records(plan, 0, {})){};
+    // A file also has formats that it does not use, and such a type cannot lead.
+    std::ranges::stable_partition(present, [&](const EventType* type) {
+        return std::ranges::any_of(groups, [&](const auto& group) { return counts[{group.first, type->id()}] != 0; });
+    });
     std::optional<std::uint32_t> leader;
     for (const EventType* type : present) {
         std::uint32_t best = leader.value_or(groups.begin()->first);
@@ -45,6 +49,9 @@ EventSources::EventSources(const Plan& plan, std::size_t file, const std::vector
         }
         if (!leader) leader = best;
         sources_[type] = plan.groups[best].instance;
+        for (const auto& [group, boot] : groups) {
+            if (group != best && counts[{group, type->id()}] != 0) passed_over_.insert(plan.groups[group].instance);
+        }
     }
 }
 

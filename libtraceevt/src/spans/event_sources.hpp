@@ -14,9 +14,12 @@ public:
     /// Null for a type that it was not given.
     [[nodiscard]] const Instance* of(const EventType* type) const;
     [[nodiscard]] std::set<const Instance*> instances() const;
+    /// Those that have records of a type for which another was picked.
+    [[nodiscard]] const std::set<const Instance*>& passed_over() const { return passed_over_; }
 
 private:
     std::map<const EventType*, const Instance*> sources_;
+    std::set<const Instance*> passed_over_;
 };
 
 }  // namespace traceevt

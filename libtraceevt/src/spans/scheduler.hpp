@@ -1,29 +1,10 @@
 // The one model of the scheduler. It sees every scheduler event in the window, whatever is selected.
 #pragma once
 
-#include <unordered_map>
-
-#include "spans/blind_spots.hpp"
-#include "spans/cpu_history.hpp"
-#include "spans/event_sources.hpp"
-#include "spans/span_picker.hpp"
+#include "base/cached_map.hpp"
+#include "spans/scheduler_events.hpp"
 
 namespace traceevt {
-
-/// The event types that the model reads. Null where a kernel has none.
-struct SchedulerTypes {
-    explicit SchedulerTypes(const Catalog& catalog);
-
-    static bool has(const EventType* type);
-    /// The switch comes first.
-    [[nodiscard]] std::vector<const EventType*> list() const;
-
-    const EventType* context_switch;
-    const EventType* waking;
-    const EventType* wakeup;
-    const EventType* wakeup_new;
-    const EventType* migrate;
-};
 
 /// From the wake-up of a task to the switch to it.
 struct Wait {
@@ -34,110 +15,117 @@ struct Wait {
         std::optional<std::uint32_t> cpu;
     };
 
-    std::int32_t pid = 0;
-    Comm name;
-    std::optional<std::int32_t> priority;
-    /// The times of `sched_waking`, and of `sched_wakeup` or `sched_wakeup_new`. There is at least one.
-    std::optional<std::uint64_t> waking;
-    std::optional<std::uint64_t> wakeup;
+    SchedulerEvent::Task task;
+    /// `sched_waking` if there is one. Its match is that of all the wait's events.
+    KeptEvent first;
+    /// What the waker's CPU was serving, as `StackOwners::context_of` has it.
+    std::size_t waker_context = 0;
+    bool has_waking = false;
     bool is_new_task = false;
+    /// The time of `sched_wakeup` or `sched_wakeup_new`.
+    std::optional<std::uint64_t> wakeup;
     /// Until the first, the waker is still at work.
     std::vector<Stay> stays;
     std::uint64_t end = 0;
+    /// Where it ends or, until then, where it is expected to.
     std::optional<std::uint32_t> cpu;
-    FilterMatch match;
 
-    [[nodiscard]] std::uint64_t start() const { return waking.value_or(wakeup.value_or(0)); }
+    [[nodiscard]] std::uint64_t start() const { return first.time(); }
 };
 
-/// Where the time of a Wait went. The three add up to the whole.
-struct WaitParts {
-    std::uint64_t waker = 0;
-    /// Longest first.
-    std::vector<CpuHistory::Turn> turns;
-    std::uint64_t unknown = 0;
+/// A stretch in which a task stays in one state.
+struct Spell {
+    TaskState state = TaskState::Unknown;
+    std::int32_t pid = 0;
+    Comm name;
+    KeptEvent first;
+};
+
+/// Hears what the model finds. What it is given is valid during the call.
+class SchedulerListener {
+public:
+    SchedulerListener() = default;
+    SchedulerListener(const SchedulerListener&) = delete;
+    SchedulerListener& operator=(const SchedulerListener&) = delete;
+    virtual ~SchedulerListener() = default;
+
+    /// `last` is null if no switch to the task followed, or if it was woken while it ran.
+    virtual void see_wait(const Wait& wait, const SchedulerEvent* last) = 0;
+    /// `last` is null if the next event does not fit, so that one must be missing.
+    virtual void see_spell(const Spell& /*spell*/, const SchedulerEvent* /*last*/) {}
+    virtual void see_open_spell(const Spell& /*spell*/) {}
+    virtual void see_move(std::int32_t /*pid*/, std::uint64_t /*time*/) {}
 };
 
 class Scheduler {
 public:
-    /// It is given the records of `plan`, which reads all CPUs and has gaps. `selection` picks among its results.
-    /// With `keeps_history`, `parts_of` can be used.
-    Scheduler(const Plan& plan, const Plan& selection, std::size_t file, bool keeps_history);
+    struct Options {
+        bool waits = true;
+        bool states = false;
+        bool payloads = false;
+    };
 
-    /// That of the instance which feeds it.
-    [[nodiscard]] TimeUnit unit() const {
-        return switch_.source == nullptr ? plan_->unit() : capture_->unit(*switch_.source);
-    }
+    Scheduler(const Plan& plan, Options options, SchedulerListener& listener)
+        : options_(options), listener_(&listener), cpus_(plan.lanes.size()) {}
 
-    /// Call this for each batch before its records.
-    void look_at(const RecordBatch& batch, const Merger& merger) { blind_spots_.look_at(batch, merger); }
-    /// The wait that this record ends, if any. It is valid until the next call.
-    const Wait* see(const Record& record);
+    void see(const SchedulerEvent& event);
+    /// By its index in the plan.
+    void see_loss(std::size_t lane) { cpus_[lane].follows_loss = true; }
+    /// Tells of all that goes on.
+    void finish();
 
-    [[nodiscard]] bool is_picked(const Wait& wait) const {
-        return picker_.picks(wait.match, wait.pid, wait.name.view(), wait.cpu);
-    }
-    /// These two are for the wait that `see` has just given. `start` is where the caller takes it to start.
-    BlindSpots::Doubt doubt_about(const Wait& wait, std::uint64_t start) {
-        return blind_spots_.doubt_about(start, wait.end);
-    }
-    [[nodiscard]] WaitParts parts_of(const Wait& wait) const;
-
-    /// The picked wake-ups that no switch to their task has followed, or that found it running.
-    [[nodiscard]] std::uint64_t count_unpaired() const;
+    /// When the longest wait that goes on began. It looks at each of `task_count` tasks.
+    [[nodiscard]] std::optional<std::uint64_t> oldest_wait();
+    [[nodiscard]] std::size_t task_count() const { return tasks_.size(); }
+    /// Switches away from another task than the one before switched to, with no loss between.
+    [[nodiscard]] std::uint64_t misfit_switches() const { return misfit_switches_; }
 
 private:
-    /// Fields by name. Null where one is missing.
-    struct Fields {
-        explicit Fields(const EventType* type);
-
-        std::uint32_t id = UINT32_MAX;
-        const Instance* source = nullptr;
-        const Field* pid = nullptr;
-        const Field* name = nullptr;
-        const Field* priority = nullptr;
-        /// Where the task is put.
-        const Field* cpu = nullptr;
-        const Field* success = nullptr;
-        const Field* old_cpu = nullptr;
-        const Field* previous_pid = nullptr;
-        const Field* previous_name = nullptr;
-        const Field* previous_state = nullptr;
-    };
     struct Task {
         Wait wait;
         bool is_waiting = false;
         /// Since `sched_waking` it has left its CPU, still runnable.
         bool was_preempted = false;
-        /// The lane, task and context of the waker.
-        std::tuple<std::uint16_t, std::int32_t, std::size_t> waker;
+
+        /// While it runs, its CPU has the spell. This one then has only its state, and its lane in `running_on`.
+        Spell spell;
+        std::uint16_t running_on = 0;
+        /// A waker had set out before it left its CPU.
+        bool is_being_woken = false;
+        std::optional<std::uint32_t> last_cpu;
+    };
+    struct Cpu {
+        Spell spell;
+        bool follows_loss = false;
     };
 
-    Task& start_wait(std::int32_t pid, const Fields& fields, const Record& record);
-    void give_up(Task& task);
-    void see_waking(const Record& record, const Lane& lane);
-    void see_wakeup(const Fields& fields, const Record& record, const Lane& lane);
-    void see_migration(const Record& record, const Lane& lane);
-    void see_switch_out(std::int32_t pid, const Record& record);
-    const Wait* see_switch(const Record& record, const Lane& lane);
-    void trim_history(std::uint64_t now);
-    Task* waiting_task(std::int32_t pid);
+    Task& task_of(const SchedulerEvent::Task& task) { return tasks_[static_cast<std::uint32_t>(task.pid)]; }
+    void keep(KeptEvent& kept, const SchedulerEvent& event) const {
+        kept.keep(*event.record, *event.lane, event.match, options_.payloads);
+    }
 
-    const Plan* plan_;
-    const Capture* capture_;
-    SchedulerTypes types_;
-    EventSources sources_;
-    BlindSpots blind_spots_;
-    SpanPicker picker_;
-    Fields switch_;
-    Fields waking_;
-    Fields wakeup_;
-    Fields wakeup_new_;
-    Fields migrate_;
-    std::unordered_map<std::int32_t, Task> tasks_;
-    std::optional<CpuHistory> history_;
-    std::size_t next_trim_ = 0;
-    std::uint64_t given_up_ = 0;
+    // Waits, in scheduler_waits.cpp.
+    void start_wait(Task& task, const SchedulerEvent& event);
+    void give_up(Task& task);
+    void enqueue(Task& task, const SchedulerEvent& event);
+    static void move_wait(Task& task, const SchedulerEvent& event);
+    void leave_while_waking(Task& task, const SchedulerEvent& event);
+    void end_wait(Task& task, const SchedulerEvent& event);
+
+    // States, in scheduler_states.cpp.
+    void start_spell(Spell& spell, TaskState state, const SchedulerEvent::Task& task, const SchedulerEvent& event);
+    void end_spell(Spell& spell, const SchedulerEvent* last);
+    void wake(Task& task, const SchedulerEvent& event);
+    void switch_out(Task* task, const SchedulerEvent& event);
+    void switch_in(Task* task, const SchedulerEvent& event);
+    void note_cpu(Task& task, std::optional<std::uint32_t> cpu, bool is_a_move, const SchedulerEvent& event);
+
+    Options options_;
+    SchedulerListener* listener_;
+    CachedMap<Task> tasks_;
+    /// By lane.
+    std::vector<Cpu> cpus_;
+    std::uint64_t misfit_switches_ = 0;
 };
 
 }  // namespace traceevt

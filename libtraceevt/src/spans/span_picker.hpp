@@ -36,6 +36,7 @@ public:
         return {selector_.is_matched(rule, candidate), selector_.is_dropped(rule, candidate)};
     }
 
+    [[nodiscard]] bool goes_by_name() const { return tasks_->has_names(); }
     /// `name` is the one that the span is shown with.
     [[nodiscard]] bool picks(FilterMatch match, std::int32_t pid, std::string_view name,
                              std::optional<std::uint32_t> cpu) const {

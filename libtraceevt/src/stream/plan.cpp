@@ -98,6 +98,14 @@ Plan Plan::only(const std::vector<const EventType*>& types, Needs more) const {
     return plan.with(std::move(more));
 }
 
+Plan Plan::unfiltered(Needs more) const {
+    Plan plan = only({}, std::move(more));
+    std::vector<const Catalog*> catalogs;
+    for (const Capture* capture : captures) catalogs.push_back(&capture->catalog);
+    plan.filters = Filter::compile(catalogs, {});
+    return plan;
+}
+
 TimeUnit Plan::unit() const {
     if (lanes.empty()) return groups[0].capture->unit(*groups[0].instance);
     return std::ranges::count(lanes, TimeUnit::Ticks, &Lane::unit) != 0 ? TimeUnit::Ticks : TimeUnit::Nanoseconds;

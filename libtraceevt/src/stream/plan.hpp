@@ -68,6 +68,9 @@ struct Plan {
     /// The same instances and window, and in them all records of these types, on all CPUs.
     [[nodiscard]] Plan only(const std::vector<const EventType*>& types, Needs more = {}) const;
 
+    /// The same with all records of all types.
+    [[nodiscard]] Plan unfiltered(Needs more = {}) const;
+
     std::vector<const Capture*> captures;
     std::vector<Filter> filters;
     std::vector<std::shared_ptr<ChosenTasks>> tasks;

@@ -40,10 +40,14 @@ std::optional<TimeSpan> time_span(const Plan& plan, bool starts_only) {
     return whole;
 }
 
+TimeUnit unit_of(const std::vector<const Capture*>& captures, const std::optional<std::string>& instance) {
+    return instance ? Plan{captures, {.instance = instance}}.unit() : captures[0]->unit();
+}
+
 std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::string_view text,
                            const std::optional<std::string>& instance) {
     const Plan chosen{captures, {.instance = instance}};
-    const TimeUnit unit = instance ? chosen.unit() : captures[0]->unit();
+    const TimeUnit unit = unit_of(captures, instance);
     const TypedTime time = parse_time(text, unit);
     if (time.origin == TypedTime::Origin::Zero) return time.amount;
     if (std::ranges::any_of(captures, &Capture::is_live))
@@ -159,9 +163,10 @@ std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough) {
     return types;
 }
 
-bool has_records(const Plan& plan, const EventType* type) {
-    if (type == nullptr) return false;
-    Plan whole = plan.only({type});
+bool has_records(const Plan& plan, std::vector<const EventType*> types) {
+    std::erase(types, nullptr);
+    if (types.empty()) return false;
+    Plan whole = plan.only(types);
     whole.from = 0;
     whole.to = UINT64_MAX;
     return !types_present(whole, 1).empty();

@@ -16,6 +16,8 @@ std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_on
 /// The same over all lanes.
 std::optional<TimeSpan> time_span(const Plan& plan, bool starts_only = false);
 
+/// That of an instance, or of the first capture's top one.
+TimeUnit unit_of(const std::vector<const Capture*>& captures, const std::optional<std::string>& instance);
 /// A time as it is typed, which may be relative to the first or the last event of all the captures. Throws Error.
 /// It is in the unit of `instance`, if that is given.
 std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::string_view text,
@@ -35,8 +37,12 @@ void for_each_block(const Plan& plan, const RunOptions& run,
 /// The ids of the Plan's records. It stops reading once it has seen `enough` of them.
 std::set<std::uint16_t> types_present(const Plan& plan, std::size_t enough);
 
-/// Whether the plan's instances have records of that type at any time. A file also has formats that it does not use.
-bool has_records(const Plan& plan, const EventType* type);
+/// Whether the plan's instances have records of any of these types, at any time. A file also has formats that it does
+/// not use. Null types are passed over.
+bool has_records(const Plan& plan, std::vector<const EventType*> types);
+inline bool has_records(const Plan& plan, const EventType* type) {
+    return has_records(plan, std::vector{type});
+}
 
 inline void add_to(EventCounts& counts, const Record& record) {
     if (record.has(Record::Loss)) [[unlikely]] {

@@ -1,0 +1,26 @@
+#include "spans/call_stacks.hpp"
+
+#include <fmt/core.h>
+
+namespace traceevt {
+
+std::string function_name(std::uint64_t function, const Environment& environment) {
+    if (const std::optional<Symbol> symbol = environment.symbol(function)) return std::string{symbol->name};
+    return function == 0 ? "?" : fmt::format("{:#x}", function);
+}
+
+CallStacks::Stack& CallStacks::find_stack(std::int32_t pid, std::uint16_t lane_index, const Lane& lane) {
+    const std::size_t count = stacks_.size();
+    Stack& stack = stacks_[task_key(pid, lane_index, lane)];
+    if (stacks_.size() != count) stack.index = count;
+    stack.pid = pid;
+    return stack;
+}
+
+/// Callers that were entered before the trace began get frames that are not known.
+void CallStacks::deepen(Stack& stack, std::size_t depth) {
+    if (depth >= stack.frames.size()) stack.frames.resize(depth + 1);
+    for (; stack.depth < depth; ++stack.depth) stack.frames[stack.depth] = {};
+}
+
+}  // namespace traceevt
