@@ -13,6 +13,7 @@ unit_tests = executable(
   'unit_tests',
   'api/passes_test.cpp',
   'api/printer_test.cpp',
+  'api/spans_test.cpp',
   'api/table_test.cpp',
   'api/trace_test.cpp',
   'base/text_test.cpp',

@@ -59,6 +59,14 @@ std::map<std::string, AnyJob> jobs_with_handlers(const Scratch& scratch) {
         {"dump", [](auto& trace, auto& selection) { dump_subbuffers(trace, selection, DumpFormat::Text, discard); }},
         {"info", [](auto& trace, auto& selection) { std::ignore = info(trace, selection); }},
         {"latency", [](auto& trace, auto& selection) { std::ignore = latency(trace, selection); }},
+        {"spans",
+         [](auto& trace, auto& selection) {
+             std::ranges::for_each(trace.spans(SpanKind::State, selection), [](const Span& /*span*/) {});
+         }},
+        {"list",
+         [](auto& trace, auto& selection) { list_spans(trace, selection, {}, ListFormat::Text, Sink{discard}); }},
+        {"tasks", [](auto& trace, auto& selection) { std::ignore = task_times(trace, selection); }},
+        {"timeline", [](auto& trace, auto& selection) { std::ignore = timeline(trace, selection); }},
         {"stats", [](auto& trace, auto& selection) { std::ignore = stats(trace, selection); }},
         {"export", [](auto& trace, auto& selection) { export_events(trace, selection, {}, Sink{discard}); }},
         {"cut", [&](auto& trace, auto& selection) { cut(trace, selection, {}, {scratch.path / "part.dat", true}); }},
@@ -205,7 +213,7 @@ TEST(Results, OutliveTheirTrace) {
     const Stats counted = stats(Trace::open(recorded()));
     EXPECT_NE(to_text(counted).find("sched/sched_switch"), std::string::npos);
     const Latencies waits = latency(Trace::open(recorded()), {}, {.top = 1});
-    EXPECT_EQ(waits.worst.at(0).end - waits.worst.at(0).start, waits.summary.value_or(Latencies::Summary{}).most);
+    EXPECT_EQ(waits.worst.at(0).end - waits.worst.at(0).start, waits.all.most);
     const CounterSum sum = counters(Trace::open(recorded("perf-stat-multiplexed.data"))).events.at(0).total;
     EXPECT_TRUE(sum.was_read);
     EXPECT_GE(sum.scaled, sum.value);

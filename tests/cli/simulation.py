@@ -51,6 +51,8 @@ class Machine:
         self.asleep = list(NAMES)
         self.last_cpu = {}
         self.waiting, self.preempted, self.waits, self.calls = {}, [], [], {}
+        # Nanoseconds by (pid, state), and by (CPU, whether it was busy).
+        self.task_times, self.cpu_times = Counter(), Counter()
         for cpu in range(CPUS):
             self.record(cpu, switch(0, 0, 0))
         actions = [self.wake, self.enqueue, self.move, self.schedule]
@@ -68,6 +70,12 @@ class Machine:
                 wait.waker += passed
             else:
                 wait.behind[self.running[wait.queue], wait.queue] += passed
+        states = dict.fromkeys(self.running, "running") | dict.fromkeys(self.waiting, "waiting")
+        states |= dict.fromkeys(self.preempted, "preempted")
+        for pid in (states.keys() | self.last_cpu.keys()) - {0}:
+            self.task_times[pid, states.get(pid, "sleeping")] += passed
+        for other, pid in enumerate(self.running):
+            self.cpu_times[other, pid != 0] += passed if self.events[other] else 0
         self.events[cpu].append((self.now, payload))
 
     def context(self):

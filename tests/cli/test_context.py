@@ -102,7 +102,7 @@ def test_a_caller_is_no_leaf_without_its_callees(save, layout):
 def test_self_time_leaves_out_callees_that_are_not_selected(save, rule):
     path = save(graph())
     (row,) = document("stats", path, "-F", rule)["functions"]
-    assert row == {"name": "vfs_read", "calls": 1, "total_ns": 20_000, "self_ns": 15_000}
+    assert [row[key] for key in ("name", "calls", "total_ns", "self_ns")] == ["vfs_read", 1, 20_000, 15_000]
     (line,) = text("stats", path, "--folded", "-F", rule).splitlines()
     assert line.endswith("vfs_read 15000")
 

@@ -135,4 +135,4 @@ def test_stats_time_functions(save):
 @pytest.mark.parametrize("command", ["stats", "latency"])
 def test_tables_fit_the_terminal(command, columns):
     shown = text(command, "x86-7.2.dat", cwd=TESTDATA, env=os.environ | {"COLUMNS": str(columns)})
-    assert max(len(line) for line in shown.splitlines() if "traceevt report" not in line) <= columns
+    assert max(len(line) for line in shown.splitlines() if "  traceevt " not in line) <= columns

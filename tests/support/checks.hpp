@@ -24,7 +24,7 @@ struct PrintCase {
 /// In the print formats, `$` is short for `REC->`.
 inline std::string with_rec(std::string_view print) {
     std::string whole;
-    for (const char c : print) c == '$' ? whole += "REC->" : whole += c;
+    for (const char c : print) whole += c == '$' ? "REC->" : std::string{c};
     return whole;
 }
 

@@ -48,7 +48,7 @@ struct FieldHistogram {
     Number p999;              ///< 99.9% are no larger.
     Number most;              ///< The largest.
     /// One for each value if there are at most 32. Otherwise in steps of 1, 2 and 5, or in equal steps if all values
-    /// are close.
+    /// are close. Empty neighbours are joined.
     std::vector<Bucket> buckets;
 };
 

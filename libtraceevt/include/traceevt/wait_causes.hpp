@@ -28,12 +28,13 @@ struct WaitCauses {
     };
     /// A task that had the CPU.
     struct Turn {
-        std::int32_t pid = 0;                  ///< Never that of an idle task.
+        std::int32_t pid = 0;                  ///< 0 for the idle task: the wait for the CPU to wake.
         std::optional<std::string> name;       ///< Its name.
         std::optional<std::int32_t> priority;  ///< As it left the CPU.
         std::uint64_t length = 0;              ///< For how long in all, without recorded interrupts.
+        std::uint64_t interrupted = 0;         ///< How long those took besides.
     };
-    /// A stay on one run queue. Its turns and four lengths add up to `end - start`.
+    /// A stay on one run queue. The lengths of its turns and its own three add up to `end - start`.
     struct Queue {
         std::optional<std::uint32_t> cpu;  ///< Nothing where the trace does not tell.
         std::uint64_t start = 0;           ///< When the task was put there.
@@ -41,8 +42,8 @@ struct WaitCauses {
         std::vector<Turn> turns;           ///< Longest first.
         std::uint64_t hard_irq = 0;        ///< In hard interrupts.
         std::uint64_t soft_irq = 0;        ///< In soft interrupts.
-        std::uint64_t idle = 0;            ///< Waiting for the CPU to leave its idle task.
-        std::uint64_t unknown = 0;         ///< The trace does not tell what ran.
+
+        std::uint64_t unknown = 0;  ///< The trace does not tell what ran.
     };
     /// A stretch in which the queue's CPU logged no event. It is no part of its own: it lies within the others.
     struct Silence {

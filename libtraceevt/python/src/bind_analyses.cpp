@@ -24,10 +24,23 @@ py::tuple run_check(const Trace& trace, const Selection& selection) {
     return analysed(selection, [&](const Selection& chosen) { return check(trace, chosen); });
 }
 
-py::tuple run_latency(const Trace& trace, const Selection& selection, std::vector<std::string> between,
-                      std::vector<std::string> keys, std::size_t top) {
-    const LatencyOptions options{.between = std::move(between), .keys = std::move(keys), .top = top};
-    return analysed(selection, [&](const Selection& chosen) { return latency(trace, chosen, options); });
+py::tuple run_latency(const Trace& trace, const Selection& selection, SpanQuery spans, std::vector<std::string> by,
+                      std::optional<std::size_t> top, const Trace* baseline, const Selection* of_baseline) {
+    const LatencyOptions options{std::move(spans), std::move(by), top};
+    if (baseline == nullptr)
+        return analysed(selection, [&](const Selection& chosen) { return latency(trace, chosen, options); });
+    return analysed(selection, [&](const Selection& chosen) {
+        // The two differ only in their windows, which may be relative to each trace's ends.
+        Selection before = chosen;
+        before.from = of_baseline->from;
+        before.to = of_baseline->to;
+        return latency_change(*baseline, before, trace, chosen, options);
+    });
+}
+
+py::tuple run_tasks(const Trace& trace, const Selection& selection, std::optional<std::size_t> top) {
+    return analysed(selection,
+                    [&](const Selection& chosen) { return task_times(trace, chosen, {top.value_or(SIZE_MAX)}); });
 }
 
 py::tuple run_counters(const Trace& trace, const Selection& selection, std::uint64_t interval) {
@@ -38,11 +51,12 @@ py::tuple run_formats(const Trace& trace, const Selection& selection, bool check
     return analysed(selection, [&](const Selection& chosen) { return formats(trace, chosen, {check}); });
 }
 
-py::tuple run_stats(const Trace& trace, const Selection& selection, std::string by, std::optional<std::size_t> top,
-                    bool folded) {
+py::tuple run_stats(const Trace& trace, const Selection& selection, std::string by, std::string histogram,
+                    std::optional<std::size_t> top, bool folded) {
     // As in the command: with no limit the data has all rows, and the text as many as fit a screen.
     constexpr std::size_t kRowsShown = 20;
-    const StatsOptions options{.by = std::move(by), .folded = folded, .top = top.value_or(SIZE_MAX)};
+    const StatsOptions options{
+        .by = std::move(by), .histogram = std::move(histogram), .folded = folded, .top = top.value_or(SIZE_MAX)};
     Stats result = run_interruptibly(selection, [&](const Selection& chosen) { return stats(trace, chosen, options); });
     const std::string json = to_json(result);
     result.top = top.value_or(kRowsShown);
@@ -66,7 +80,10 @@ void bind_analyses(py::module_& module) {
     module.def("info", run_info);
     module.def("latency", run_latency);
     module.def("stats", run_stats);
-    module.def("parse_duration", parse_duration);
+    module.def("tasks", run_tasks);
+    module.def("parse_duration", [](std::string_view text, bool in_ticks) {
+        return parse_duration(text, in_ticks ? TimeUnit::Ticks : TimeUnit::Nanoseconds);
+    });
 }
 
 }  // namespace traceevt::python

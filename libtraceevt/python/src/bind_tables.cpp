@@ -67,12 +67,14 @@ void bind_tables(py::module_& module) {
     py::enum_<TableRequest::Rows>(module, "RowKind")
         .value("events", TableRequest::Rows::Events)
         .value("call_chains", TableRequest::Rows::CallChains)
-        .value("subbuffers", TableRequest::Rows::SubBuffers);
+        .value("subbuffers", TableRequest::Rows::SubBuffers)
+        .value("spans", TableRequest::Rows::Spans);
     py::class_<TableRequest>(module, "TableRequest")
         .def(py::init(
             [](TableRequest::Rows rows, const EventType* type, std::optional<std::vector<std::string>> columns) {
                 return TableRequest{type, std::move(columns), rows};
-            }));
+            }))
+        .def_readwrite("spans", &TableRequest::spans);
 
     py::class_<TableBatch>(module, "Batch")
         .def_readonly("table", &TableBatch::table)

@@ -18,6 +18,7 @@ void bind_analyses(py::module_& module);
 void bind_events(py::module_& module);
 void bind_outputs(py::module_& module);
 void bind_requests(py::module_& module);
+void bind_spans(py::module_& module);
 void bind_tables(py::module_& module);
 
 /// Text from a trace can hold any bytes, and a `str` cannot.

@@ -84,6 +84,10 @@ void bind_trace(py::module_& module) {
             kKeepsTrace)
         .def("time_span", &Trace::time_span, WithoutGil{})
         .def("parse_time", &Trace::parse_time, WithoutGil{})
+        .def("counts_ticks",
+             [](const Trace& self, const std::optional<std::string>& instance) {
+                 return self.unit(instance) == TimeUnit::Ticks;
+             })
         .def("counts_nanoseconds", &Trace::counts_nanoseconds)
         .def("cpu_count", &Trace::cpu_count)
         .def("damage", &Trace::damage)
@@ -111,6 +115,7 @@ PYBIND11_MODULE(_native, module) {
     bind_trace(module);
     bind_requests(module);
     bind_events(module);
+    bind_spans(module);
     bind_tables(module);
     bind_analyses(module);
     bind_outputs(module);

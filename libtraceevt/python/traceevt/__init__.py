@@ -4,6 +4,7 @@ from traceevt import dask
 from traceevt._native import Damage, Error, Event, EventType, __version__
 from traceevt._options import DamageWarning, OpenOptions, Selection
 from traceevt._result import Result
+from traceevt._spans import Timeline
 from traceevt._table import Rows, Table
 from traceevt._trace import Trace, from_bytes, open, open_merged
 
@@ -18,6 +19,7 @@ __all__ = [
     "Rows",
     "Selection",
     "Table",
+    "Timeline",
     "Trace",
     "__version__",
     "dask",

@@ -14,7 +14,10 @@ from traceevt import _native
 
 Path = str | os.PathLike[str]
 Time = int | float | str
+Length = int | float | str
 _Choice = TypeVar("_Choice")
+
+LAST_TIME = 2**64 - 1
 
 
 class DamageWarning(UserWarning):
@@ -49,6 +52,7 @@ class Selection(TypedDict, total=False):
     instance: str | None
     start: Time | None
     end: Time | None
+    length: Length | None
     without_hard_interrupts: bool | None
     without_soft_interrupts: bool | None
     on_damage: Literal["raise", "warn"] | Callable[[_native.Damage], object] | None
@@ -120,17 +124,48 @@ def exact_time(trace: _native.Trace, key: str, value: Any, instance: str | None)
         return operator.index(value)
     if not 0 <= float(value) < math.inf:
         raise ValueError(f"{key} cannot be {value!r} seconds; '-2s' is a time before the end")
-    # The digits that were typed, and not those of the nearest binary fraction.
-    return trace.parse_time(f"{decimal.Decimal(str(float(value))):.9f}s", instance)
+    return trace.parse_time(_seconds(value), instance)
+
+
+def exact_length(key: str, value: Any, in_ticks: bool) -> int:
+    """As for times, an int has the clock's unit and a float is seconds. `key` is for messages."""
+    if isinstance(value, str):
+        return _native.parse_duration(value, in_ticks)
+    if not 0 <= value < math.inf:
+        raise ValueError(f"{key} cannot be {value!r}")
+    if isinstance(value, numbers.Integral):
+        return operator.index(value)
+    return _native.parse_duration(_seconds(value), in_ticks)
+
+
+def _seconds(value: Any) -> str:
+    """The digits that were typed, and not those of the nearest binary fraction."""
+    return f"{decimal.Decimal(str(float(value))):.9f}s"
+
+
+def with_exact_window(trace: _native.Trace, settled: Mapping[str, Any]) -> dict[str, Any]:
+    """The same with `start` and `end`, if they are there, as `ts` has them; and with no `length`."""
+    instance = settled.get("instance")
+    exact = {
+        key: exact_time(trace, key, value, instance) if key in ("start", "end") else value
+        for key, value in settled.items()
+    }
+    if "length" not in exact:
+        return exact
+    length = exact_length("length", exact.pop("length"), trace.counts_ticks(instance))
+    if "start" in exact and "end" in exact:
+        raise ValueError("length goes with start or with end, not with both")
+    if "end" in exact:
+        return exact | {"start": max(exact["end"] - length, 0)}
+    start = exact["start"] if "start" in exact else trace.parse_time("+0", instance)
+    return exact | {"start": start, "end": min(start + length, LAST_TIME)}
 
 
 def native_selection(trace: _native.Trace, settled: Mapping[str, Any]) -> _native.Selection:
     native = _native.Selection()
     native.threads = 0
-    for key, value in settled.items():
-        if key in ("start", "end"):
-            value = exact_time(trace, key, value, settled.get("instance"))
-        elif key == "on_damage" and not callable(value):
+    for key, value in with_exact_window(trace, settled).items():
+        if key == "on_damage" and not callable(value):
             if value not in ("raise", "warn"):
                 raise ValueError(f"on_damage is 'raise', 'warn' or a function, not {value!r}")
             value = _warn if value == "warn" else None

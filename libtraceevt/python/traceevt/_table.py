@@ -7,9 +7,10 @@ from typing import Any, Literal
 from traceevt import _native
 from traceevt._options import listed, native_selection
 from traceevt._source import Source
+from traceevt._spans import SpanQuery
 
 BATCH_SIZE = 131072
-RowKind = Literal["events", "call_chains", "subbuffers"]
+RowKind = Literal["events", "call_chains", "subbuffers", "spans"]
 
 
 def _request(rows: RowKind, event: _native.EventType | None, columns: list[str] | None) -> _native.TableRequest:
@@ -51,16 +52,19 @@ class Table(_Columns):
         columns: Iterable[str] | None,
         batch_size: int,
         selection: dict[str, Any],
+        spans: SpanQuery | None = None,
     ) -> None:
         names = None if columns is None else listed(columns)
-        self._arguments = (source, rows, event, names, batch_size, selection)
+        self._arguments = (source, rows, event, names, batch_size, selection, spans)
         self._trace = source.native
         self._request = _request(rows, None if event is None else self._trace.event_type(event), names)
+        if spans is not None:
+            self._request.spans = spans.native(self._trace, selection.get("instance"))
         self._selection = native_selection(self._trace, selection)
         self._batch_size = batch_size
         titles = {"events": event or "all events", "call_chains": "call chains", "subbuffers": "sub-buffers"}
         # A bad filter or column should fail here, and not inside whatever reads the table.
-        super().__init__(titles[rows], self._new_pass().layout(0))
+        super().__init__(titles.get(rows, rows), self._new_pass().layout(0))
 
     def _new_pass(self) -> _native.TableReader:
         return _reader(self._trace, [self._request], self._selection, self._batch_size)

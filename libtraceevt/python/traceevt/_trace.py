@@ -7,6 +7,7 @@ from typing import IO, Any, Literal, Unpack
 
 from traceevt import _native
 from traceevt._options import (
+    Length,
     OpenOptions,
     Path,
     Selection,
@@ -20,6 +21,7 @@ from traceevt._options import (
 )
 from traceevt._result import Result, writer_to
 from traceevt._source import Source, absolute
+from traceevt._spans import SpanQuery, Timeline
 from traceevt._table import BATCH_SIZE, Rows, SharedPass, Table
 
 
@@ -71,6 +73,21 @@ class Trace:
         """A row for each sub-buffer and for each record in it, as `traceevt subbuf` lists them."""
         return Table(self._source, "subbuffers", None, columns, batch_size, settled_selection(selection))
 
+    def spans(
+        self,
+        of: str | None = None,
+        *,
+        between: tuple[str, str] | None = None,
+        key: str | Iterable[str] = (),
+        over: Length | None = None,
+        columns: Iterable[str] | None = None,
+        batch_size: int = BATCH_SIZE,
+        **selection: Unpack[Selection],
+    ) -> Table:
+        """A row for each span of one kind, by default "wakeup", with the fields of its two events."""
+        query = SpanQuery.of(of, between, key, over)
+        return Table(self._source, "spans", None, columns, batch_size, settled_selection(selection), query)
+
     def tables(self, *names: str, **selection: Unpack[Selection]) -> dict[str, Rows]:
         """In one pass, the rows of each type that `names` select or, with no names, of each that occurs."""
         return SharedPass(self._native, names, self._select(selection), BATCH_SIZE).read_all(keep_empty=bool(names))
@@ -94,10 +111,17 @@ class Trace:
         return Result.of(*_native.formats(self._native, self._select(selection), check))
 
     def stats(
-        self, *, by: str | None = None, top: int | None = None, folded: bool = False, **selection: Unpack[Selection]
+        self,
+        *,
+        by: str | Iterable[str] | None = None,
+        histogram: str | None = None,
+        top: int | None = None,
+        folded: bool = False,
+        **selection: Unpack[Selection],
     ) -> Result:
-        """Events by type, task, CPU and the field `by`. `folded` adds `stacks`, and prints them for a flame graph."""
-        result = Result.of(*_native.stats(self._native, self._select(selection), by or "", top, folded))
+        """Events by type, task, CPU and the fields `by`. `folded` adds `stacks`, and prints them for a flame graph."""
+        fields = ",".join(listed(by or ()))
+        result = Result.of(*_native.stats(self._native, self._select(selection), fields, histogram or "", top, folded))
         if folded:
             lines = (line.rpartition(" ") for line in str(result).split("\n") if line)
             result["stacks"] = {stack: int(weight) for stack, _, weight in lines}
@@ -105,21 +129,46 @@ class Trace:
 
     def latency(
         self,
+        of: str | None = None,
         *,
         between: tuple[str, str] | None = None,
         key: str | Iterable[str] = (),
-        top: int = 10,
+        over: Length | None = None,
+        by: str | Iterable[str] = (),
+        baseline: "Trace | None" = None,
+        top: int | None = None,
         **selection: Unpack[Selection],
     ) -> Result:
-        """The time from wake-up to switch-in or, with `between`, from one event to another that has the same `key`."""
-        ends = [] if between is None else listed(between)
-        if between is not None and len(ends) != 2:
-            raise ValueError(f"between takes two events, not {between!r}")
-        return Result.of(*_native.latency(self._native, self._select(selection), ends, listed(key), top))
+        """How long spans of one kind take, by default "wakeup", and why the worst did. `baseline` compares two."""
+        query = SpanQuery.of(of, between, key, over).native(self._native, selection.get("instance"))
+        own = settled_selection(selection)
+        selected = native_selection(self._native, own)
+        other = None if baseline is None else baseline._native
+        of_other = None if other is None else native_selection(other, own)
+        return Result.of(*_native.latency(self._native, selected, query, listed(by), top, other, of_other))
+
+    def tasks(self, *, top: int | None = None, **selection: Unpack[Selection]) -> Result:
+        """Where the time of each task and CPU went."""
+        return Result.of(*_native.tasks(self._native, self._select(selection), top))
+
+    def timeline(
+        self,
+        of: str | None = None,
+        *,
+        between: tuple[str, str] | None = None,
+        key: str | Iterable[str] = (),
+        over: Length | None = None,
+        **selection: Unpack[Selection],
+    ) -> Timeline:
+        """A picture of the window, with a lane for each CPU and chosen task. `of` or `between` adds such spans."""
+        query = SpanQuery.of(of, between, key, over)
+        is_given = query != SpanQuery.of(None, None, (), None)
+        spans = query.native(self._native, selection.get("instance")) if is_given else None
+        return Timeline(self._native, _native.Timeline(self._native, self._select(selection), spans))
 
     def counters(self, *, interval: int | str = 0, **selection: Unpack[Selection]) -> Result:
         """What perf's counters counted. `interval` is nanoseconds, or a length such as "10ms"."""
-        length = _native.parse_duration(interval) if isinstance(interval, str) else interval
+        length = _native.parse_duration(interval, False) if isinstance(interval, str) else interval
         return Result.of(*_native.counters(self._native, self._select(selection), length))
 
     def explain(self, at: Time, **selection: Unpack[Selection]) -> Result | None:

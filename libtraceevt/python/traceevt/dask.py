@@ -11,7 +11,16 @@ import pathlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Unpack
 
-from traceevt._options import OpenOptions, Path, Selection, exact_time, listed, settled_options, settled_selection
+from traceevt._options import (
+    LAST_TIME,
+    OpenOptions,
+    Path,
+    Selection,
+    listed,
+    settled_options,
+    settled_selection,
+    with_exact_window,
+)
 from traceevt._source import STANDARD_INPUT, Source, absolute
 from traceevt._table import BATCH_SIZE, Table
 
@@ -23,7 +32,6 @@ if TYPE_CHECKING:
 __all__ = ["read"]
 
 _BYTES_PER_WINDOW = 32 << 20
-_LAST_TIME = 2**64 - 1
 
 
 @dataclasses.dataclass(frozen=True)
@@ -69,8 +77,9 @@ def read(
         schema, names = _schema_of(Table(source, "events", event, None, BATCH_SIZE, selected))
         schemas.append(schema)
         count = windows or max(1, math.ceil(_size_of(pathlib.Path(path)) / _BYTES_PER_WINDOW))
-        for start, end in _split(source, selected, count):
-            parts.append(_Window(path, event, opening, selected | {"start": start, "end": end}, names))
+        exact = with_exact_window(source.native, selected)
+        for start, end in _split(source, exact, count):
+            parts.append(_Window(path, event, opening, exact | {"start": start, "end": end}, names))
 
     schema = _common_schema(schemas, None if columns is None else listed(columns))
     return dd.from_map(_read_window, parts, args=[schema], meta=_frame(schema.empty_table()), label="traceevt")
@@ -82,8 +91,7 @@ def _size_of(path: pathlib.Path) -> int:
 
 def _split(source: Source, selection: dict[str, Any], count: int) -> list[tuple[int, int]]:
     """Windows with both ends inside. Each starts one tick after the end of the one before."""
-    start = exact_time(source.native, "start", selection.get("start", 0), selection.get("instance"))
-    end = exact_time(source.native, "end", selection.get("end", _LAST_TIME), selection.get("instance"))
+    start, end = selection.get("start", 0), selection.get("end", LAST_TIME)
     span = source.native.time_span() if count > 1 else None
     if span is None:
         return [(start, end)]

@@ -15,11 +15,11 @@ std::string task_with_priority(const Task& task, std::optional<std::int32_t> pri
 
 std::string context_text(const WaitCauses::Waker& waker) {
     using enum WaitCauses::Context;
-    if (waker.context == Task) return "";
-    if (waker.context == Nmi) return ", in an NMI";
+    if (waker.context == Task) return "its own code";
+    if (waker.context == Nmi) return "an NMI";
     const std::string_view kind = waker.context == HardIrq ? "hard" : "soft";
-    return waker.interrupt ? fmt::format(", in the {} interrupt {}", kind, *waker.interrupt)
-                           : fmt::format(", in a {} interrupt", kind);
+    return waker.interrupt ? fmt::format("the {} interrupt {}", kind, *waker.interrupt)
+                           : fmt::format("a {} interrupt", kind);
 }
 
 class CaseWriter {
@@ -28,22 +28,22 @@ public:
         : clock_(latencies.unit), unit_(duration_unit(latencies.kind, latencies.unit)) {}
 
     std::string write(const Latencies::Case& worst) {
-        text_ = fmt::format("{:>10}  {} on CPU {} at {}\n", length(worst.duration),
+        text_ = fmt::format("{}: {} on CPU {} at {}\n", length(worst.duration),
                             printable(task_with_priority(worst, worst.causes ? worst.causes->priority : std::nullopt)),
                             cpu_text(worst.cpu), time_text(worst.end, clock_));
         if (worst.causes) {
             add_causes(*worst.causes);
         } else if (!worst.text.empty()) {
-            text_ += fmt::format("{:12}{}\n", "", printable(worst.text));
+            text_ += fmt::format("{:4}{}\n", "", printable(worst.text));
         }
         if (worst.call) add_call(*worst.call);
-        return text_ + fmt::format("  {}\n  {}\n", printable(worst.command), printable(worst.timeline_command));
+        return text_ + fmt::format("    {}\n    {}\n", printable(worst.command), printable(worst.timeline_command));
     }
 
 private:
     [[nodiscard]] std::string length(std::uint64_t value) const { return short_duration(value, unit_); }
     void add(std::string_view label, const std::string& what) {
-        text_ += fmt::format("{:12}{:16}{}\n", "", label, printable(what));
+        text_ += fmt::format("{:4}{:16}{}\n", "", label, printable(what));
     }
     void add_length(std::string_view label, std::uint64_t value, std::string_view remark = "") {
         if (value != 0) add(label, length(value).append(remark));
@@ -67,22 +67,25 @@ private:
 
     void add_causes(const WaitCauses& causes) {
         const WaitCauses::Waker& waker = causes.waker;
-        add("woken by:", fmt::format("{} on CPU {}{}", task_with_priority(waker, waker.priority), cpu_text(waker.cpu),
-                                     context_text(waker)));
+        add("woken by:", fmt::format("{} on CPU {}", task_with_priority(waker, waker.priority), cpu_text(waker.cpu)));
+        add("from:", context_text(waker));
         add_length("waker's side:", causes.waker_side);
         for (const WaitCauses::Queue& queue : causes.queues) {
             add("run queue:", fmt::format("CPU {} for {}", cpu_text(queue.cpu), length(queue.end - queue.start)));
-            add_longest("  ran instead:", queue.turns, &WaitCauses::Turn::length,
+            std::vector<WaitCauses::Turn> turns = queue.turns;
+            std::erase_if(turns, [](const WaitCauses::Turn& turn) { return turn.pid == 0 || turn.length == 0; });
+            add_longest("  ran instead:", turns, &WaitCauses::Turn::length,
                         [](const WaitCauses::Turn& turn) { return task_with_priority(turn, turn.priority); });
             add_length("  hard IRQs:", queue.hard_irq);
             add_length("  soft IRQs:", queue.soft_irq);
-            add_length("  idle:", queue.idle, ", waiting for the CPU to wake");
+            if (const auto idle = std::ranges::find(queue.turns, 0, &WaitCauses::Turn::pid); idle != queue.turns.end())
+                add_length("  idle:", idle->length, ", waiting for the CPU to wake");
             add_length("  not known:", queue.unknown);
         }
         for (const WaitCauses::Silence& silence : causes.silences) {
             add("silence:", fmt::format("CPU {} logged nothing from {} to {}", silence.cpu,
                                         silence.start ? time_text(*silence.start, clock_) : "the start",
-                                        silence.end ? time_text(*silence.end, clock_) : "the end of the wait"));
+                                        silence.end ? time_text(*silence.end, clock_) : "the wait's end"));
         }
     }
 

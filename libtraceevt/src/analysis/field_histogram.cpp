@@ -109,6 +109,14 @@ FieldHistogram FieldDistribution::result() {
     }
     std::ranges::reverse(result_.buckets);
     std::ranges::copy(others_.buckets(are_single, has_one_sign), std::back_inserter(result_.buckets));
+    // Addresses beside small numbers would leave dozens of empty bars between them.
+    for (const FieldHistogram::Bucket& bucket : std::exchange(result_.buckets, {})) {
+        if (bucket.count == 0 && !result_.buckets.empty() && result_.buckets.back().count == 0) {
+            result_.buckets.back().most = bucket.most;
+        } else {
+            result_.buckets.push_back(bucket);
+        }
+    }
     return result_;
 }
 

@@ -151,7 +151,7 @@ std::string to_text(const LatencyChange& change, const Terminal& terminal) {
     text += '\n' + summary.text(terminal) + histograms_text(change, writer, terminal);
 
     const bool is_a_delay = facts_of(change.after.kind).is_a_delay;
-    const Cells headings{"count", "after", "mean", "after", is_a_delay ? "max" : "total", "after", "change"};
+    const Cells headings{"count", "→ after", "mean", "→ after", is_a_delay ? "max" : "total", "→ after", "change"};
     return text + writer.groups(change.groups, headings, [&](const LatencyChange::Group& group) {
         const auto& [key, one, other] = group;
         const auto cost = is_a_delay ? &Durations::most : &Durations::total;

@@ -16,20 +16,17 @@ JsonObject& add_durations(JsonObject& object, const Durations& own) {
     return object("mean_ns", if_any(own, own.mean()))("max_ns", if_any(own, own.most));
 }
 
-JsonObject& add_parts(JsonObject& object, const WaitCauses::Queue& queue) {
-    return object("hard_irq_ns", queue.hard_irq)("soft_irq_ns", queue.soft_irq)("idle_ns", queue.idle)("unknown_ns",
-                                                                                                       queue.unknown);
-}
-
 using TurnOnCpu = std::pair<std::optional<std::uint32_t>, WaitCauses::Turn>;
 
-/// Over all queues, longest first.
+/// Over all queues, each with the interrupts that broke into it. The longest comes first.
 std::vector<TurnOnCpu> all_turns(const WaitCauses& causes) {
     std::map<std::pair<std::optional<std::uint32_t>, std::int32_t>, WaitCauses::Turn> sums;
     for (const WaitCauses::Queue& queue : causes.queues) {
         for (const WaitCauses::Turn& turn : queue.turns) {
-            const auto [sum, is_new] = sums.try_emplace({queue.cpu, turn.pid}, turn);
-            if (!is_new) sum->second.length += turn.length;
+            WaitCauses::Turn& sum =
+                sums.try_emplace({queue.cpu, turn.pid}, WaitCauses::Turn{turn.pid, turn.name, turn.priority})
+                    .first->second;
+            sum.length += turn.length + turn.interrupted;
         }
     }
     std::vector<TurnOnCpu> turns;
@@ -43,23 +40,29 @@ void add_turn(JsonObject& entry, const WaitCauses::Turn& turn) {
     add_task(entry, turn)("prio", turn.priority)("ns", turn.length);
 }
 
+void add_queue(JsonObject& entry, const WaitCauses::Queue& queue) {
+    std::vector<WaitCauses::Turn> tasks;
+    std::uint64_t idle = 0;
+    for (const WaitCauses::Turn& turn : queue.turns) {
+        if (turn.pid == 0) {
+            idle = turn.length;
+        } else {
+            tasks.push_back(turn);
+        }
+    }
+    entry("cpu", queue.cpu)("start_ts", queue.start)("end_ts", queue.end).list("tasks", tasks, add_turn);
+    entry("hard_irq_ns", queue.hard_irq)("soft_irq_ns", queue.soft_irq)("idle_ns", idle)("unknown_ns", queue.unknown);
+}
+
 void add_causes(JsonObject& object, const WaitCauses& causes) {
     static constexpr std::array kContexts{"task", "softirq", "hardirq", "nmi"};
     JsonObject waker;
     add_task(waker, causes.waker)("prio", causes.waker.priority)("cpu", causes.waker.cpu);
     waker("context", kContexts.at(static_cast<std::size_t>(causes.waker.context)))("interrupt", causes.waker.interrupt);
     object("prio", causes.priority).object("waker", waker)("waker_ns", causes.waker_side);
-    WaitCauses::Queue all;
-    for (const WaitCauses::Queue& queue : causes.queues) {
-        all.hard_irq += queue.hard_irq;
-        all.soft_irq += queue.soft_irq;
-        all.idle += queue.idle;
-        all.unknown += queue.unknown;
-    }
-    add_parts(object, all).list("queues", causes.queues, [](JsonObject& entry, const WaitCauses::Queue& queue) {
-        add_parts(entry("cpu", queue.cpu)("start_ts", queue.start)("end_ts", queue.end), queue)
-            .list("ran_instead", queue.turns, add_turn);
-    });
+    std::uint64_t unknown = 0;
+    for (const WaitCauses::Queue& queue : causes.queues) unknown += queue.unknown;
+    object("unknown_ns", unknown).list("queues", causes.queues, add_queue);
     object.list("silences", causes.silences, [](JsonObject& entry, const WaitCauses::Silence& silence) {
         entry("cpu", silence.cpu)("start_ts", silence.start)("end_ts", silence.end)("ns", silence.length);
     });

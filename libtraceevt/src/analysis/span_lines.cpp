@@ -4,7 +4,7 @@
 #include "analysis/key_rows.hpp"
 #include "base/escape.hpp"
 #include "base/text_table.hpp"
-#include "base/time_text.hpp"
+#include "base/time_column.hpp"
 #include "spans/kinds.hpp"
 #include "spans/span_keys.hpp"
 #include "spans/span_list.hpp"
@@ -12,15 +12,14 @@
 namespace traceevt {
 namespace {
 
-/// `whole.fraction`, aligned right.
-[[gnu::always_inline]] inline void append_fixed(TextBuffer& out, std::uint64_t value, std::uint64_t one,
-                                                unsigned decimals, std::size_t width) {
-    const std::uint64_t whole = value / one;
+/// `%8llu.%03llu`.
+void append_microseconds(TextBuffer& out, std::uint64_t duration) {
+    constexpr std::size_t kWidth = 8;
+    const std::uint64_t whole = duration / kMicrosecond;
     std::size_t digits = 1;
     for (std::uint64_t rest = whole; rest >= 10; rest /= 10) ++digits;
-    char* at = write_decimal(write_spaces(out.room(3 * kNumberRoom), width - std::min(width, digits)), whole);
-    if (decimals != 0) at = write_decimal(write_text(at, "."), value % one, decimals);
-    out.commit(at);
+    char* at = write_decimal(write_spaces(out.room(3 * kNumberRoom), kWidth - std::min(kWidth, digits)), whole);
+    out.commit(write_decimal(write_text(at, "."), duration % kMicrosecond, 3));
 }
 
 class SpanLineWriter final : public Renderer {
@@ -57,17 +56,15 @@ private:
         constexpr std::size_t kTaskWidth = 23;
         const Lane& lane = pass_->lane_of(span);
         const TimeUnit clock = lane.unit();
-        if (clock == TimeUnit::Nanoseconds) {
-            append_fixed(out, span.start, kSecond, 9, 5);
-        } else {
-            append_fixed(out, span.start, 1, 0, 15);
-        }
+        char* at = out.room(TimeColumn::kRoom + kNumberRoom);
+        out.commit(clock == TimeUnit::Nanoseconds ? time_.write(at, span.start)
+                                                  : TimeColumn::write_ticks(at, span.start));
         out.push(' ');
         if (duration_unit(span.kind, clock) == TimeUnit::Nanoseconds) {
-            append_fixed(out, span.duration, kMicrosecond, 3, 8);
+            append_microseconds(out, span.duration);
             out.append(" us [");
         } else {
-            append_fixed(out, span.duration, 1, 0, 12);
+            out.commit(TimeColumn::write_ticks(out.room(TimeColumn::kRoom + kNumberRoom), span.duration));
             out.append(" ticks [");
         }
         if (lane.cpu) {
@@ -129,6 +126,7 @@ private:
     SpanText text_;
     SpanKeys keys_;
     TextBuffer scratch_;
+    TimeColumn time_{true};
 };
 
 /// Gives each batch the spans that end in it.
@@ -162,8 +160,12 @@ void list_spans(const Trace& trace, const Selection& selection, const LatencyOpt
                   .annotate = collect,
                   .write = [&](const RecordBatch& batch) { sink(batch.text.view()); }},
                  job.run());
-    // What is left has no end, so it is counted and not collected.
+    // A call that waited in vain for its second exit is whole only now.
+    RecordBatch last;
+    collector.list = &last.own<SpanList>();
     pass.finish();
+    SpanLineWriter{pass, finder, kind, by, format}.render(last, [] {});
+    sink(last.text.view());
     if (const SpansSetAside& aside = pass.set_aside();
         aside.across_losses + aside.before_all_cpus + aside.unpaired != 0) {
         job.notice(fmt::format("not listed: {} across lost events, {} before every CPU has data, {} with no end",

@@ -53,6 +53,7 @@ inline constexpr std::uint64_t kHundredMillion = 100'000'000;
     return at + 8 - skipped / 8;
 }
 
+/// `least` is 1 to 8, as above.
 [[gnu::always_inline]] inline char* write_decimal(char* at, std::uint64_t value, unsigned least = 1) {
     using digits::kHundredMillion;
     if (value < kHundredMillion) return write_short_decimal(at, static_cast<std::uint32_t>(value), least);

@@ -20,6 +20,9 @@ void RowPainter::paint(const Timeline::Row& row, Band band) {
     SliceRow merged;
     for (const Slice& slice : row.slices) merged.add(grid_, slice);
     const std::vector<Slice> slices = merged.take();
+    // In a crowded row, a lone thin slice at full height would outweigh a cell that has many.
+    constexpr std::size_t kMostInSparseRow = 150;
+    has_singles_ = detail_.has_singles && slices.size() <= kMostInSparseRow;
     paint_bars(slices, band);
     if (detail_.tooltip_width != 0) paint_bar_tooltips(slices, band);
     for (const Slice& slice : slices) {
@@ -29,7 +32,7 @@ void RowPainter::paint(const Timeline::Row& row, Band band) {
 
 bool RowPainter::is_a_bar(const Slice& slice) const {
     const bool is_thin = slice.longest < std::max<std::uint64_t>(grid_.cell, 1);
-    return is_thin && !(detail_.has_singles && (!slice.is_merged || slice.kind == Timeline::Kind::Message));
+    return is_thin && !(has_singles_ && (!slice.is_merged || slice.kind == Timeline::Kind::Message));
 }
 
 /// All bars of one colour are one path, and each takes about eight bytes of it.
@@ -108,12 +111,16 @@ void RowPainter::paint_shape(const Slice& slice, Band band) {
     const bool is_hatched = slice.kind == Timeline::Kind::Lost || slice.kind == Timeline::Kind::Unknown;
     if (band.height < kLowestWithLabel || letters < 4 || is_hatched) return;
     std::string label = label_of(slice);
-    if (const std::string length = short_duration(slice.longest, timeline_->unit);
-        label.size() + 2 + length.size() <= letters)
+    if (const std::string length = length_of(slice); label.size() + 2 + length.size() <= letters)
         label += ", " + length;
     const bool is_dark = slice.kind == Timeline::Kind::HardIrq || slice.kind == Timeline::Kind::SoftIrq;
     canvas_->add(R"(<text class="{}" x="{:.0f}" y="{}">{}</text>)", is_dark ? "on light" : "on", x + 3,
                  band.top + band.height / 2 + 4, xml_text(label, letters));
+}
+
+/// What goes on at the window's end can be longer.
+std::string RowPainter::length_of(const Slice& slice) const {
+    return (slice.end >= timeline_->span.last ? "≥ " : "") + short_duration(slice.longest, timeline_->unit);
 }
 
 std::string RowPainter::tooltip_of(const Slice& slice) const {
@@ -127,7 +134,7 @@ std::string RowPainter::tooltip_of(const Slice& slice) const {
         return fmt::format("<title>{}\nat {}{}</title>", label, start,
                            slice.count == 1 ? "" : fmt::format(", and {} more", grouped(slice.count - 1)));
     }
-    if (slice.count == 1) return fmt::format("<title>{}\n{} from {}</title>", label, length(slice.longest), start);
+    if (slice.count == 1) return fmt::format("<title>{}\n{} from {}</title>", label, length_of(slice), start);
     return fmt::format("<title>{} slices from {}, {} in all\nlongest: {}, {}</title>", grouped(slice.count), start,
                        length(slice.filled), label, length(slice.longest));
 }

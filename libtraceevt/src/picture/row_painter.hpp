@@ -41,6 +41,7 @@ private:
     void paint_bars(const std::vector<Slice>& slices, Band band);
     void paint_bar_tooltips(const std::vector<Slice>& slices, Band band);
     void paint_shape(const Slice& slice, Band band);
+    [[nodiscard]] std::string length_of(const Slice& slice) const;
     [[nodiscard]] std::string tooltip_of(const Slice& slice) const;
 
     Canvas* canvas_;
@@ -48,6 +49,7 @@ private:
     const Palette* palette_;
     Detail detail_;
     TimeGrid grid_;
+    bool has_singles_ = false;
 };
 
 }  // namespace traceevt

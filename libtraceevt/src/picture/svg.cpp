@@ -210,16 +210,16 @@ private:
         };
         const double from = canvas_.x_of(arrow.start);
         const double to = canvas_.x_of(arrow.end);
-        // On one lane it arches, so that it does not strike out the labels.
-        const double bend =
-            arrow.from == arrow.to ? middle(arrow.to) - 1.6 * places_.at(arrow.to).main.height : middle(arrow.from);
-        canvas_.add(
-            "\n"
-            R"(<path class="arrow" d="M{:.1f} {}Q{:.1f} {:.1f} {:.1f} {}"><title>{})"
-            "\n{} from {}</title></path>",
-            from, middle(arrow.from), arrow.from == arrow.to ? (from + to) / 2 : from + (to - from) * 0.8, bend, to,
-            middle(arrow.to), xml_text(arrow.text), short_duration(arrow.end - arrow.start, timeline_->unit),
-            time_text(arrow.start, timeline_->unit));
+        const Band target = places_.at(arrow.to).main;
+        // It runs in the gap above its target, so that it strikes out no label.
+        const bool is_upright = arrow.from != arrow.to && to - from < 4;
+        const std::string course =
+            is_upright
+                ? fmt::format("L{:.1f} {}", to, middle(arrow.to))
+                : fmt::format("V{}H{:.1f}V{}", target.top - (target.height > 12 ? 3.5 : 0.5), to, middle(arrow.to));
+        canvas_.add("\n<path class=\"arrow\" d=\"M{:.1f} {}{}\"><title>{}\n{} from {}</title></path>", from,
+                    middle(arrow.from), course, xml_text(arrow.text),
+                    short_duration(arrow.end - arrow.start, timeline_->unit), time_text(arrow.start, timeline_->unit));
     }
 
     const Timeline* timeline_;

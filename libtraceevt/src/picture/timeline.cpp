@@ -51,7 +51,7 @@ public:
 private:
     using Kind = Timeline::Kind;
     using Place = Timeline::Place;
-    static constexpr std::size_t kArrows = 40;
+    static constexpr std::size_t kArrows = 24;
     static constexpr std::size_t kLongestName = 200;
 
     struct LaneRows {

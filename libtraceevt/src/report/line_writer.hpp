@@ -1,10 +1,10 @@
 #pragma once
 
+#include "base/time_column.hpp"
 #include "report/event_texts.hpp"
 #include "report/line_notes.hpp"
 #include "report/page_notes.hpp"
 #include "report/task_column.hpp"
-#include "report/time_column.hpp"
 
 namespace traceevt {
 

@@ -5,9 +5,9 @@
 
 #include <traceevt/report.hpp>
 
+#include "base/time_column.hpp"
 #include "catalog/parts.hpp"
 #include "filter/event_names.hpp"
-#include "report/time_column.hpp"
 #include "stream/job.hpp"
 #include "stream/survey.hpp"
 

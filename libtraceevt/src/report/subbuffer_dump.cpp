@@ -3,7 +3,7 @@
 #include <traceevt/report.hpp>
 
 #include "base/escape.hpp"
-#include "report/time_column.hpp"
+#include "base/time_column.hpp"
 #include "stream/subbuffer_walk.hpp"
 
 namespace traceevt {

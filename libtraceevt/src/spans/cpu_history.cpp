@@ -49,12 +49,12 @@ void CpuHistory::fill(WaitCauses::Queue& queue, const std::optional<Stretch>& op
             length -= take(*interrupt, end);
             if (interrupt->end > end) break;
         }
-        now = end;
-        if (task.pid == 0) queue.idle += length;
-        if (task.pid == 0 || length == 0) return;
+        const std::uint64_t whole = end - std::exchange(now, end);
+        if (whole == 0) return;
         const auto [place, added] = places.try_emplace(task.pid, queue.turns.size());
         if (added) queue.turns.push_back({task.pid, unless_empty(task.name.view()), task.priority});
         queue.turns[place->second].length += length;
+        queue.turns[place->second].interrupted += whole - length;
     };
     for (auto next = std::ranges::upper_bound(own.switches, now, {}, &Switch::time);
          next != own.switches.end() && now < queue.end; ++next) {

@@ -10,9 +10,10 @@ SyscallText::Argument SyscallText::argument_for(const EventType& type, const Fie
     using enum Argument::Form;
     const std::string& name = field.name;
     Argument argument{&field, Decimal};
-    if (field.kind == Field::Kind::Pointer || contains(field.type, "*") || contains(name, "addr") || name == "brk" ||
+    if (field.kind == Field::Kind::Pointer || contains(field.type, "*") ||
+        (contains(name, "addr") && !contains(name, "len")) || name == "brk" ||
         (field.type == "unsigned long" && (name == "start" || name == "newsp" || name == "tls"))) {
-        argument.form = contains(name, "len") ? Decimal : Pointer;
+        argument.form = Pointer;
     } else if (name.ends_with("dfd") || name == "dirfd") {
         argument.form = Folder;
     } else if (field.type == "umode_t") {
