@@ -15,6 +15,8 @@ add_project_arguments(
 # GCC 12 warns wrongly inside std::string and std::optional once they are inlined.
 if cpp.get_id() == 'gcc'
   add_project_arguments('-Wno-restrict', '-Wno-maybe-uninitialized', '-Wno-stringop-overread', '-Wno-stringop-overflow', language: 'cpp')
+  # On x86 it clears a struct of 100 bytes with `rep stos`, which takes longer to start than a span takes to find.
+  add_project_arguments(cpp.get_supported_arguments('-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign'), language: 'cpp')
   # On 32-bit ARM it notes each argument that GCC 6 passed otherwise.
   add_project_arguments('-Wno-psabi', language: 'cpp')
 else

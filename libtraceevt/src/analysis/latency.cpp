@@ -93,6 +93,7 @@ private:
             worst.causes->waker.name = unless_empty(pass_.task_name(worst.causes->waker.pid, span.number));
         worst_.emplace(span.duration, std::move(worst));
         least_worst_ = worst_.rbegin()->first;
+        if (worst_.size() == top_) finder_->set_shortest_case(least_worst_);
     }
 
     SpanKind kind_;

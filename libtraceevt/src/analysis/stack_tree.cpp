@@ -2,6 +2,7 @@
 
 #include <traceevt/text.hpp>
 
+#include "base/mixed_key.hpp"
 #include "spans/call_stacks.hpp"
 
 namespace traceevt {
@@ -10,10 +11,24 @@ StackTree::StackTree(const Plan& plan) : roots_(plan.boots.size()) {
     for (std::uint32_t boot = 0; boot < roots_; ++boot) nodes_.push_back({.boot = boot});
 }
 
+std::uint32_t& StackTree::slot_for(std::uint32_t parent, std::uint64_t function) {
+    for (auto at = static_cast<std::size_t>(mixed_key(mixed_key(function, parent), 0));; ++at) {
+        std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
+        if (slot == 0 || (nodes_[slot].parent == parent && nodes_[slot].function == function)) return slot;
+    }
+}
+
 std::uint32_t StackTree::child(std::uint32_t parent, std::uint64_t function) {
-    const auto [entry, added] = children_.try_emplace({parent, function}, nodes_.size());
-    if (added) nodes_.push_back({parent, nodes_[parent].boot, function});
-    return entry->second;
+    std::uint32_t& slot = slot_for(parent, function);
+    if (slot != 0) return slot;
+    const auto added = slot = static_cast<std::uint32_t>(nodes_.size());
+    nodes_.push_back({parent, nodes_[parent].boot, function});
+    if (2 * nodes_.size() > slots_.size()) {
+        slots_.assign(2 * slots_.size(), 0);
+        for (auto i = static_cast<std::uint32_t>(roots_); i <= added; ++i)
+            slot_for(nodes_[i].parent, nodes_[i].function) = i;
+    }
+    return added;
 }
 
 void StackTree::add_stack(std::uint32_t boot, std::span<const std::uint64_t> frames, std::uint64_t weight) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unordered_map>
+#include <map>
 
 #include "stream/environments.hpp"
 
@@ -26,15 +26,14 @@ private:
         std::uint64_t function = 0;
         std::uint64_t weight = 0;
     };
-    struct PairHash {
-        std::size_t operator()(const std::pair<std::uint32_t, std::uint64_t>& key) const {
-            return static_cast<std::size_t>(key.first * 0x9e3779b97f4a7c15 + key.second);
-        }
-    };
+
+    std::uint32_t& slot_for(std::uint32_t parent, std::uint64_t function);
 
     std::size_t roots_;
     std::vector<Node> nodes_;
-    std::unordered_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t, PairHash> children_;
+    /// Open addressing, with 0 for a free slot. A large graph has a million nodes, and a map of its own would miss the
+    /// cache three times for each.
+    std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(1U << 10);
 };
 
 }  // namespace traceevt

@@ -53,6 +53,7 @@ public:
     void see(const RecordBatch& batch) {
         number_ = batch.first;
         for (const Record& record : batch.records) {
+            prefetch_ahead(batch.records, record);
             ++number_;
             Stats::Cpu& cpu = stats_.cpus[record.lane];
             add_to(cpu.counts, record);

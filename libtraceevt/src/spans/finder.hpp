@@ -95,6 +95,9 @@ public:
     /// Adds what it knows of the span that it is just delivering.
     virtual void explain(Latencies::Case& /*worst*/) {}
 
+    /// From now on, no span that is shorter will be explained.
+    virtual void set_shortest_case(std::uint64_t /*duration*/) {}
+
     /// The types that start a span, that end one, and that it needs besides. The first of each stands for all.
     Types starts;
     Types ends;

@@ -47,16 +47,22 @@ std::vector<const EventType*> SchedulerTypes::list() const {
 SchedulerEvents::TaskFields::TaskFields(const EventType* type, const std::string& prefix)
     : pid(type, prefix + "pid"),
       priority(type, prefix + "prio"),
-      name(type == nullptr ? nullptr : type->find_field(prefix + "comm")) {}
+      name(type == nullptr ? nullptr : type->find_field(prefix + "comm")) {
+    if (name != nullptr && name->storage == Field::Storage::Inline && name->size == sizeof(Comm))
+        usual_name_end = name->offset + name->size;
+}
 
-SchedulerEvent::Task SchedulerEvents::TaskFields::in(Bytes payload) const {
-    SchedulerEvent::Task task;
-    if (const std::uint64_t number = pid.in(payload).value_or(0); number < limits::kPids)
-        task.pid = static_cast<std::int32_t>(number);
-    if (const std::optional<std::uint64_t> number = priority.in(payload))
-        task.priority = static_cast<std::int32_t>(*number);
-    if (name != nullptr) task.name = Comm{as_text(name->bytes(payload).value_or(Bytes{}))};
-    return task;
+[[gnu::always_inline]] inline void SchedulerEvents::TaskFields::read(Bytes payload, SchedulerEvent::Task& task) const {
+    const std::uint64_t number = pid.in(payload).value_or(0);
+    task.pid = number < limits::kPids ? static_cast<std::int32_t>(number) : 0;
+    task.priority.reset();
+    if (const std::optional<std::uint64_t> value = priority.in(payload))
+        task.priority = static_cast<std::int32_t>(*value);
+    if (payload.size() >= usual_name_end) {
+        task.name = Comm{as_text(payload.subspan(name->offset, sizeof(Comm)))};
+    } else {
+        task.name = Comm{as_text(name == nullptr ? Bytes{} : name->bytes(payload).value_or(Bytes{}))};
+    }
 }
 
 SchedulerEvents::Fields::Fields(SchedulerEvent::Kind own_kind, const EventType* type, const EventSources& sources)
@@ -98,9 +104,9 @@ const SchedulerEvent* SchedulerEvents::read(const Record& record, const Lane& la
     event_.record = &record;
     event_.lane = &lane;
     event_.match = picker_->match(record, lane);
-    event_.task = fields->task.in(payload);
+    fields->task.read(payload, event_.task);
     if (fields->kind == SchedulerEvent::Kind::Switch) {
-        event_.previous = previous_.in(payload);
+        previous_.read(payload, event_.previous);
         event_.previous_state = state_in(payload);
         return &event_;
     }

@@ -65,11 +65,14 @@ public:
 private:
     struct TaskFields {
         TaskFields(const EventType* type, const std::string& prefix);
-        [[nodiscard]] SchedulerEvent::Task in(Bytes payload) const;
+        /// In place, since a copy would have to wait for each of the narrow stores.
+        void read(Bytes payload, SchedulerEvent::Task& task) const;
 
         NumberField pid;
         NumberField priority;
         const Field* name;
+        /// Where the name ends, if it is the kernel's usual array. Otherwise no payload is as long.
+        std::size_t usual_name_end = SIZE_MAX;
     };
     struct Fields {
         Fields(SchedulerEvent::Kind own_kind, const EventType* type, const EventSources& sources);

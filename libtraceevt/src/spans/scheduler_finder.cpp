@@ -65,6 +65,10 @@ public:
         if (explainer_) worst.causes = explainer_->explain(*delivering_);
     }
 
+    void set_shortest_case(std::uint64_t duration) override {
+        if (explainer_) explainer_->set_shortest_wait(duration);
+    }
+
 private:
     void see_wait(const Wait& wait, const SchedulerEvent* last) override {
         // Its start lies before the window, or was not recorded.

@@ -16,6 +16,10 @@ void Silences::sweep(Cpu& cpu) {
     cpu.next_sweep = cpu.gaps.size() + kLeastBetweenSweeps;
 }
 
+void Silences::set_shortest_wait(std::uint64_t length) {
+    shortest_ = length / kPartsOfWait;
+}
+
 void Silences::add(const WaitCauses::Queue& queue, std::uint64_t whole,
                    std::vector<WaitCauses::Silence>& silences) const {
     if (!queue.cpu) return;

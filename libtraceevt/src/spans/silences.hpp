@@ -12,9 +12,13 @@ public:
         if (cpu >= cpus_.size()) cpus_.resize(cpu + 1);
         Cpu& own = cpus_[cpu];
         if (time <= own.last) return;
+        const std::uint64_t start = std::exchange(own.last, time);
+        if (time - start < shortest_) return;
         if (own.gaps.size() >= own.next_sweep) sweep(own);
-        own.gaps.push_back({std::exchange(own.last, time), time});
+        own.gaps.push_back({start, time});
     }
+    /// No wait that is shorter will be asked about.
+    void set_shortest_wait(std::uint64_t length);
 
     /// Adds those of a queue that is part of a wait of that length, which has just ended.
     void add(const WaitCauses::Queue& queue, std::uint64_t whole, std::vector<WaitCauses::Silence>& silences) const;
@@ -34,6 +38,7 @@ private:
     static void sweep(Cpu& cpu);
 
     std::vector<Cpu> cpus_;
+    std::uint64_t shortest_ = 0;
 };
 
 }  // namespace traceevt

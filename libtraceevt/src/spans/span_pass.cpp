@@ -132,6 +132,7 @@ void SpanPass::see(const RecordBatch& batch, const Merger& merger) {
     blind_spots_->look_at(batch, merger);
     number_ = batch.first;
     for (const Record& record : batch.records) {
+        prefetch_ahead(batch.records, record);
         ++number_;
         if (record.has(Record::Loss)) [[unlikely]] {
             see_loss(record);

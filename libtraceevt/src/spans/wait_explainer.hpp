@@ -24,6 +24,7 @@ public:
     void see_switch(const SchedulerEvent& event, Scheduler& model);
     void see_loss(const Lane& lane) { interrupts_.see_loss(lane); }
 
+    void set_shortest_wait(std::uint64_t length) { silences_.set_shortest_wait(length); }
     /// For a wait that has just ended.
     WaitCauses explain(const Wait& wait);
 

@@ -1,5 +1,6 @@
 #include "stream/pipeline.hpp"
 
+#include <atomic>
 #include <map>
 #include <thread>
 
@@ -91,9 +92,12 @@ void run_on_threads(unsigned threads, const std::function<void()>& work, const s
 void run_pipeline(const Plan& plan, const Consumer& consumer, const RunOptions& options) {
     Stream stream{plan, {consumer.feed, options.threads, consumer.with_origins, consumer.names, consumer.annotate}};
     OrderedWriter writer{stream, consumer, options};
+    std::atomic<unsigned> started = 0;
     const auto work = [&] {
-        const std::unique_ptr<Renderer> renderer = consumer.make_renderer();
+        const std::unique_ptr<Renderer> renderer =
+            consumer.make_renderer ? consumer.make_renderer() : std::make_unique<Renderer>();
         Stream::Worker worker{Loader{plan}, [&](LoadedBlock& load) { renderer->prepare(load); }};
+        if (!consumer.make_renderer && started++ != 0) return stream.help(worker);
         while (RecordBatch* batch = stream.take(worker)) {
             renderer->render(*batch, [&] { writer.flush(*batch); });
             writer.finish(*batch);

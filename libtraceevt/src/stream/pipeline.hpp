@@ -35,7 +35,8 @@ struct Consumer {
     FeedOptions feed;
     bool with_origins = false;
     TaskNaming* names = nullptr;
-    std::function<std::unique_ptr<Renderer>()> make_renderer = [] { return std::make_unique<Renderer>(); };
+    /// With none, one thread does the whole serial step, whose state then stays in one core's cache.
+    std::function<std::unique_ptr<Renderer>()> make_renderer;
     std::function<void(RecordBatch&, const Merger&)> annotate;
     std::function<void(RecordBatch&)> write = [](RecordBatch& /*batch*/) {};
 };

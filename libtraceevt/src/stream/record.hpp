@@ -64,4 +64,13 @@ private:
     static constexpr std::uint64_t kUnknownCount = UINT64_MAX;
 };
 
+/// For a serial step that reads payloads. Another core has loaded them, so each would stall it.
+[[gnu::always_inline]] inline void prefetch_ahead(std::span<const Record> records, const Record& current) {
+    constexpr std::ptrdiff_t kAhead = 24;
+    if (records.data() + records.size() - &current <= kAhead) return;
+    const Record& later = (&current)[kAhead];
+    __builtin_prefetch(later.data);
+    __builtin_prefetch(later.data + (later.size == 0 ? 0 : later.size - 1U));
+}
+
 }  // namespace traceevt
