@@ -23,9 +23,18 @@ def shell(command, folder):
     return done.stdout
 
 
-@pytest.mark.parametrize("command", "".join(blocks("docs/commands.md", "sh")).splitlines())
+@pytest.mark.parametrize(
+    "command", "".join(blocks("docs/commands.md", "sh") + blocks("docs/spans.md", "sh")).splitlines()
+)
 def test_command_of_the_manual(command, tmp_path):
     assert len(shell(command, tmp_path).splitlines()) > 1
+
+
+def test_the_readme_shows_what_the_documented_command_draws(tmp_path):
+    (command,) = blocks("docs/spans.md", "text")
+    (tmp_path / "docs").mkdir()
+    shell(command, tmp_path)
+    assert (tmp_path / "docs/timeline.svg").read_text() == (ROOT / "docs/timeline.svg").read_text()
 
 
 @pytest.mark.parametrize("session", "".join(blocks("README.md", "console")).split("$ ")[1:])

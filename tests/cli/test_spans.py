@@ -43,7 +43,9 @@ def spans(path, kind, *flags):
 
 
 def groups(path, *flags):
-    return {" ".join(row["key"]): (row["count"], row["total_ns"]) for row in document("latency", path, *flags)["groups"]}
+    return {
+        " ".join(row["key"]): (row["count"], row["total_ns"]) for row in document("latency", path, *flags)["groups"]
+    }
 
 
 @pytest.mark.parametrize("name", ["x86-7.2.dat", "x86-6.1rt.dat", "s390x-6.1.dat", "arm32-6.12.dat"])
@@ -98,7 +100,10 @@ def test_calls_follow_their_task_and_go_by_error(machine):
         [(0, ENTER_READ(0, 3, 0, 1)), (1, ENTER_READ(0, 4, 0, 1, pid=20)), (4, EXIT_READ(0, -11, pid=20))],
         [(0, TICK(0)), (9, EXIT_READ(0, 1)), (10, ENTER_READ(0, 3, 0, 1))],
     )
-    assert groups(path, "--of", "syscall", "--by", "comm,error,fd") == {"ant ok 3": (1, 9000), "bee EAGAIN 4": (1, 3000)}
+    assert groups(path, "--of", "syscall", "--by", "comm,error,fd") == {
+        "ant ok 3": (1, 9000),
+        "bee EAGAIN 4": (1, 3000),
+    }
     assert groups(path, "--of", "syscall", "--by", "end.ret", "--cpu", 1) == {"1": (1, 9000)}
     assert document("latency", path, "--of", "syscall")["unpaired"] == 1
 
@@ -143,7 +148,9 @@ def test_text_from_a_trace_stays_text(machine):
     assert spans(path, "marker") == [('\x1b[2J"\ufffd\nx', 1)]
 
 
-@pytest.mark.parametrize(("kind", "pattern"), [("timerlat", r"timer_latency +(\d+) ns"), ("osnoise", r": +\d+ +(\d+) ")])
+@pytest.mark.parametrize(
+    ("kind", "pattern"), [("timerlat", r"timer_latency +(\d+) ns"), ("osnoise", r": +\d+ +(\d+) ")]
+)
 def test_the_tracers_own_figures_are_those_of_the_kernels_text(kind, pattern):
     path = next((TESTDATA / "golden").glob(f"*-{kind}.dat"))
     figures = re.findall(pattern, path.with_suffix(".kernel.txt").read_text())
@@ -155,7 +162,10 @@ def test_the_tracers_own_figures_are_those_of_the_kernels_text(kind, pattern):
 def test_a_worst_call_has_its_callers_and_children(save):
     outer, inner, _ = document("latency", save(samples.graph()), "--of", "function")["worst"]
     assert (outer["text"], outer["latency_ns"], outer["self_ns"], outer["callers"]) == ("vfs_read", 20000, 15000, [])
-    assert [(child["name"], child["total_ns"]) for child in outer["children"]] == [("fsnotify", 3000), ("rw_verify", 2000)]
+    assert [(child["name"], child["total_ns"]) for child in outer["children"]] == [
+        ("fsnotify", 3000),
+        ("rw_verify", 2000),
+    ]
     assert (inner["text"], inner["callers"], inner["children"]) == ("fsnotify", ["vfs_read"], [])
 
 
@@ -164,7 +174,9 @@ def test_calls_agree_with_the_export_and_with_stats(save, seed):
     path = save(Machine(seed, ["graph"]).recording())
     expected, names = defaultdict(list), {address: name for name, address in FUNCTIONS.items()}
     for event in objects("export", path, "-F", "funcgraph_exit"):
-        expected[names[int(str(event["fields"]["func"]), 0)]].append(event["fields"]["rettime"] - event["fields"]["calltime"])
+        expected[names[int(str(event["fields"]["func"]), 0)]].append(
+            event["fields"]["rettime"] - event["fields"]["calltime"]
+        )
     result = document("latency", path, "--of", "function", "--top", 40)
     assert groups(path, "--of", "function") == {name: (len(own), sum(own)) for name, own in expected.items()}
     for case in result["worst"]:
@@ -195,7 +207,14 @@ def test_a_worst_wakeup_says_why(machine):
     target += [(25, IRQ_EXIT(5, 1, pid=30, flags=HARD_IRQ)), (30, SOFT_EXIT(9, pid=30)), (35, switch(30, 0))]
     path = machine(waker, [*target, (110, switch(0, 20))])
     (case,) = document("latency", path)["worst"]
-    assert case["waker"] == {"pid": 10, "comm": "ant", "prio": 120, "cpu": 0, "context": "softirq", "interrupt": "TIMER"}
+    assert case["waker"] == {
+        "pid": 10,
+        "comm": "ant",
+        "prio": 120,
+        "cpu": 0,
+        "context": "softirq",
+        "interrupt": "TIMER",
+    }
     (queue,) = case["queues"]
     assert (case["latency_ns"], case["waker_ns"]) == (100_000, 2000)
     assert [queue[f"{part}_ns"] for part in ("hard_irq", "soft_irq", "idle", "unknown")] == [3000, 7000, 75000, 0]
@@ -251,7 +270,9 @@ def test_a_question_that_cannot_be_answered_says_why(flags, message):
     assert message in error("latency", TESTDATA / "x86-7.2.dat", *flags.split())
 
 
-@pytest.mark.parametrize("window", ["--from 1.000002 --for 3us", "--to 1.000005 --for 3US", "--from +2us --for 0.003ms"])
+@pytest.mark.parametrize(
+    "window", ["--from 1.000002 --for 3us", "--to 1.000005 --for 3US", "--from +2us --for 0.003ms"]
+)
 def test_a_window_can_be_given_by_its_length(machine, window):
     path = machine([(n, TICK(n)) for n in range(9)])
     assert re.findall(r"n=(\d)", text("report", path, *window.split())) == list("2345")

@@ -16,7 +16,10 @@ def slices(lane, kind):
 
 def stretches(lane, kind):
     """(name, start, end), in microseconds."""
-    return [(one["name"], (one["start_ts"] - SECOND) // 1000, (one["end_ts"] - SECOND) // 1000) for one in slices(lane, kind)]
+    return [
+        (one["name"], (one["start_ts"] - SECOND) // 1000, (one["end_ts"] - SECOND) // 1000)
+        for one in slices(lane, kind)
+    ]
 
 
 def filled(lane, kind):
@@ -40,7 +43,12 @@ def texts(root, tag):
 @pytest.fixture
 def scene(machine):
     first = [(0, switch(0, 10)), (10, SOFT_ENTRY(1)), (12, wake(20, cpu=1)), (14, SOFT_EXIT(1)), (20, mark("hello"))]
-    second = [(5, switch(0, 30)), (30, switch(30, 20)), (32, mark("B|20|frame", 20)), (34, ENTER_READ(0, 3, 0, 1, pid=20))]
+    second = [
+        (5, switch(0, 30)),
+        (30, switch(30, 20)),
+        (32, mark("B|20|frame", 20)),
+        (34, ENTER_READ(0, 3, 0, 1, pid=20)),
+    ]
     second += [(38, EXIT_READ(0, 1, pid=20)), (40, mark("E", 20)), (50, switch(20, 0, 2))]
     return machine([micros(*first), micros((80, switch(10, 0)), (100, TICK(0)), lost=3)], second)
 
@@ -60,19 +68,31 @@ def test_lanes_hold_what_happened(scene):
 
 
 def test_a_task_has_its_states_markers_spans_and_arrows(machine):
-    second = [(0, switch(0, 30)), (30, switch(30, 20)), (32, mark("B|20|frame", 20)), (34, ENTER_READ(0, 3, 0, 1, pid=20))]
+    second = [
+        (0, switch(0, 30)),
+        (30, switch(30, 20)),
+        (32, mark("B|20|frame", 20)),
+        (34, ENTER_READ(0, 3, 0, 1, pid=20)),
+    ]
     second += [(38, EXIT_READ(0, 1, pid=20)), (40, mark("E", 20)), (50, switch(20, 0, 2)), (60, TICK(0))]
     path = machine([(0, switch(0, 10)), (12, wake(20, cpu=1))], second)
     result = document("timeline", path, "--pid", 20, "--of", "syscall")
     found = [stretches(result["lanes"][2], kind) for kind in ("waiting", "blocked", "marker", "span")]
     assert found == [[("waiting", 12, 30)], [("blocked", 50, 60)], [("frame", 32, 40)], [("read", 34, 38)]]
-    assert [(one["from_lane"], one["to_lane"], one["text"]) for one in result["arrows"]] == [(0, 1, "ant-10 wakes bee-20")]
+    assert [(one["from_lane"], one["to_lane"], one["text"]) for one in result["arrows"]] == [
+        (0, 1, "ant-10 wakes bee-20")
+    ]
     # A window in which nothing happens still shows what goes on.
     quiet = document("timeline", path, "--from", "+20us", "--for", "2us", "--cpu", 1)
     assert [stretches(lane, "task") for lane in quiet["lanes"]] == [[("cat", 0, 22)]]
     root = picture(path, "--pid", 20)
     assert {"CPU 0", "bee-20", "wake-up", "blocked", "cat-30, 30.000 us"} <= set(texts(root, "text"))
     assert "waiting\n18.000 us from 1.000012000" in texts(root, "title")
+
+
+def test_a_call_that_never_returns_ends_with_its_task(machine):
+    events = [(0, switch(0, 20)), (5, ENTER_READ(0, 3, 0, 1, pid=20)), (9, switch(20, 0, 0x20)), (99, TICK(0))]
+    assert stretches(document("timeline", machine(events), "--of", "syscall")["lanes"][1], "span") == [("read", 5, 9)]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -89,7 +109,10 @@ def test_merged_slices_keep_all_time(save, seed):
 def test_many_busy_cpus_stay_under_the_limit(machine):
     chance = random.Random(1)
     pids = [chance.randrange(1, 40) for _ in range(901)]
-    switches = [(7 * n + chance.randrange(6), SWITCH("a", pids[n], 120, 0, f"t{pids[n + 1]}", pids[n + 1], 120)) for n in range(900)]
+    switches = [
+        (7 * n + chance.randrange(6), SWITCH("a", pids[n], 120, 0, f"t{pids[n + 1]}", pids[n + 1], 120))
+        for n in range(900)
+    ]
     pages = [micros(*switches[at : at + 50]) for at in range(0, 900, 50)]
     built = [lambda _, page=page: page for page in (one(X86) for one in pages)]
     root = picture(machine(*[built] * 256), "-q")

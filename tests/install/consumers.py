@@ -13,6 +13,7 @@ EXPECTED = {
     "columns": " woken, first rcu_preempt\n",
     "report": "sched_switch:         rcu_preempt:15 [120]",
     "worst_waits": " ns\n",
+    "spans": "rcu_preempt waited ",
     "switches": " rcu_preempt\n",
     "window": " prio=120 target_cpu=",
 }

@@ -49,6 +49,8 @@ void RowPainter::paint_bars(const std::vector<Slice>& slices, Band band) {
         const bool is_a_sign = slice.kind == Timeline::Kind::Lost || slice.kind == Timeline::Kind::Message;
         const double share = static_cast<double>(slice.filled) /
                              static_cast<double>(std::max({grid_.cell, slice.end - slice.start, std::uint64_t{1}}));
+        // In the thinnest lanes, a bar for each tick would paint over all else.
+        if (band.height == 1 && share < 0.1) continue;
         const int height = is_a_sign ? band.height
                                      : std::clamp(static_cast<int>(std::lround(share * band.height)),
                                                   band.height < 10 ? 1 : 2, band.height);

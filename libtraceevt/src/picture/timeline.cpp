@@ -70,6 +70,8 @@ private:
         bool is_chosen = false;
         bool was_seen = false;
         bool is_left_out = false;
+        /// Its last calls never return.
+        std::uint64_t exit = UINT64_MAX;
     };
     struct Wakeup {
         std::uint64_t start;
@@ -133,6 +135,8 @@ private:
     }
 
     void see_span(const FoundSpan& span) override {
+        if (span.state == TaskState::Exited && span.outcome != FoundSpan::Outcome::Whole)
+            task_of(span).exit = span.start;
         if (!is_known(span) || !overview_.touches(span.start, span.end) ||
             !overview_.counts(overview_.pass().lane_of(span)))
             return;
@@ -193,9 +197,13 @@ private:
     /// With no task chosen, each that has such spans on a chosen CPU gets a lane for them.
     void see_nested(const FoundSpan& span, bool is_on_chosen_cpu) {
         Task& task = task_of(span);
-        LaneRows* lane = (chosen_->is_everyone() ? is_on_chosen_cpu : task.is_chosen) ? lane_of(task, span) : nullptr;
-        if (lane == nullptr) return;
         const bool is_marker = span.kind == SpanKind::Marker;
+        const std::uint64_t end = task.exit >= span.start ? std::min(span.end, task.exit) : span.end;
+        // Most tasks sleep through a short window, inside a call.
+        const bool is_dull = !task.lane && !is_marker && span.start < grid_.window.first && end >= grid_.window.last;
+        const bool is_drawn = chosen_->is_everyone() ? is_on_chosen_cpu && !is_dull : task.is_chosen;
+        LaneRows* lane = is_drawn && end >= grid_.window.first ? lane_of(task, span) : nullptr;
+        if (lane == nullptr) return;
         std::vector<SliceRow>& rows = is_marker ? lane->markers : lane->spans;
         std::size_t depth = span.depth;
         if (!is_marker && span.kind != SpanKind::Function) {
@@ -205,7 +213,7 @@ private:
         if (depth >= limits::kNestedRows) return;
         if (depth >= rows.size()) rows.resize(depth + 1);
         const bool has_name = span.kind != SpanKind::Between;
-        add(rows[depth], span.start, span.end, is_marker ? Kind::Marker : Kind::Span,
+        add(rows[depth], span.start, end, is_marker ? Kind::Marker : Kind::Span,
             has_name ? span.name : job_->capture().catalog.find(span.first.type)->name());
     }
 
