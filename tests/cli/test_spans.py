@@ -226,6 +226,31 @@ def test_a_worst_wakeup_says_why(machine):
     assert "CPU 1 logged nothing from 1.000035000 to 1.000110000" in shown
 
 
+@pytest.mark.parametrize(("by", "flags", "waker"), [(0, 0, None), (30, HARD_IRQ, None), (30, 0, 30), (0, SOFT_IRQ, 0)])
+def test_a_waker_is_not_guessed_from_a_wakeup_that_was_handed_over(machine, by, flags, waker):
+    path = machine([(0, wake(20, WAKEUP, by, flags=flags)), (5, switch(by, 20))])
+    (case,) = document("latency", path)["worst"]
+    assert (case["waker"] and case["waker"]["pid"]) == waker
+    assert (case["text"] == "woken by ?") == (waker is None)
+
+
+def test_a_task_that_is_woken_while_it_runs_is_not_left_waiting(machine):
+    events = [(0, switch(0, 20)), (1, wake(20)), (2, wake(20, WAKEUP)), (3, wake(20)), (4, wake(20, WAKEUP))]
+    assert document("latency", machine([*events, (5, switch(20, 10)), (6, wake(30))]))["unpaired"] == 1
+
+
+def test_on_powerpc_only_a_raw_exit_tells_an_error(machine):
+    named = [(0, ENTER_READ(0, 3, 0, 1)), (1, EXIT_READ(0, 2))]
+    both = [(2, enter(0)), (2, ENTER_READ(0, 3, 0, 1)), (3, EXIT(0, -2)), (3, EXIT_READ(0, 2))]
+    path = machine(named + both, options=uname("ppc64le"))
+    assert [call["key"] for call in listed(path, "syscall", "--by", "error")] == [["?"], ["ENOENT"]]
+    assert "= 2 (or ENOENT)" in text("latency", path, "--of", "syscall", "--list")
+
+
+def test_a_window_that_misses_a_trace_is_pointed_out():
+    assert "the window lies outside" in error("latency", TESTDATA / "x86-7.2.dat", "--from", 5000, status=0)
+
+
 @pytest.mark.parametrize("what", ["", "--of softirq", "--of state", "--between hrtimer_start sched_switch --key CPU"])
 def test_each_worst_case_has_a_command_that_draws_it(tmp_path, what):
     (case,) = document("latency", TESTDATA / "x86-7.2.dat", "--top", 1, *shlex.split(what))["worst"]

@@ -1,7 +1,5 @@
 // Error codes in words, and messages.
-#include <traceevent/event-utils.h>
-
-#include <cerrno>
+#include <traceevent/event-parse.h>
 
 namespace {
 
@@ -31,15 +29,4 @@ int tep_strerror(tep_handle* /*tep*/, tep_errno errnum, char* buf, size_t buflen
     const char* words = error_words(errnum);
     if (buflen != 0) snprintf(buf, buflen, "%s", words == nullptr ? "" : words);
     return words == nullptr ? -1 : 0;
-}
-
-void tep_set_loglevel(tep_loglevel /*level*/) {}
-
-int tep_vprint(const char* name, tep_loglevel /*level*/, bool print_err, const char* fmt, va_list ap) {
-    const int error = errno;
-    fprintf(stderr, "%s: ", name);
-    vfprintf(stderr, fmt, ap);
-    if (print_err && error != 0) fprintf(stderr, ": %s", strerror(error));
-    fputc('\n', stderr);
-    return error;
 }

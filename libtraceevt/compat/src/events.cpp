@@ -95,7 +95,8 @@ void ParsedEvent::bind(const EventType& bound) {
     format.fields = chain_fields(own_fields(), *this);
 }
 
-tep_errno tep_parse_format(tep_handle* tep, tep_event** eventp, const char* buf, unsigned long size, const char* sys) {
+static tep_errno parse_event(tep_handle* tep, tep_event** eventp, const char* buf, unsigned long size,
+                             const char* sys) {
     *eventp = nullptr;
     if (tep == nullptr || buf == nullptr || sys == nullptr) return TEP_ERRNO__PARSE_EVENT_FAILED;
     try {
@@ -111,11 +112,17 @@ tep_errno tep_parse_format(tep_handle* tep, tep_event** eventp, const char* buf,
 
 tep_errno tep_parse_event(tep_handle* tep, const char* buf, unsigned long size, const char* sys) {
     tep_event* event = nullptr;
-    return tep_parse_format(tep, &event, buf, size, sys);
+    return parse_event(tep, &event, buf, size, sys);
+}
+
+tep_errno tep_parse_format(tep_handle* tep, tep_event** eventp, const char* buf, unsigned long size, const char* sys) {
+    const tep_errno result = parse_event(tep, eventp, buf, size, sys);
+    handed_out(*eventp);
+    return result;
 }
 
 tep_event* tep_find_event(tep_handle* tep, int id) {
-    return tep->event(id);
+    return handed_out(tep->event(id));
 }
 
 tep_event* tep_find_event_by_name(tep_handle* tep, const char* sys, const char* name) {
@@ -126,7 +133,7 @@ tep_event* tep_find_event_by_name(tep_handle* tep, const char* sys, const char* 
         if (sys != nullptr && std::strcmp(event->system, sys) != 0) continue;
         if (found == nullptr || event->id < found->id) found = event;
     }
-    return found;
+    return handed_out(found);
 }
 
 int tep_get_events_count(tep_handle* tep) {
@@ -134,8 +141,9 @@ int tep_get_events_count(tep_handle* tep) {
 }
 
 tep_event* tep_get_event(tep_handle* tep, int index) {
-    return index >= 0 && index < tep_get_events_count(tep) ? tep->in_id_order[static_cast<std::size_t>(index)]
-                                                           : nullptr;
+    return index >= 0 && index < tep_get_events_count(tep)
+               ? handed_out(tep->in_id_order[static_cast<std::size_t>(index)])
+               : nullptr;
 }
 
 tep_event* tep_get_first_event(tep_handle* tep) {
@@ -147,7 +155,8 @@ tep_event** tep_list_events(tep_handle* tep, tep_event_sort_type sort_type) {
     if (!tep->listed.empty() && tep->listed_by == sort_type) return tep->listed.data();
     return or_else<tep_event**>(nullptr, [&] {
         tep->listed.reserve(tep->in_id_order.size() + 1);
-        tep->listed.assign(tep->in_id_order.begin(), tep->in_id_order.end());
+        tep->listed.clear();
+        std::ranges::transform(tep->in_id_order, std::back_inserter(tep->listed), handed_out);
         sort_events(tep->listed, sort_type);
         tep->listed.push_back(nullptr);
         tep->listed_by = sort_type;
@@ -157,7 +166,7 @@ tep_event** tep_list_events(tep_handle* tep, tep_event_sort_type sort_type) {
 
 tep_event** tep_list_events_copy(tep_handle* tep, tep_event_sort_type sort_type) {
     if (tep == nullptr) return nullptr;
-    tep_event** list = malloc_list<tep_event>(tep->in_id_order, std::identity{});
+    tep_event** list = malloc_list<tep_event>(tep->in_id_order, handed_out);
     if (list != nullptr) sort_events({list, tep->in_id_order.size()}, sort_type);
     return list;
 }

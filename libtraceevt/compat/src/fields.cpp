@@ -124,7 +124,7 @@ int tep_data_preempt_count(tep_handle* /*tep*/, tep_record* rec) {
 }
 
 tep_event* tep_find_event_by_record(tep_handle* tep, tep_record* record) {
-    return tep->event(tep_data_type(tep, record));
+    return handed_out(tep->event(tep_data_type(tep, record)));
 }
 
 bool tep_record_is_event(tep_record* record, tep_event* event) {

@@ -20,9 +20,16 @@ struct EventRule {
 using EventRules = std::map<int, EventRule>;
 
 struct RuleSet : tep_event_filter {
-    void count_rules() { filters = static_cast<int>(rules.size()); }
+    /// Brings the C struct up to date. Fewer rules than before need no memory.
+    void count_rules() {
+        listed.clear();
+        for (const auto& [id, rule] : rules) listed.push_back({id, tep_find_event(tep, id), nullptr});
+        filters = static_cast<int>(listed.size());
+        event_filters = listed.empty() ? nullptr : listed.data();
+    }
 
     EventRules rules;
+    std::vector<tep_filter_type> listed;
 };
 
 RuleSet& rule_set(tep_event_filter* filter) {
@@ -94,6 +101,11 @@ tep_errno tep_filter_add_filter_str(tep_event_filter* filter, const char* filter
         EventRules rules;
         for (const EventType* type : types)
             rules.emplace(type->id(), compile_rule(kernel, *type, without_blanks(condition)));
+        for (const auto& [id, rule] : rules) {
+            if (filter->tep->prints_filters)
+                std::printf(" '%s: %s'\n", filter->tep->event(id)->name,
+                            rule.text.empty() ? "TRUE" : rule.text.c_str());
+        }
         rules.merge(rule_set(filter).rules);
         rule_set(filter).rules = std::move(rules);
         rule_set(filter).count_rules();
@@ -167,8 +179,14 @@ int tep_filter_copy(tep_event_filter* dest, tep_event_filter* source) {
         complete = complete && copied;
     }
     rule_set(dest).rules = std::move(rules);
-    rule_set(dest).count_rules();
-    return complete ? 0 : -1;
+    return or_else(-1, [&] {
+        rule_set(dest).count_rules();
+        return complete ? 0 : -1;
+    });
+}
+
+void tep_set_test_filters(tep_handle* tep, int test_filters) {
+    if (tep != nullptr) tep->prints_filters = test_filters != 0;
 }
 
 int tep_filter_compare(tep_event_filter* filter1, tep_event_filter* filter2) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "kernel.hpp"
+#include "print_tree.hpp"
 
 struct tep_cmdline {
     int pid;
@@ -35,7 +36,19 @@ struct ParsedEvent : tep_event {
     std::vector<ParsedField> fields;
     std::string name_text;
     std::string system_text;
+    std::unique_ptr<PrintTree> tree;
+    std::atomic<bool> has_tree = false;
 };
+
+void add_print_tree(ParsedEvent& event);
+
+/// Each event that the caller gets passes through here. A program uses few of a kernel's thousands, so only those get
+/// their `print_fmt`.
+inline tep_event* handed_out(tep_event* event) {
+    auto* own = static_cast<ParsedEvent*>(event);
+    if (own != nullptr && !own->has_tree.load(std::memory_order_acquire)) add_print_tree(*own);
+    return event;
+}
 
 inline ParsedEvent& parsed(tep_event* event) {
     return *static_cast<ParsedEvent*>(event);
@@ -76,6 +89,9 @@ struct tep_handle {
     int page_size = 0;
     bool local_big_endian = tep_is_bigendian() != 0;
     std::optional<kbuf::Layout> header_page;
+    bool prints_filters = false;
+    /// By tep_plugin_load_priority.
+    std::array<std::vector<std::string>, 2> plugin_folders;
 
     /// In the Catalog's order.
     std::deque<traceevt::compat::ParsedEvent> events;

@@ -40,8 +40,14 @@ public:
     const EventType& add_format(std::string system, std::string text);
     /// Lines of kallsyms.
     void add_symbols(std::string_view lines);
+    /// More of those, which come first. Call it before any symbol is looked up.
+    void set_symbol_source(std::function<std::string()> source);
     /// Lines of printk_formats.
     void add_strings(std::string_view lines);
+    /// Throws Error if it is not BTF.
+    void add_btf(std::string btf);
+    void set_last_boot_info(std::string_view text);
+    void set_modules(std::string_view text);
     void set_resolver(tep_func_resolver_t* resolver, void* context);
     void set_helper(const std::string& name, std::optional<Helper> helper);
 
@@ -52,12 +58,17 @@ public:
     void write_fields(trace_seq& out, const EventType& type, Bytes payload);
     void write_field(trace_seq& out, const EventType& type, const Field& field, Bytes payload);
 
+    void write_arguments(trace_seq& out, std::string_view function, std::span<const std::uint64_t> registers);
+    std::vector<PrintExpression> expressions(const EventType& type);
+    /// Whoever holds it may call any member.
+    std::recursive_mutex& mutex() { return mutex_; }
+
 private:
     struct Lookup {
         std::uint64_t address = 0;
         Function function;
     };
-    static constexpr unsigned kLookupBits = 10;
+    static constexpr unsigned kLookupBits = 16;
 
     void load_tables();
     [[nodiscard]] std::optional<Symbol> resolved(std::uint64_t address) const;
@@ -69,8 +80,11 @@ private:
     Abi abi_{kHostOrder, sizeof(long)};
     std::unique_ptr<Catalog> catalog_ = std::make_unique<Catalog>(abi_);
     unsigned generation_ = 0;
+    std::function<std::string()> symbol_source_;
     std::string symbols_;
     std::string strings_;
+    std::string last_boot_info_;
+    std::string modules_;
     std::atomic<bool> tables_changed_ = false;
     tep_func_resolver_t* resolver_ = nullptr;
     void* resolver_context_ = nullptr;

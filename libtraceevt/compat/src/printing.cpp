@@ -1,6 +1,7 @@
 // tep_print_event and its kin.
 #include <algorithm>
 #include <traceevt/common_fields.hpp>
+#include <traceevt/limits.hpp>
 
 #include "handle.hpp"
 #include "sequence.hpp"
@@ -33,7 +34,7 @@ std::uint64_t take_layout_number(const char*& at) {
     return number;
 }
 
-Placeholder take_placeholder(const char*& at) {
+[[gnu::always_inline]] inline Placeholder take_placeholder(const char*& at) {
     Placeholder place;
     const char* start = at++;
     for (; *at == '-' || *at == '0' || *at == '+' || *at == ' ' || *at == '#'; ++at) {
@@ -54,25 +55,21 @@ Placeholder take_placeholder(const char*& at) {
     return place;
 }
 
-void write_filler(trace_seq& out, char filler, std::size_t size, std::uint64_t width) {
-    for (; size < width && trace_seq_putc(&out, static_cast<unsigned char>(filler)) != 0; ++size) {
-    }
-}
-
-void write_aligned(trace_seq& out, std::string_view text, const Placeholder& place, char filler = ' ') {
-    if (!place.left) write_filler(out, filler, text.size(), place.width);
-    append(out, text);
-    if (place.left) write_filler(out, ' ', text.size(), place.width);
+[[gnu::always_inline]] inline void write_placed(trace_seq& out, std::string_view text, const Placeholder& place,
+                                                char filler = ' ') {
+    const auto width = static_cast<std::size_t>(place.width);
+    if (!make_room(out, text.size() + width + kPaddingStep)) return;
+    out.len = static_cast<unsigned>(write_aligned(out.buffer + out.len, text, width, place.left, filler) - out.buffer);
 }
 
 void write_layout_string(trace_seq& out, std::string_view text, const Placeholder& place) {
-    write_aligned(out, text.substr(0, static_cast<std::size_t>(place.precision.value_or(text.size()))), place);
+    write_placed(out, text.substr(0, static_cast<std::size_t>(place.precision.value_or(text.size()))), place);
 }
 
-void write_unsigned(trace_seq& out, std::uint64_t value, const Placeholder& place) {
+[[gnu::always_inline]] inline void write_unsigned(trace_seq& out, std::uint64_t value, const Placeholder& place) {
     std::array<char, 20> digits;
-    write_aligned(out, {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr}, place,
-                  place.zero ? '0' : ' ');
+    write_placed(out, {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr}, place,
+                 place.zero ? '0' : ' ');
 }
 
 void write_layout_number(trace_seq& out, long long value, const Placeholder& place) {
@@ -91,16 +88,27 @@ void write_layout_number(trace_seq& out, long long value, const Placeholder& pla
     }
 }
 
+void write_seconds(trace_seq& out, std::uint64_t seconds, std::uint64_t fraction, std::uint64_t decimals) {
+    write_unsigned(out, seconds, {.width = 5});
+    append(out, ".");
+    write_unsigned(out, fraction, {.zero = true, .width = decimals});
+}
+
 /// The width is the number of decimals, and the precision a divisor.
 void write_layout_time(trace_seq& out, std::uint64_t time, const Placeholder& place) {
+    // Nearly every caller asks for microseconds, and a division by a constant is far quicker.
+    if (place.width == 6 && place.precision == 1000U) {
+        time = (time + 500) / 1000;
+        return write_seconds(out, time / 1'000'000, time % 1'000'000, 6);
+    }
     if (const std::uint64_t divisor = place.precision.value_or(0); divisor != 0) time = (time + divisor / 2) / divisor;
-    if (place.width == 0) return write_unsigned(out, time, {.width = 12});
+
     const std::uint64_t decimals = std::min<std::uint64_t>(place.width, 19);
     std::uint64_t unit = 1;
     for (std::uint64_t i = 0; i < decimals; ++i) unit *= 10;
-    write_unsigned(out, time / unit, {.width = 5});
-    trace_seq_putc(&out, '.');
-    write_unsigned(out, time % unit, {.zero = true, .width = decimals});
+    // trace-cmd asks for `%12d` where a clock counts ticks, and means a width by it.
+    if (place.width == 0 || (!place.precision && time <= unit)) return write_unsigned(out, time, {.width = 12});
+    write_seconds(out, time / unit, time % unit, decimals);
 }
 
 void write_event_info(trace_seq& out, tep_record& record, ParsedEvent& event) {
@@ -112,13 +120,17 @@ void write_event_info(trace_seq& out, tep_record& record, ParsedEvent& event) {
 
 void write_text_item(trace_seq& out, tep_record& record, ParsedEvent& event, std::string_view item,
                      const Placeholder& place) {
-    if (item == TEP_PRINT_INFO) return write_event_info(out, record, event);
-    if (item == TEP_PRINT_INFO_RAW) return tep_record_print_fields(&out, &record, &event);
-    if (item == TEP_PRINT_NAME) {
+    // Of a known size, so that each comparison is one instruction.
+    const auto is = [&]<std::size_t kSize>(const char(&word)[kSize]) {
+        return item.size() == kSize - 1 && std::memcmp(item.data(), word, kSize - 1) == 0;
+    };
+    if (is(TEP_PRINT_INFO)) return write_event_info(out, record, event);
+    if (is(TEP_PRINT_INFO_RAW)) return tep_record_print_fields(&out, &record, &event);
+    if (is(TEP_PRINT_NAME)) {
         item = event.name_text;
-    } else if (item == TEP_PRINT_COMM) {
+    } else if (is(TEP_PRINT_COMM)) {
         item = tep_data_comm_from_pid(event.tep, tep_data_pid(event.tep, &record));
-    } else if (item == TEP_PRINT_LATENCY) {
+    } else if (is(TEP_PRINT_LATENCY)) {
         const Bytes payload = bytes_at(record.data, record.size);
         const std::string flags = or_else(std::string{}, [&] { return event.tep->flags_printer->text(payload); });
         return write_layout_string(out, flags, place);
@@ -148,7 +160,7 @@ void tep_print_event(tep_handle* tep, trace_seq* s, tep_record* record, const ch
     va_start(args, fmt);
     while (*fmt != '\0') {
         if (*fmt != '%') {
-            trace_seq_putc(s, static_cast<unsigned char>(*fmt++));
+            append(*s, {fmt++, 1});
             continue;
         }
         const Placeholder place = take_placeholder(fmt);
@@ -193,6 +205,16 @@ void tep_record_print_selected_fields(trace_seq* s, tep_record* record, tep_even
 
 void tep_print_field_content(trace_seq* s, void* data, int size, tep_format_field* field) {
     field->event->tep->kernel.write_field(*s, *parsed(field->event).type, *parsed(field).field, bytes_at(data, size));
+}
+
+void tep_print_field(trace_seq* s, void* data, tep_format_field* field) {
+    // An array at the record's end has no length of its own, so none of it can be shown.
+    const bool is_tail = parsed(field).field->storage == Field::Storage::Tail;
+    const bool is_text = (field->flags & TEP_FIELD_IS_STRING) != 0;
+    const char* start = static_cast<const char*>(data) + field->offset;
+    const int size = is_tail ? field->offset + (is_text ? static_cast<int>(std::strlen(start)) + 1 : 0)
+                             : static_cast<int>(limits::kSubBufferSize);
+    tep_print_field_content(s, data, size, field);
 }
 
 int tep_print_num_field(trace_seq* s, const char* fmt, tep_event* event, const char* name, tep_record* record,

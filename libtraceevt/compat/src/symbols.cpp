@@ -1,6 +1,7 @@
 // Symbols and constant strings.
 #include "handle.hpp"
 #include "sequence.hpp"
+#include "symbol_source.hpp"
 
 using namespace traceevt;
 using namespace traceevt::compat;
@@ -18,6 +19,10 @@ int tep_parse_kallsyms(tep_handle* tep, const char* kallsyms) {
         tep->kernel.add_symbols(kallsyms);
         return 0;
     });
+}
+
+void traceevt_compat_set_symbol_source(tep_handle* tep, std::function<std::string()>& source) {
+    tep->kernel.set_symbol_source(std::move(source));
 }
 
 int tep_register_function(tep_handle* tep, char* name, unsigned long long addr, char* mod) {
@@ -60,6 +65,30 @@ int tep_find_function_info(tep_handle* tep, unsigned long long addr, const char*
     if (start != nullptr) *start = function.start;
     if (size != nullptr) *size = static_cast<unsigned long>(function.size);
     return 1;
+}
+
+void tep_print_funcs(tep_handle* tep) {
+    std::fputs(or_else(std::string{}, [&] { return tep->kernel.catalog().symbols_listing(); }).c_str(), stdout);
+}
+
+void tep_print_printk(tep_handle* tep) {
+    std::fputs(or_else(std::string{}, [&] { return tep->kernel.catalog().strings_listing(); }).c_str(), stdout);
+}
+
+int tep_parse_last_boot_info(tep_handle* tep, const char* lbi) {
+    if (tep == nullptr || lbi == nullptr) return -1;
+    return or_else(-1, [&] {
+        tep->kernel.set_last_boot_info(lbi);
+        return 0;
+    });
+}
+
+int tep_load_modules(tep_handle* tep, char* modules, size_t size) {
+    if (tep == nullptr || modules == nullptr) return -1;
+    return or_else(-1, [&] {
+        tep->kernel.set_modules(text_at(modules, size));
+        return 0;
+    });
 }
 
 int tep_parse_printk_formats(tep_handle* tep, const char* buf) {

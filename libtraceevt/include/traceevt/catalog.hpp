@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <traceevt/event_type.hpp>
 
@@ -59,6 +60,8 @@ public:
     const EventType& add_format(std::string system, std::string text);
     /// Takes the text of `/proc/kallsyms`.
     void set_symbols(std::string kallsyms);
+    /// The same from a function, which is called when a symbol is first needed.
+    void set_symbol_source(std::function<std::string()> kallsyms);
     /// Takes the text of tracefs's `saved_cmdlines`.
     void set_task_names(std::string saved_cmdlines);
     /// Takes the text of tracefs's `printk_formats`.
@@ -96,6 +99,19 @@ public:
     [[nodiscard]] std::optional<std::string_view> task_name(std::int32_t pid) const;
     /// The constant string or trace_printk format at an address.
     [[nodiscard]] std::optional<std::string_view> string_at(std::uint64_t address) const;
+
+    /// The text of `saved_cmdlines`.
+    [[nodiscard]] std::string_view task_names_text() const;
+    /// The text of `printk_formats`.
+    [[nodiscard]] std::string_view strings_text() const;
+    /// What `add_btf` was given, `vmlinux` first.
+    [[nodiscard]] std::vector<std::string_view> btf_files() const;
+    /// A line for each symbol, by address, as `report -f` prints them.
+    [[nodiscard]] std::string symbols_listing() const;
+    /// The same for each constant string.
+    [[nodiscard]] std::string strings_listing() const;
+    /// A function's, as C declares them: `struct file *file`. Nothing unless BTF has the function.
+    [[nodiscard]] std::optional<std::vector<std::string>> parameters_of(std::string_view function) const;
 
 private:
     friend const CatalogParts& parts_of(const Catalog& catalog) noexcept;

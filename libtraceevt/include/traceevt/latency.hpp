@@ -13,8 +13,8 @@ namespace traceevt {
 struct LatencyOptions {
     /// By default, wake-ups.
     SpanQuery spans = {};
-    /// What the rows go by: `task`, `comm`, `pid`, `cpu`, `name`, `error`, or a field of either event, which may have
-    /// `start.` or `end.` before it. Each may be a list with commas. None means what fits the kind.
+    /// What the rows go by: `task`, `comm`, `pid`, `cpu`, `name`, `error`, or a field of either event, as in `dev`,
+    /// `start.dev` or `end.dev`. Each may be a list with commas. None means what fits the kind.
     std::vector<std::string> by = {};
     /// How many worst cases and tasks to keep, and how many rows to show as text. By default 10, and 30 rows.
     std::optional<std::size_t> top = {};

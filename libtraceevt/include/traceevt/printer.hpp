@@ -3,6 +3,7 @@
 #pragma once
 
 #include <traceevt/catalog.hpp>
+#include <traceevt/print_expression.hpp>
 
 namespace traceevt {
 
@@ -62,6 +63,17 @@ public:
     /// Why parts of a type's text will show as `?`. Empty if its format can be evaluated in full.
     [[nodiscard]] std::vector<std::string> gaps(const EventType& type);
 
+    /// The format string of the type's print format, and then each of its arguments.
+    [[nodiscard]] std::vector<PrintExpression> expressions(const EventType& type);
+    /// What the function tracers print between a call's parentheses, by the function's prototype in BTF.
+    [[nodiscard]] std::string_view arguments_text(std::string_view function, std::span<const std::uint64_t> registers);
+    /// The symbol that an address in a bare payload prints as.
+    [[nodiscard]] std::optional<Symbol> symbol(std::uint64_t address);
+
+    /// Takes bare payloads to be of an earlier boot, by the text of their instance's `last_boot_info` and of the
+    /// present
+    /// `/proc/modules`. The Catalog must have its symbols.
+    void set_earlier_boot(std::string_view last_boot_info, std::string_view modules);
     /// Takes the place of the Catalog's symbols.
     void set_symbol_resolver(SymbolResolver resolver);
     /// Takes the place of the type's print format.

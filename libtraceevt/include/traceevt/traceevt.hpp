@@ -13,7 +13,9 @@
 #include <traceevt/latency.hpp>
 #include <traceevt/limits.hpp>
 #include <traceevt/printer.hpp>
+#include <traceevt/record_blocks.hpp>
 #include <traceevt/record_filter.hpp>
+#include <traceevt/recorder_facts.hpp>
 #include <traceevt/report.hpp>
 #include <traceevt/spans.hpp>
 #include <traceevt/stats.hpp>

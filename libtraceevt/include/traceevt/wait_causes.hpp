@@ -54,7 +54,7 @@ struct WaitCauses {
     };
 
     std::optional<std::int32_t> priority;  ///< That of the task that waited.
-    Waker waker;                           ///< Who woke it.
+    std::optional<Waker> waker;            ///< Without `sched_waking`, the trace often does not tell.
     std::uint64_t waker_side = 0;          ///< Until it was on a run queue.
     std::vector<Queue> queues;             ///< In their order.
     std::vector<Silence> silences;         ///< In their order.

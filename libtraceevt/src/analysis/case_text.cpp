@@ -66,9 +66,13 @@ private:
     }
 
     void add_causes(const WaitCauses& causes) {
-        const WaitCauses::Waker& waker = causes.waker;
-        add("woken by:", fmt::format("{} on CPU {}", task_with_priority(waker, waker.priority), cpu_text(waker.cpu)));
-        add("from:", context_text(waker));
+        if (const std::optional<WaitCauses::Waker>& waker = causes.waker) {
+            add("woken by:",
+                fmt::format("{} on CPU {}", task_with_priority(*waker, waker->priority), cpu_text(waker->cpu)));
+            add("from:", context_text(*waker));
+        } else {
+            add("woken by:", "not known; record sched_waking");
+        }
         add_length("waker's side:", causes.waker_side);
         for (const WaitCauses::Queue& queue : causes.queues) {
             add("run queue:", fmt::format("CPU {} for {}", cpu_text(queue.cpu), length(queue.end - queue.start)));
@@ -94,7 +98,7 @@ private:
         add_longest("children:", call.children, &Latencies::Callee::total, [](const Latencies::Callee& child) {
             return child.calls == 1 ? child.name : fmt::format("{} ({} calls)", child.name, grouped(child.calls));
         });
-        add("self:", call.self ? length(*call.self) : "not known, since its entry is not in the trace");
+        add("self:", call.self ? length(*call.self) : "not known: its entry was lost, or is before the window");
     }
 
     TimeUnit clock_;

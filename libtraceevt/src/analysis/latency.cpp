@@ -89,8 +89,10 @@ private:
                               unless_empty(pass_.task_name(span)),
                               std::string{text.view()}};
         finder_->explain(worst);
-        if (worst.causes && !worst.causes->waker.name)
-            worst.causes->waker.name = unless_empty(pass_.task_name(worst.causes->waker.pid, span.number));
+        if (worst.causes && worst.causes->waker) {
+            WaitCauses::Waker& waker = *worst.causes->waker;
+            if (!waker.name) waker.name = unless_empty(pass_.task_name(waker.pid, span.number));
+        }
         worst_.emplace(span.duration, std::move(worst));
         least_worst_ = worst_.rbegin()->first;
         if (worst_.size() == top_) finder_->set_shortest_case(least_worst_);
@@ -117,6 +119,11 @@ Latencies latency(const Trace& trace, const Selection& selection, const LatencyO
     Latencies result = LatencyTally{job, options}.run();
     add_commands(result, options.spans,
                  options.report_arguments.empty() ? arguments_to_open(trace, selection) : options.report_arguments);
+    if (const auto ends = result.all.count == 0 ? trace.time_span() : std::nullopt;
+        ends && (selection.from > ends->second || selection.to < ends->first)) {
+        job.notice(fmt::format("the window lies outside {}, which runs from {} to {}", trace.name(),
+                               time_text(ends->first, result.unit), time_text(ends->second, result.unit)));
+    }
     job.finish();
     return result;
 }

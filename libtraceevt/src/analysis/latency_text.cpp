@@ -119,7 +119,7 @@ std::string histograms_text(const LatencyChange& change, const LatencyWriter& wr
 std::string to_text(const Latencies& latencies, const Terminal& terminal) {
     const LatencyWriter writer{latencies, terminal};
     std::string text = writer.heading() + set_aside_text(latencies.set_aside, "");
-    if (latencies.all.count == 0) return text + "No pairs.\n";
+    if (latencies.all.count == 0) return text + "No span is selected.\n";
 
     TextTable summary{{kFigureNames.begin(), kFigureNames.end()}};
     summary.add(figure_cells(latencies, writer));
@@ -140,7 +140,7 @@ std::string to_text(const LatencyChange& change, const Terminal& terminal) {
     const LatencyWriter writer{change.after, terminal};
     std::string text = writer.heading() + set_aside_text(change.before.set_aside, " before") +
                        set_aside_text(change.after.set_aside, " after");
-    if (change.groups.empty()) return text + "No pairs.\n";
+    if (change.groups.empty()) return text + "No span is selected.\n";
 
     const Cells before = figure_cells(change.before, writer);
     const Cells after = figure_cells(change.after, writer);

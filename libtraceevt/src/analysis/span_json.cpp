@@ -56,10 +56,13 @@ void add_queue(JsonObject& entry, const WaitCauses::Queue& queue) {
 
 void add_causes(JsonObject& object, const WaitCauses& causes) {
     static constexpr std::array kContexts{"task", "softirq", "hardirq", "nmi"};
-    JsonObject waker;
-    add_task(waker, causes.waker)("prio", causes.waker.priority)("cpu", causes.waker.cpu);
-    waker("context", kContexts.at(static_cast<std::size_t>(causes.waker.context)))("interrupt", causes.waker.interrupt);
-    object("prio", causes.priority).object("waker", waker)("waker_ns", causes.waker_side);
+    object("prio", causes.priority)("waker", nullptr)("waker_ns", causes.waker_side);
+    if (const std::optional<WaitCauses::Waker>& known = causes.waker) {
+        JsonObject waker;
+        add_task(waker, *known)("prio", known->priority)("cpu", known->cpu);
+        waker("context", kContexts.at(static_cast<std::size_t>(known->context)))("interrupt", known->interrupt);
+        object.object("waker", waker);
+    }
     std::uint64_t unknown = 0;
     for (const WaitCauses::Queue& queue : causes.queues) unknown += queue.unknown;
     object("unknown_ns", unknown).list("queues", causes.queues, add_queue);

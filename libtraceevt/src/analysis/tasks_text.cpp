@@ -17,7 +17,7 @@ std::string to_text(const TaskTimes& times, const Terminal& terminal) {
         if (!value) return "?";
         if (*value == 0) return "-";
         if (in_ticks) return grouped(*value);
-        return fmt::format("{:.3f}", static_cast<double>(*value) / (in_microseconds ? kMicrosecond : kMillisecond));
+        return fmt::format("{:.3f}", static_cast<double>(*value) / (in_microseconds ? 1e3 : 1e6));
     };
     const std::string_view unit = in_microseconds ? "microseconds" : "milliseconds";
     std::string text = fmt::format("{} from {} to {}. Times are in {}.\n", short_duration(whole, times.unit),

@@ -1,6 +1,10 @@
 #include <unordered_map>
 
 #include "api/event_batch.hpp"
+#include "base/cached_map.hpp"
+#include "catalog/parts.hpp"
+#include "print/expression_tree.hpp"
+#include "print/function_arguments.hpp"
 #include "print/stand_ins.hpp"
 #include "stream/environments.hpp"
 
@@ -18,9 +22,10 @@ struct Printer::State {
         /// By id.
         std::vector<std::unique_ptr<Program>> programs;
         /// For callers that name the type or field, by its address: two types can have one id.
-        std::unordered_map<const EventType*, Program> formats;
+        CachedMap<std::unique_ptr<Program>> formats;
         std::unordered_map<const EventType*, Program> field_lists;
         std::unordered_map<const Field*, Program> values;
+        ArgumentPrinter arguments{environment};
     };
 
     Compiled& compiled_for(const Lane* lane) {
@@ -28,10 +33,15 @@ struct Printer::State {
         std::unique_ptr<Compiled>& found = compiled[lane == nullptr ? nullptr : lane->instance];
         if (found) return *found;
         const Dialect dialect = style == Style::Kernel ? Dialect::Kernel : Dialect::TraceCmd;
-        found = std::make_unique<Compiled>(*this, lane == nullptr
-                                                      ? Environment{*catalog, dialect}
-                                                      : environment_of(*lane->capture, *lane->instance, dialect));
+        found = std::make_unique<Compiled>(
+            *this, lane == nullptr ? Environment{*catalog, dialect, TimeUnit::Nanoseconds, boot ? &*boot : nullptr}
+                                   : environment_of(*lane->capture, *lane->instance, dialect));
         return *found;
+    }
+
+    Compiled& for_bare_payloads() {
+        if (bare == nullptr) bare = &compiled_for(nullptr);
+        return *bare;
     }
 
     std::string_view run(const Program& program, Bytes payload, std::uint64_t timestamp) {
@@ -47,8 +57,7 @@ struct Printer::State {
     template <class Table, class Compile>
     std::string_view run(Table Compiled::* table, typename Table::key_type subject, Bytes payload,
                          std::uint64_t timestamp, Compile compile) {
-        if (bare == nullptr) bare = &compiled_for(nullptr);
-        Table& programs = bare->*table;
+        Table& programs = for_bare_payloads().*table;
         auto found = programs.find(subject);
         if (found == programs.end()) found = programs.emplace(subject, compile(bare->environment)).first;
         return run(found->second, payload, timestamp);
@@ -84,6 +93,7 @@ struct Printer::State {
     Style style;
     Context context;
     SymbolResolver resolver;
+    std::optional<EarlierBoot> boot;
     decltype(Environment::helpers) helpers;
     std::unordered_map<std::uint16_t, EventPrinter> printers;
     /// It is dropped when a resolver or helper changes.
@@ -109,8 +119,11 @@ std::string_view Printer::text(Bytes payload, std::uint64_t timestamp) {
 }
 
 std::string_view Printer::format_text(const EventType& type, Bytes payload, std::uint64_t timestamp) {
-    return state_->run(&State::Compiled::formats, &type, payload, timestamp,
-                       [&](Environment& environment) { return compile_event(environment, type, state_->style); });
+    State::Compiled& compiled = state_->for_bare_payloads();
+    const auto key = reinterpret_cast<std::uintptr_t>(&type);
+    std::unique_ptr<Program>& program = compiled.formats[key];
+    if (!program) program = std::make_unique<Program>(compile_event(compiled.environment, type, state_->style));
+    return state_->run(*program, payload, timestamp);
 }
 
 std::string_view Printer::fields_text(const EventType& type, Bytes payload) {
@@ -127,6 +140,25 @@ std::string_view Printer::field_text(const EventType& type, const Field& field, 
 
 std::vector<std::string> Printer::gaps(const EventType& type) {
     return unknowns_of(state_->compiled_for(nullptr).environment, type, state_->style);
+}
+
+std::vector<PrintExpression> Printer::expressions(const EventType& type) {
+    return expressions_of(state_->for_bare_payloads().environment, type);
+}
+
+std::string_view Printer::arguments_text(std::string_view function, std::span<const std::uint64_t> registers) {
+    state_->text.clear();
+    state_->for_bare_payloads().arguments.write(state_->text, function, registers);
+    return state_->text.view();
+}
+
+std::optional<Symbol> Printer::symbol(std::uint64_t address) {
+    return state_->for_bare_payloads().environment.symbol(address);
+}
+
+void Printer::set_earlier_boot(std::string_view last_boot_info, std::string_view modules) {
+    state_->drop_programs();
+    state_->boot = earlier_boot_of(last_boot_info, modules, *parts_of(*state_->catalog).symbols);
 }
 
 void Printer::set_symbol_resolver(SymbolResolver resolver) {

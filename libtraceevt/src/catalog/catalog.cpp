@@ -39,6 +39,10 @@ void Catalog::set_symbols(std::string kallsyms) {
     set_text(parts_->symbols, std::move(kallsyms));
 }
 
+void Catalog::set_symbol_source(std::function<std::string()> kallsyms) {
+    parts_->symbols.reset([kallsyms = std::move(kallsyms)] { return SymbolTable{kallsyms()}; });
+}
+
 void Catalog::set_task_names(std::string saved_cmdlines) {
     set_text(parts_->tasks, std::move(saved_cmdlines));
 }
@@ -91,6 +95,7 @@ const EventType& Catalog::event_type(std::string_view system, std::string_view n
 std::optional<Symbol> Catalog::symbol(std::uint64_t address) const {
     const std::optional<Symbol> found = parts_->symbols->find(address, true);
     if (!found || found->size || found->module.empty()) return found;
+    if (parts_->uname.empty()) return parts_->symbols->find(address);
     const std::optional<Release> release = stated_release(*this);
     return release && *release < Release{6, 4} ? found : parts_->symbols->find(address);
 }

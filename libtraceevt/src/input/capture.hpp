@@ -4,6 +4,7 @@
 #include <map>
 #include <traceevt/catalog.hpp>
 #include <traceevt/open_options.hpp>
+#include <traceevt/recorder_facts.hpp>
 
 #include "base/time_text.hpp"
 #include "input/compression.hpp"
@@ -60,12 +61,7 @@ struct StoredOption {
     std::string payload;
 };
 
-/// A virtual machine that was traced together with its host.
-struct Guest {
-    std::uint64_t trace_id = 0;
-    /// The host's threads that run its CPUs.
-    std::vector<std::int32_t> threads;
-};
+using Guest = RecorderFacts::Guest;
 
 struct Capture {
     enum class Kind : std::uint8_t { TraceDat, Folder, Pages, Perf };

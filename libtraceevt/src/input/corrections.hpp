@@ -23,6 +23,8 @@ struct Corrections {
     bool interpolate = false;
     std::uint32_t multiplier = 0;
     std::uint32_t shift = 0;
+    /// The TSC when the recording began. It is no part of any time.
+    std::uint64_t first_ticks = 0;
     std::uint64_t ticks_per_second = 0;
     std::int64_t date = 0;
     std::int64_t offset = 0;

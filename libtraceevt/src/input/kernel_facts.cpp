@@ -9,16 +9,6 @@
 namespace traceevt {
 namespace {
 
-EarlierBoot::KernelImage kernel_image(const SymbolTable& symbols) {
-    EarlierBoot::KernelImage image{symbols.mark("_text"), symbols.mark("_end")};
-    if (!image.start) image.start = symbols.mark("_stext");
-    // Where kallsyms lists no data, the kernel's strings still lie below the first module.
-    for (std::size_t i = 0; image.start && !image.end && i < symbols.size(); ++i) {
-        if (symbols[i].address > *image.start && !symbols[i].module.empty()) image.end = symbols[i].address;
-    }
-    return image;
-}
-
 /// Such a kernel gives every record a length word. Others do so only where the header has no room for the length.
 bool pads_records_to_8(const CpuData& data, const kbuf::Layout& layout) {
     constexpr std::size_t kLongestShortPayload = 112;
@@ -43,10 +33,9 @@ void settle_kernel_facts(Capture& capture) {
     std::vector<std::pair<CpuData, kbuf::Layout>> samples;
     for (Instance& instance : capture.instances) {
         instance.layout.counts_events = instance.clock == "counter";
-        if (!EarlierBoot::is_current(instance.last_boot_info)) {
-            instance.boot.emplace(instance.last_boot_info, capture.modules ? capture.modules() : "",
-                                  kernel_image(*parts.symbols));
-        }
+        if (!EarlierBoot::is_current(instance.last_boot_info))
+            instance.boot =
+                earlier_boot_of(instance.last_boot_info, capture.modules ? capture.modules() : "", *parts.symbols);
         for (const CpuData& data : instance.cpus) {
             if (data.size != 0 && samples.size() < 4) samples.emplace_back(data, instance.layout);
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "names/symbol_table.hpp"
 
 namespace traceevt {
 namespace {
@@ -36,6 +37,18 @@ EarlierBoot::EarlierBoot(std::string_view last_boot_info, std::string_view modul
         // Some kernels give their randomisation offset here. Without the link address it places nothing.
         if (base && (line != "[kernel]" || *base >> 31 != 0)) bases_[*base] = present[line];
     }
+}
+
+std::optional<EarlierBoot> earlier_boot_of(std::string_view last_boot_info, std::string_view modules,
+                                           const SymbolTable& symbols) {
+    if (EarlierBoot::is_current(last_boot_info)) return std::nullopt;
+    EarlierBoot::KernelImage image{symbols.mark("_text"), symbols.mark("_end")};
+    if (!image.start) image.start = symbols.mark("_stext");
+    // Where kallsyms lists no data, the kernel's strings still lie below the first module.
+    for (std::size_t i = 0; image.start && !image.end && i < symbols.size(); ++i) {
+        if (symbols[i].address > *image.start && !symbols[i].module.empty()) image.end = symbols[i].address;
+    }
+    return EarlierBoot{last_boot_info, modules, image};
 }
 
 bool EarlierBoot::is_current(std::string_view last_boot_info) {

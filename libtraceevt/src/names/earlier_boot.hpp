@@ -7,6 +7,8 @@
 
 namespace traceevt {
 
+class SymbolTable;
+
 /// A persistent buffer holds the addresses of an earlier boot. This moves them to where the same code is now.
 class EarlierBoot {
 public:
@@ -27,6 +29,10 @@ public:
 private:
     std::map<std::uint64_t, std::optional<std::uint64_t>> bases_;  // Earlier base to present base.
 };
+
+/// Nothing if the buffer is of the present boot. `symbols` are the present kernel's.
+std::optional<EarlierBoot> earlier_boot_of(std::string_view last_boot_info, std::string_view modules,
+                                           const SymbolTable& symbols);
 
 /// Where an address of a record is in the running kernel. `boot` is null for a record of the present boot.
 inline std::optional<std::uint64_t> present_address(const EarlierBoot* boot, std::uint64_t address) {

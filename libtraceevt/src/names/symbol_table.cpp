@@ -83,6 +83,7 @@ SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), tex
     reserve_large(entries_, text_size_ / kShortLine);
     for (std::string_view rest = text(); !rest.empty();) add_line(take_until(rest, '\n'));
     sort_entries();
+    for (std::size_t i = 0; i < entries_.size(); i += kStride) signposts_.push_back(entries_[i].address);
 
     const auto add_stretch = [&](std::string_view first, std::string_view last) {
         const auto start = mark(first);
@@ -105,7 +106,7 @@ void SymbolTable::add_line(std::string_view line) {
     const char type = line[0];
     line.remove_prefix(2);
     const Entry entry{*address, static_cast<std::uint32_t>(line.data() - text_.data()),
-                      static_cast<std::uint32_t>(line.size())};
+                      static_cast<std::uint32_t>(line.size()) & 0x7fffffffU, line.ends_with(']') ? 1U : 0U};
     if (line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) && marks_.size() < 2 * kMarks.size() &&
         is_mark(line)) {
         marks_.push_back(entry);
@@ -127,7 +128,7 @@ void SymbolTable::sort_entries() {
 Symbol SymbolTable::symbol_of(const Entry& entry) const {
     const std::string_view line{&text_[entry.name], entry.size};
     Symbol symbol{.name = line, .address = entry.address};
-    if (const std::size_t bracket = line.ends_with(']') ? line.find('[') : line.size(); bracket < line.size()) {
+    if (const std::size_t bracket = entry.has_module != 0 ? line.find('[') : line.size(); bracket < line.size()) {
         symbol.name = trimmed(line.substr(0, bracket));
         symbol.module = line.substr(bracket + 1, line.size() - bracket - 2);
     }
@@ -150,11 +151,15 @@ std::optional<std::uint64_t> SymbolTable::mark(std::string_view name) const {
 }
 
 std::pair<SymbolTable::Iterator, SymbolTable::Iterator> SymbolTable::around(std::uint64_t address) const {
-    const auto above = std::ranges::upper_bound(entries_, address, {}, &Entry::address);
+    const auto passed = static_cast<std::size_t>(std::ranges::upper_bound(signposts_, address) - signposts_.begin());
+    const auto at = [&](std::size_t post) { return entries_.begin() + static_cast<std::ptrdiff_t>(std::min(post * kStride, entries_.size())); };
+    const Iterator near = at(passed == 0 ? 0 : passed - 1);
+    // Counted, and not searched, so that their cache lines are all fetched at once.
+    const auto above = near + std::count_if(near, at(passed), [&](const Entry& entry) { return entry.address <= address; });
     if (above == entries_.begin()) return {entries_.end(), above};
     auto first = above - 1;
     if (first != entries_.begin() && (first - 1)->address == first->address) {
-        first = std::ranges::lower_bound(entries_.begin(), first, first->address, {}, &Entry::address);
+        first = std::ranges::lower_bound(near->address < first->address ? near : entries_.begin(), first, first->address, {}, &Entry::address);
     }
     return {first, above};
 }

@@ -34,8 +34,11 @@ private:
     struct Entry {
         std::uint64_t address;
         std::uint32_t name;  // An offset into the text, so lines of one address keep their order.
-        std::uint32_t size;  // Up to the end of the line.
+        std::uint32_t size : 31;  // Up to the end of the line.
+        /// With this, a look-up of the kernel's own symbols never waits for their text.
+        std::uint32_t has_module : 1;
     };
+    static constexpr std::size_t kStride = 16;
     using Iterator = std::vector<Entry>::const_iterator;
 
     void add_line(std::string_view line);
@@ -51,6 +54,8 @@ private:
     std::size_t text_size_ = 0;
     std::vector<Entry> entries_;
     std::vector<Entry> marks_;
+    /// The address of every `kStride`th entry. These stay in the cache, where a search of all entries would miss it.
+    std::vector<std::uint64_t> signposts_;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> kernel_stretches_;
     bool lists_data_ = false;
 };

@@ -100,8 +100,12 @@ private:
         if (task.was_seen && (span.comm.is_empty() || span.comm == task.name)) return task;
         task.was_seen = true;
         task.name = Comm{overview_.pass().task_name(span)};
-        task.is_chosen = task.is_chosen ||
-                         (!chosen_->is_everyone() && (chosen_->has(span.pid) || chosen_->asks_for(task.name.view())));
+        // It goes by the name that its lane would show, so a shell's child drops out at its exec.
+        task.is_chosen = !chosen_->is_everyone() && (chosen_->has(span.pid) || chosen_->asks_for(task.name.view()));
+        if (task.lane && !task.is_chosen && !chosen_->is_everyone()) {
+            task.lane.reset();
+            --task_lanes_;
+        }
         if (task.lane && span.pid != 0) task.lane->heading.name = task_text(span.pid, task.name.view());
         return task;
     }
@@ -190,8 +194,10 @@ private:
         wakeups_.emplace(
             span.duration,
             Wakeup{span.start, span.end, from != nullptr ? from : &cpu, &cpu,
-                   fmt::format("{} wakes {}", task_text(span.first.pid, pass.task_name(span.first.pid, span.number)),
-                               task_text(span.pid, pass.task_name(span)))});
+                   fmt::format(
+                       "{} wakes {}",
+                       span.hides_waker ? "?" : task_text(span.first.pid, pass.task_name(span.first.pid, span.number)),
+                       task_text(span.pid, pass.task_name(span)))});
     }
 
     /// With no task chosen, each that has such spans on a chosen CPU gets a lane for them.

@@ -4,12 +4,9 @@
 
 namespace traceevt {
 
-ArgumentPrinter::Prototype ArgumentPrinter::find_prototype(std::uint64_t function) const {
-    const std::optional<Symbol> symbol = environment_->symbol(function);
-    if (!symbol) return std::nullopt;
+ArgumentPrinter::Prototype ArgumentPrinter::find_prototype(std::string_view function) const {
     // For a part that the compiler split off, such as `dput.part.0`, trace-cmd takes the whole function.
-    const std::string_view name =
-        symbol->name.substr(0, environment_->is_kernel() ? symbol->name.size() : symbol->name.find('.'));
+    const std::string_view name = function.substr(0, environment_->is_kernel() ? function.size() : function.find('.'));
     for (const auto& btf : *parts_of(environment_->catalog()).btf) {
         const auto id = btf->find(Btf::Kind::Function, name);
         if (!id) continue;
@@ -45,16 +42,11 @@ void ArgumentPrinter::write_value(TextBuffer& out, const Parameter& parameter, s
     out.push(']');
 }
 
-void ArgumentPrinter::write(TextBuffer& out, std::uint64_t function, Bytes registers) {
-    constexpr std::size_t kMostRemembered = 1U << 16;
+template <class Value>
+void ArgumentPrinter::write_registers(TextBuffer& out, const Prototype& prototype, std::size_t recorded,
+                                      const Value& value) const {
     const bool has_btf = !parts_of(environment_->catalog()).btf->empty();
-    if (prototypes_.size() == kMostRemembered) prototypes_.clear();
-    const auto [entry, added] = prototypes_.try_emplace(function);
-    if (added && has_btf) entry->second = find_prototype(function);
-    const Prototype& prototype = entry->second;
     const Abi abi = environment_->abi();
-    const std::size_t recorded = registers.size() / abi.long_size;
-    const auto value = [&](std::size_t i) { return load(&registers[i * abi.long_size], abi.long_size, abi.order); };
     if (!prototype) {
         // A kernel that has BTF shows nothing for a function that is not in it.
         for (std::size_t i = 0; i < recorded && !(has_btf && environment_->is_kernel()); ++i) {
@@ -81,6 +73,26 @@ void ArgumentPrinter::write(TextBuffer& out, std::uint64_t function, Bytes regis
         }
         out.push(']');
     }
+}
+
+void ArgumentPrinter::write(TextBuffer& out, std::uint64_t function, Bytes registers) {
+    if (prototypes_.size() == kMostRemembered) prototypes_.clear();
+    const auto [entry, added] = prototypes_.try_emplace(function);
+    if (added && !parts_of(environment_->catalog()).btf->empty()) {
+        if (const std::optional<Symbol> symbol = environment_->symbol(function))
+            entry->second = find_prototype(symbol->name);
+    }
+    const Abi abi = environment_->abi();
+    write_registers(out, entry->second, registers.size() / abi.long_size,
+                    [&](std::size_t i) { return load(&registers[i * abi.long_size], abi.long_size, abi.order); });
+}
+
+void ArgumentPrinter::write(TextBuffer& out, std::string_view function, std::span<const std::uint64_t> registers) {
+    const auto key = reinterpret_cast<std::uintptr_t>(function.data());
+    auto* entry = named_prototypes_.find(key);
+    if (entry == nullptr) entry = &named_prototypes_.add({}, key);
+    if (entry->first != function) *entry = {std::string{function}, find_prototype(function)};
+    write_registers(out, entry->second, registers.size(), [&](std::size_t i) { return registers[i]; });
 }
 
 }  // namespace traceevt

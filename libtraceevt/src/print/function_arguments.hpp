@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "base/cache.hpp"
 #include "names/btf.hpp"
 #include "print/environment.hpp"
 
@@ -15,7 +16,12 @@ public:
     /// What goes between the parentheses. `registers` is empty if none were recorded.
     void write(TextBuffer& out, std::uint64_t function, Bytes registers);
 
+    /// The same for a function by its name.
+    void write(TextBuffer& out, std::string_view function, std::span<const std::uint64_t> registers);
+
 private:
+    static constexpr std::size_t kMostRemembered = 1U << 16;
+
     enum class Form : std::uint8_t { Hex, Signed, Enum, Struct };
 
     struct Parameter {
@@ -29,11 +35,15 @@ private:
 
     using Prototype = std::optional<std::vector<Parameter>>;
 
-    [[nodiscard]] Prototype find_prototype(std::uint64_t function) const;
+    [[nodiscard]] Prototype find_prototype(std::string_view function) const;
+    template <class Value>
+    void write_registers(TextBuffer& out, const Prototype& prototype, std::size_t recorded, const Value& value) const;
     static void write_value(TextBuffer& out, const Parameter& parameter, std::uint64_t value, std::uint8_t size);
 
     Environment* environment_;
     std::unordered_map<std::uint64_t, Prototype> prototypes_;
+    /// By the address of the name, which a caller's symbol table keeps in one place.
+    Cache<std::pair<std::string, Prototype>> named_prototypes_;
 };
 
 }  // namespace traceevt

@@ -50,14 +50,17 @@ std::array<Value, HelperCall::kMostValues> values_of(const Nodes& nodes, Context
 
 }  // namespace
 
+const Node* call_helper(const HelperCall& call) {
+    for (const auto group : {call_users_helper, call_trace_macro, call_name_table, call_builtin, call_tracer_helper,
+                             call_kernel_function}) {
+        if (const Node* node = group(call)) return node;
+    }
+    return nullptr;
+}
+
 Parser make_parser(Environment& environment, const EventType& type, Builder& builder) {
-    return {environment.catalog(), type, builder, [&](std::string_view name, const Nodes& arguments) -> const Node* {
-                const HelperCall call{name, arguments, builder, environment, type};
-                for (const auto group : {call_users_helper, call_trace_macro, call_name_table, call_builtin,
-                                         call_tracer_helper, call_kernel_function}) {
-                    if (const Node* node = group(call)) return node;
-                }
-                return nullptr;
+    return {environment.catalog(), type, builder, [&](std::string_view name, const Nodes& arguments) {
+                return call_helper({name, arguments, builder, environment, type});
             }};
 }
 

@@ -7,6 +7,10 @@
 
 namespace traceevt {
 
+struct HelperCall;
+
+/// Null if there is no such helper.
+const Node* call_helper(const HelperCall& call);
 /// A Parser that knows all helpers.
 Parser make_parser(Environment& environment, const EventType& type, Builder& builder);
 

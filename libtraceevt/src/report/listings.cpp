@@ -24,29 +24,6 @@ std::string list_byte_orders(const Capture& capture) {
                        std::endian::native == std::endian::big ? "big" : "little");
 }
 
-std::string list_symbols(const Capture& capture) {
-    const SymbolTable& symbols = *parts_of(capture.catalog).symbols;
-    TextBuffer out;
-    for (std::size_t i = 0; i < symbols.size(); ++i) {
-        const Symbol symbol = symbols[i];
-        out.hex(symbol.address, 16);
-        out.push(' ');
-        out.append(symbol.name);
-        out.append(symbol.module.empty() ? "\n" : fmt::format(" [{}]\n", symbol.module));
-    }
-    return std::string{out.view()};
-}
-
-std::string list_strings(const Capture& capture) {
-    std::string text;
-    for (const auto& [address, entry] : parts_of(capture.catalog).strings->entries()) {
-        const std::string_view escaped = entry.escaped;
-        text += fmt::format("{:016x} {}\n", address,
-                            escaped.substr(0, escaped.size() - (escaped.ends_with("\\n") ? 2 : 0)));
-    }
-    return text;
-}
-
 std::string list_event_names(const Capture& capture) {
     std::vector<const EventType*> types = recorded_types(capture.catalog);
     std::ranges::stable_sort(types, {}, [](const EventType* type) { return std::tie(type->system(), type->name()); });
@@ -111,8 +88,8 @@ std::string list_statistics(const Capture& capture) {
 
 std::optional<std::string> listing(const Capture& capture, const std::string& prefix, const ListOptions& options) {
     if (options.byte_order) return list_byte_orders(capture);
-    if (options.symbols) return list_symbols(capture);
-    if (options.strings) return list_strings(capture);
+    if (options.symbols) return capture.catalog.symbols_listing();
+    if (options.strings) return capture.catalog.strings_listing();
     if (options.event_names) return list_event_names(capture);
     if (options.formats) return list_format_texts(capture, *options.formats);
     if (options.cpus || options.first_events || options.last_events)

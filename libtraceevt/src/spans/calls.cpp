@@ -40,7 +40,7 @@ public:
             span.start -= std::min(record.time, step_.duration);
         }
         boot_ = lane.boot;
-        deliver(std::move(span), name_of(step_.function, lane.boot));
+        deliver(span, name_of(step_.function, lane.boot));
         if (setup_.needs.causes) note_child(extras.children);
     }
 
@@ -139,7 +139,7 @@ private:
                        .first = {.lane = frame.lane},
                        .last = {.lane = frame.lane}};
         span.set_times(frame.time, end.value_or(frame.time));
-        deliver(std::move(span), name_of(frame.function, setup_.plan->lanes[frame.lane].boot));
+        deliver(span, name_of(frame.function, setup_.plan->lanes[frame.lane].boot));
     }
 
     CallStacks stacks_;

@@ -123,10 +123,11 @@ protected:
     [[nodiscard]] FoundSpan span_to(SpanKind kind, const KeptEvent& first, const Record& last, const Lane& lane) const {
         return FoundSpan::between(kind, first, SpanEvent::of(last, lane), match(last, lane));
     }
-    void deliver(FoundSpan&& span, std::string_view name) const {
+    void deliver(FoundSpan& span, std::string_view name) const {
         span.name = name;
         setup_.deliver(span);
     }
+    void deliver(FoundSpan&& span, std::string_view name) const { deliver(span, name); }
 
     FinderSetup setup_;
 };

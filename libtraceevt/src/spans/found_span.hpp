@@ -95,6 +95,8 @@ struct FoundSpan {
     Reach reach = Reach::AnyCpu;
     TaskState state = TaskState::Unknown;
     FilterMatch match;
+    /// Of a wake-up: the task that ran at its first event need not be the waker.
+    bool hides_waker = false;
     /// How many calls or markers are around it.
     std::uint16_t depth = 0;
     std::int32_t pid = 0;

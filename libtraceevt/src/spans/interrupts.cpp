@@ -110,7 +110,7 @@ void InterruptFinder::end_stretch(Cpu& cpu, std::uint64_t time) {
     span.outcome = FoundSpan::Outcome::Whole;
     span.reach = FoundSpan::Reach::None;
     span.set_times(start, time);
-    deliver(std::move(span), open->name);
+    deliver(span, open->name);
 }
 
 std::optional<InterruptFinder::Stretch> InterruptFinder::open_stretch(std::uint32_t cpu, std::uint64_t now) {
@@ -157,7 +157,7 @@ void InterruptFinder::leave(Cpu& cpu, Handlers& handlers, const Record& record, 
     if (!setup_.needs.overview) {
         FoundSpan span = span_to(kind_of_handler(handlers.is_hard), cpu.open[index].entry, record, lane);
         span.reach = FoundSpan::Reach::OwnCpus;
-        deliver(std::move(span), cpu.open[index].name);
+        deliver(span, cpu.open[index].name);
     }
     remove(cpu, index);
 }

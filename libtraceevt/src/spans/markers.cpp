@@ -58,10 +58,10 @@ private:
         return std::ranges::all_of(pid, is_digit) ? name : text;
     }
 
-    void deliver_section(FoundSpan&& span, std::size_t depth) const {
+    void deliver_section(FoundSpan span, std::size_t depth) const {
         span.depth = static_cast<std::uint16_t>(depth);
         const std::string_view name = name_in(text_in(span.first.payload)).value_or("");
-        deliver(std::move(span), name);
+        deliver(span, name);
     }
 
     const Field* text_;

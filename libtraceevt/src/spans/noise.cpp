@@ -50,9 +50,9 @@ public:
         span.set_times(record.time - std::min(record.time, extent * layout.scale), record.time);
         span.duration = *duration * layout.scale;
         FieldText* context = contexts_.of(lane.boot, record.type);
-        deliver(std::move(span), context == nullptr ? layout.name
-                                                    : setup_.names->of(name_owner_, context->key_of(payload),
-                                                                       [&] { return context->text_of(payload); }));
+        deliver(span, context == nullptr ? layout.name : setup_.names->of(name_owner_, context->key_of(payload), [&] {
+            return context->text_of(payload);
+        }));
     }
 
 private:

@@ -58,10 +58,10 @@ private:
 
     [[nodiscard]] const Lane& lane_of(const Start& start) const { return setup_.plan->lanes[start.event.lane()]; }
 
-    void deliver_pair(FoundSpan&& span, const Start& start) const {
+    void deliver_pair(FoundSpan span, const Start& start) const {
         span.pid = start.pid;
         span.comm = start.name;
-        deliver(std::move(span), "");
+        deliver(span, "");
     }
 
     void sweep() {

@@ -9,6 +9,8 @@ void Scheduler::see(const SchedulerEvent& event) {
         Task* next = event.task.pid == 0 ? nullptr : &task_of(event.task);
         if (previous != nullptr && previous->is_waiting) leave_while_waking(*previous, event);
         if (next != nullptr && next->is_waiting) end_wait(*next, event);
+        if (previous != nullptr) previous->is_on_cpu = false;
+        if (next != nullptr) next->is_on_cpu = true;
         if (!options_.states) return;
         switch_out(previous, event);
         return switch_in(next, event);

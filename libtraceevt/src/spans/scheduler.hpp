@@ -21,6 +21,8 @@ struct Wait {
     /// What the waker's CPU was serving, as `StackOwners::context_of` has it.
     std::size_t waker_context = 0;
     bool has_waking = false;
+    /// A wake-up from afar is handed to the target CPU, which logs `sched_wakeup` in an interrupt or as it idles.
+    bool hides_waker = false;
     bool is_new_task = false;
     /// The time of `sched_wakeup` or `sched_wakeup_new`.
     std::optional<std::uint64_t> wakeup;
@@ -49,7 +51,7 @@ public:
     SchedulerListener& operator=(const SchedulerListener&) = delete;
     virtual ~SchedulerListener() = default;
 
-    /// `last` is null if no switch to the task followed, or if it was woken while it ran.
+    /// `last` is null if no switch to the task followed. One that is woken while it runs has no wait.
     virtual void see_wait(const Wait& wait, const SchedulerEvent* last) = 0;
     /// `last` is null if the next event does not fit, so that one must be missing.
     virtual void see_spell(const Spell& /*spell*/, const SchedulerEvent* /*last*/) {}
@@ -84,6 +86,7 @@ private:
     struct Task {
         Wait wait;
         bool is_waiting = false;
+        bool is_on_cpu = false;
         /// Since `sched_waking` it has left its CPU, still runnable.
         bool was_preempted = false;
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "spans/wait_explainer.hpp"
+#include "stream/survey.hpp"
 
 namespace traceevt {
 namespace {
@@ -76,9 +77,10 @@ private:
         FoundSpan span = span_of(SpanKind::Wakeup, wait.first, last);
         span.pid = wait.task.pid;
         span.comm = wait.task.name;
+        span.hides_waker = wait.hides_waker;
         if (last == nullptr) span.expected_cpu = wait.cpu;
         delivering_ = &wait;
-        deliver(std::move(span), "");
+        deliver(span, "");
     }
 
     void see_spell(const Spell& spell, const SchedulerEvent* last) override {
@@ -96,7 +98,7 @@ private:
         return FoundSpan::between(kind, first, SpanEvent::of(*last->record, *last->lane), last->match);
     }
 
-    void deliver_spell(const Spell& spell, FoundSpan&& span) const {
+    void deliver_spell(const Spell& spell, FoundSpan span) const {
         static constexpr std::array<std::string_view, 7> kNames{"unknown",  "running", "waiting", "preempted",
                                                                 "sleeping", "blocked", "exited"};
         if (!setup_.needs.overview && (spell.pid == 0 || spell.state == TaskState::Exited)) return;
@@ -104,7 +106,7 @@ private:
         span.pid = spell.pid;
         span.comm = spell.name;
         if (spell.state == TaskState::Running) span.reach = FoundSpan::Reach::OwnCpus;
-        deliver(std::move(span), kNames[static_cast<std::size_t>(spell.state)]);
+        deliver(span, kNames[static_cast<std::size_t>(spell.state)]);
     }
 
     SchedulerEvents events_;

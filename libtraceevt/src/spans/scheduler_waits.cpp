@@ -1,11 +1,14 @@
 // From a wake-up, through the run queues, to the switch.
+#include <traceevt/wait_causes.hpp>
+
 #include "base/limits.hpp"
 #include "spans/scheduler.hpp"
 
 namespace traceevt {
 
 void Scheduler::give_up(Task& task) {
-    if (std::exchange(task.is_waiting, false)) listener_->see_wait(task.wait, nullptr);
+    if (std::exchange(task.is_waiting, false) && !task.is_on_cpu && !task.was_preempted)
+        listener_->see_wait(task.wait, nullptr);
 }
 
 /// A task is woken in one place at a time, so its latest wake-up is the one.
@@ -18,6 +21,10 @@ void Scheduler::start_wait(Task& task, const SchedulerEvent& event) {
     keep(wait.first, event);
     wait.waker_context = StackOwners::context_of(event.record->payload());
     wait.has_waking = event.kind == SchedulerEvent::Kind::Waking;
+    const auto context = static_cast<WaitCauses::Context>(wait.waker_context);
+    wait.hides_waker =
+        event.kind == SchedulerEvent::Kind::Wakeup && event.lane->cpu == event.cpu &&
+        (context == WaitCauses::Context::HardIrq || (context == WaitCauses::Context::Task && wait.first.pid() == 0));
     wait.is_new_task = event.kind == SchedulerEvent::Kind::NewTask;
     wait.wakeup.reset();
     wait.stays.clear();
@@ -57,6 +64,7 @@ void Scheduler::move_wait(Task& task, const SchedulerEvent& event) {
 }
 
 void Scheduler::leave_while_waking(Task& task, const SchedulerEvent& event) {
+    task.is_on_cpu = true;
     // It was woken while it ran, so it never waited.
     if (task.wait.wakeup) return give_up(task);
     // A waker waits for a task that is on its way out. Only `sched_wakeup` can show that, if it still looks runnable.

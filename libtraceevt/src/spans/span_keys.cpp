@@ -63,8 +63,9 @@ std::pair<FieldText*, const SpanEvent*> SpanKeys::field_of(Part& part, const Fou
 }
 
 std::int64_t SpanKeys::error_of(const FoundSpan& span) {
-    const std::int64_t result = text_->syscalls().result_of(span).value_or(0);
-    return SyscallNames::is_error(result) ? result : 0;
+    const std::optional<std::int64_t> result = text_->syscalls().result_of(span);
+    if (!result || text_->syscalls().is_doubtful(span, *result)) return 1;
+    return SyscallNames::is_error(*result) ? *result : 0;
 }
 
 std::uint64_t SpanKeys::number_of(const FoundSpan& span) {
@@ -101,7 +102,9 @@ void SpanKeys::write(TextBuffer& out, std::size_t index, const FoundSpan& span) 
         case Source::Pid: return out.signed_decimal(span.pid);
         case Source::Cpu: return out.append(cpu_text(pass_->lane_of(span).cpu));
         case Source::Name: return out.append(span.name);
-        case Source::Error: return out.append(error_of(span) == 0 ? "ok" : text_->syscalls().error(error_of(span)));
+        case Source::Error:
+            if (const std::int64_t error = error_of(span); error < 0) return out.append(text_->syscalls().error(error));
+            return out.append(error_of(span) == 0 ? "ok" : "?");
         case Source::Field: break;
     }
     const auto [field, event] = field_of(part, span);

@@ -34,7 +34,7 @@ private:
     void add_part(std::string_view name, const SpanFinder& finder, SpanKind kind);
     /// The first of the span's events that has the field. Both are null if neither has.
     std::pair<FieldText*, const SpanEvent*> field_of(Part& part, const FoundSpan& span);
-    /// 0 if it did not fail.
+    /// Below 0 if it failed, 0 if it did not, and 1 if that is not known.
     std::int64_t error_of(const FoundSpan& span);
 
     const SpanPass* pass_;

@@ -34,6 +34,7 @@ void SpanText::write(TextBuffer& out, const FoundSpan& span) {
     if (span.kind == SpanKind::Syscall) return syscalls_.write(out, span);
     if (span.kind == SpanKind::Block || span.kind == SpanKind::Between) return write_event(out, span.first);
     if (span.kind == SpanKind::Wakeup) {
+        if (span.hides_waker) return out.append("woken by ?");
         const std::string_view waker = pass_->task_name(span.first.pid, span.number);
         out.append("woken by ");
         out.append(waker.empty() ? kUnnamedTask : waker);

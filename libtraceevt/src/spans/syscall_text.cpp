@@ -135,6 +135,7 @@ void SyscallText::write(TextBuffer& out, const FoundSpan& span) {
         out.prefixed_hex(narrowed(static_cast<std::uint64_t>(*result), environment_->abi().long_size, false));
     } else {
         out.signed_decimal(*result);
+        if (is_doubtful(span, *result)) out.append(fmt::format(" (or {})", error(-*result)));
     }
 }
 

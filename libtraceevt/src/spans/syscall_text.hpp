@@ -17,6 +17,11 @@ public:
     void write(TextBuffer& out, const FoundSpan& span);
     /// Nothing if the exit does not hold it.
     std::optional<std::int64_t> result_of(const FoundSpan& span);
+    /// Whether a result that looks like a success could be an error's number.
+    [[nodiscard]] bool is_doubtful(const FoundSpan& span, std::int64_t result) const {
+        return numbers_.named_exit_may_be_error(result) &&
+               environment_->catalog().find(span.last.type)->system() == "syscalls";
+    }
     /// For a result that is one.
     std::string_view error(std::int64_t result);
 

@@ -11,7 +11,8 @@ namespace traceevt {
 namespace {
 
 /// With both kinds of event a call has two entries and two exits, in an order that depends on the architecture. Its
-/// times are then those of the kind that comes second, and its events the named ones, which hold more.
+/// times are then those of the kind that comes second, and its events the named entry and the raw exit, which hold
+/// more.
 class SyscallFinder final : public SpanFinder {
 public:
     explicit SyscallFinder(const FinderSetup& setup)
@@ -106,11 +107,11 @@ private:
         }
         FoundSpan span = span_to(SpanKind::Syscall, call.entry, record, lane);
         if (call.exits != 0) span.match.add(call.exit.match);
-        if (call.exits == Named) span.last = call.exit.event();
+        if (call.exits == Raw) span.last = call.exit.event();
         if ((call.entries & role.family) != 0) span.set_times(call.entry_times[role.family], record.time);
         if (lane.has_samples()) span.comm = KeptEvent::sampled_comm(record, lane);
         call.entries = call.exits = 0;
-        deliver(std::move(span), name_of(call));
+        deliver(span, name_of(call));
     }
 
     void give_up(Call& call, std::optional<std::uint64_t> end) {
@@ -120,7 +121,7 @@ private:
         has_one_exit_.insert(call.number);
         FoundSpan span = FoundSpan::between(SpanKind::Syscall, call.entry, call.exit.event(), call.exit.match);
         span.set_times(call.entry_times[std::exchange(call.exits, 0)], call.exit.time());
-        deliver(std::move(span), name_of(call));
+        deliver(span, name_of(call));
     }
 
     SyscallNames numbers_;

@@ -22,7 +22,7 @@ FinderSetup WaitExplainer::setup_for_interrupts(FinderSetup setup) {
 }
 
 void WaitExplainer::see_switch(const SchedulerEvent& event, Scheduler& model) {
-    constexpr std::size_t kLeastBetweenTrims = 4096;
+    static constexpr std::size_t kLeastBetweenTrims = 4096;
     if (!event.lane->cpu) return;
     if (history_.size() >= next_trim_) {
         history_.forget_before(model.oldest_wait().value_or(event.time()));
@@ -52,7 +52,8 @@ WaitCauses::Waker WaitExplainer::waker_of(const Wait& wait) {
 
 WaitCauses WaitExplainer::explain(const Wait& wait) {
     std::uint64_t now = std::clamp(wait.stays[0].from, wait.start(), wait.end);
-    WaitCauses causes{wait.task.priority, waker_of(wait), now - wait.start()};
+    WaitCauses causes{wait.task.priority, wait.hides_waker ? std::nullopt : std::optional{waker_of(wait)},
+                      now - wait.start()};
     for (std::size_t i = 0; i < wait.stays.size(); ++i) {
         const bool is_last = i + 1 == wait.stays.size();
         const std::uint64_t end = is_last ? wait.end : std::clamp(wait.stays[i + 1].from, now, wait.end);

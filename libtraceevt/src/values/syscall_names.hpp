@@ -21,6 +21,12 @@ public:
     /// For a result that is one: `ENOENT`, or else `errno 77`.
     [[nodiscard]] std::string error(std::int64_t result) const;
 
+    /// On PowerPC a failed call returns a positive number and sets a flag, which only the raw exit takes into account.
+    [[nodiscard]] bool named_exit_may_be_error(std::int64_t result) const {
+        constexpr std::int64_t kLastForPrograms = 133;
+        return result > 0 && result <= kLastForPrograms && architecture_.starts_with("ppc");
+    }
+
 private:
     static constexpr std::int64_t kLastError = 4095;
 

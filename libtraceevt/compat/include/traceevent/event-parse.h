@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "plugins.h"
+#include "print-args.h"
 #include "trace-seq.h"
 
 #ifndef __maybe_unused
@@ -45,8 +47,8 @@ enum tep_format_flags {
     TEP_FIELD_IS_STRING = 1 << 3, /* Any array of char, u8 or s8. */
     TEP_FIELD_IS_DYNAMIC = 1 << 4,
     TEP_FIELD_IS_LONG = 1 << 5,
-    TEP_FIELD_IS_FLAG = 1 << 6,     /* Never set. */
-    TEP_FIELD_IS_SYMBOLIC = 1 << 7, /* Never set. */
+    TEP_FIELD_IS_FLAG = 1 << 6,     /* The print format shows it by a table of flags, */
+    TEP_FIELD_IS_SYMBOLIC = 1 << 7, /* or of names. */
     TEP_FIELD_IS_RELATIVE = 1 << 8
 };
 
@@ -93,7 +95,7 @@ struct tep_event {
     int id;
     int flags;
     struct tep_format format;
-    void* reserved[3]; /* Keeps the members below where libtraceevent has them. */
+    struct tep_print_fmt print_fmt;
     char* system;
     tep_event_handler_func handler;
     void* context;
@@ -101,10 +103,18 @@ struct tep_event {
 
 #define TEP_FILTER_ERROR_BUFSZ 1024
 
+struct tep_filter_arg;
+
+struct tep_filter_type {
+    int event_id;
+    struct tep_event* event;
+    struct tep_filter_arg* filter; /* Always NULL; see tep_filter_make_string. */
+};
+
 struct tep_event_filter {
     struct tep_handle* tep;
-    int filters; /* How many events have a rule. */
-    void* reserved;
+    int filters;                           /* How many events have a rule. */
+    struct tep_filter_type* event_filters; /* Those, by id. */
     char error_buffer[TEP_FILTER_ERROR_BUFSZ];
 };
 
@@ -219,7 +229,7 @@ void tep_set_flag(struct tep_handle* tep, int flag);
 void tep_clear_flag(struct tep_handle* tep, enum tep_flag flag);
 bool tep_test_flag(struct tep_handle* tep, enum tep_flag flag);
 int tep_strerror(struct tep_handle* tep, enum tep_errno errnum, char* buf, size_t buflen);
-/* This library logs nothing, at any level. */
+/* From TEP_LOG_WARNING on, plugins may write to standard error, and one that cannot be loaded is named there. */
 void tep_set_loglevel(enum tep_loglevel level);
 
 /* The traced machine. */
@@ -306,6 +316,20 @@ int tep_find_function_info(struct tep_handle* tep, unsigned long long addr, cons
 int tep_parse_printk_formats(struct tep_handle* tep, const char* buf);
 int tep_register_print_string(struct tep_handle* tep, const char* fmt, unsigned long long addr);
 
+/* Lists on standard output. */
+void tep_print_funcs(struct tep_handle* tep);
+void tep_print_printk(struct tep_handle* tep);
+/* Takes records to be of an earlier boot, by its last_boot_info and the present /proc/modules. */
+int tep_parse_last_boot_info(struct tep_handle* tep, const char* lbi);
+int tep_load_modules(struct tep_handle* tep, char* modules, size_t size);
+
+/* BTF, which is copied. It gives print formats their enums, and functions their parameters. */
+int tep_load_btf(struct tep_handle* tep, void* raw_data, size_t data_size);
+/* Writes a function's parameters as C declares them. Returns how many there are, or -1. */
+int tep_btf_list_args(struct tep_handle* tep, struct trace_seq* s, const char* func);
+/* Writes `nmem` registers of `size` bytes each as its arguments, or in hex if BTF lacks the function. */
+int tep_btf_print_args(struct tep_handle* tep, struct trace_seq* s, void* args, int nmem, int size, const char* func);
+
 /* Handlers. The event is named by `id` or, if that is negative, by its names. It may be parsed later. */
 int tep_register_event_handler(struct tep_handle* tep, int id, const char* sys_name, const char* event_name,
                                tep_event_handler_func func, void* context);
@@ -325,6 +349,8 @@ void tep_record_print_fields(struct trace_seq* s, struct tep_record* record, str
 void tep_record_print_selected_fields(struct trace_seq* s, struct tep_record* record, struct tep_event* event,
                                       unsigned long long select_mask);
 void tep_print_field_content(struct trace_seq* s, void* data, int size, struct tep_format_field* field);
+/* The same for a caller that does not know the record's size, and so vouches for it. */
+void tep_print_field(struct trace_seq* s, void* data, struct tep_format_field* field);
 /* `fmt` takes an unsigned long long in the first, and a string in the second. */
 int tep_print_num_field(struct trace_seq* s, const char* fmt, struct tep_event* event, const char* name,
                         struct tep_record* record, int err);
@@ -344,7 +370,14 @@ char* tep_filter_make_string(struct tep_event_filter* filter, int event_id); /* 
 int tep_filter_copy(struct tep_event_filter* dest, struct tep_event_filter* source);
 int tep_filter_compare(struct tep_event_filter* filter1, struct tep_event_filter* filter2);
 
+/* While it is set, each rule that is added is also printed on standard output. */
+void tep_set_test_filters(struct tep_handle* tep, int test_filters);
+
 #pragma GCC visibility pop
+
+/* A program may define these, to name addresses in a guest for the kvm plugin. */
+const char* tep_plugin_kvm_get_func(struct tep_event* event, struct tep_record* record, unsigned long long* paddr);
+void tep_plugin_kvm_put_func(const char* func);
 
 #ifdef __cplusplus
 }

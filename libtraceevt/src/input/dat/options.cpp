@@ -41,11 +41,12 @@ void read_statistics(Capture& capture, std::string_view text, std::string& insta
 }
 
 void read_guest(Capture& capture, Reader& payload) {
-    payload.name();
-    Guest guest{.trace_id = payload.u64()};
+    Guest guest{payload.name(), payload.u64()};
     for (std::uint32_t count = payload.count(8); count > 0; --count) {
-        payload.skip(4);
-        guest.threads.push_back(payload.number<std::int32_t>());
+        const std::uint32_t cpu = payload.u32();
+        if (cpu >= limits::kCpus) payload.fail("it has more CPUs than the limit");
+        guest.threads.resize(std::max<std::size_t>(guest.threads.size(), cpu + 1), -1);
+        guest.threads[cpu] = payload.number<std::int32_t>();
     }
     capture.guests.push_back(std::move(guest));
 }
@@ -94,6 +95,7 @@ void read_option(Capture& capture, std::uint16_t id, Reader payload, std::string
                 const std::uint32_t multiplier = payload.u32();
                 capture.corrections.shift = payload.u32();
                 capture.corrections.multiplier = multiplier;
+                if (payload.left() >= 8) capture.corrections.first_ticks = payload.u64();
                 break;
             }
             case LastBootInfo: {
