@@ -49,6 +49,29 @@ struct Scratch {
     std::filesystem::path path = ::testing::TempDir() + "traceevt-" + std::to_string(getpid());
 };
 
+TEST(RecordBlocks, HoldEachCpusEventsAndThrowDamageThatNobodyTakes) {
+    const Trace trace = Trace::open(recorded());
+    RecordBlocks blocks{trace, ""};
+    ASSERT_EQ(blocks.cpu_count(), trace.cpu_count());
+    for (std::uint32_t cpu = 0; cpu < blocks.cpu_count(); ++cpu) {
+        std::vector<std::uint64_t> expected;
+        for (const Event& event : trace.events({.cpus = {cpu}})) expected.push_back(event.timestamp());
+        std::vector<std::uint64_t> times;
+        for (std::size_t index = 0; index < blocks.block_count(cpu); ++index) {
+            for (const RecordBlock::Record& record : blocks.block(cpu, index)->records)
+                times.push_back(record.timestamp);
+        }
+        EXPECT_EQ(times, expected);
+        EXPECT_EQ(blocks.block(cpu, blocks.block_count(cpu)), nullptr);
+    }
+    EXPECT_THROW(RecordBlocks(trace, "no such instance"), Error);
+    const auto read_all = [] {
+        RecordBlocks cut{shortened_trace(), ""};
+        for (std::size_t index = 0; cut.block(cut.cpu_count() - 1, index);) ++index;
+    };
+    EXPECT_THROW(read_all(), Error);
+}
+
 using AnyJob = std::function<void(const Trace&, const Selection&)>;
 
 std::map<std::string, AnyJob> jobs_with_handlers(const Scratch& scratch) {

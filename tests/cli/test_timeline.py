@@ -7,7 +7,7 @@ import pytest
 from builders import SECOND, SWITCH, TICK, X86, micros, switch, wake
 from harness import TESTDATA, document, error, run
 from simulation import Machine
-from span_builders import ENTER_READ, EXIT_READ, SOFT_ENTRY, SOFT_EXIT, mark
+from span_builders import ENTER_READ, EXIT_READ, EXIT_READ, SOFT_ENTRY, SOFT_EXIT, mark
 
 
 def slices(lane, kind):
@@ -91,7 +91,8 @@ def test_a_task_has_its_states_markers_spans_and_arrows(machine):
 
 
 def test_a_call_that_never_returns_ends_with_its_task(machine):
-    events = [(0, switch(0, 20)), (5, ENTER_READ(0, 3, 0, 1, pid=20)), (9, switch(20, 0, 0x20)), (99, TICK(0))]
+    events = [(0, switch(0, 20)), (5, ENTER_READ(0, 3, 0, 1, pid=20)), (9, switch(20, 0, 0x20))]
+    events.append((99, EXIT_READ(0, 0, pid=30)))
     assert stretches(document("timeline", machine(events), "--of", "syscall")["lanes"][1], "span") == [("read", 5, 9)]
 
 

@@ -40,6 +40,8 @@ def test_same_text(trace):
 def test_the_shared_library_exports_the_declared_calls_and_no_more():
     listing = subprocess.run(["nm", "-D", "--defined-only", os.environ["LIBRARY"]], check=True, capture_output=True)
     exported = {line.split()[-1] for line in listing.stdout.decode().splitlines()}
-    headers = (Path(__file__).parents[2] / "libtraceevt/compat/include/traceevent").glob("*.h")
-    public = "".join(header.read_text().split("visibility push")[1] for header in headers)
-    assert exported == set(re.findall(r"\b((?:tep|kbuffer|trace_seq)_\w+)\(", public))
+    headers = (Path(__file__).parents[2] / "libtraceevt/compat/include").glob("*/*.h")
+    public = "".join(re.findall(r"visibility push(.*?)visibility pop", "".join(map(Path.read_text, headers)), re.DOTALL))
+    declared = set(re.findall(r"\b((?:tep|__tep|kbuffer|trace_seq|tracecmd)_\w+)\(", public))
+    # The drop-in's libtracecmd calls its libtraceevent by this one.
+    assert exported == declared | {"traceevt_compat_set_symbol_source"}

@@ -120,3 +120,15 @@ def test_cmake(prefix, libdir, tmp_path):
     assert links_shared(build / "switches") and not links_shared(build / "window")
     check_example(build / "switches", LD_LIBRARY_PATH=libdir)
     check_example(build / "window")
+
+
+def test_the_drop_in_has_a_folder_of_its_own(prefix, libdir, tmp_path):
+    folder = libdir / "traceevt/drop-in"
+    assert not [*libdir.glob("libtraceevent*"), *libdir.glob("libtracecmd*"), *libdir.glob("pkgconfig/libtrace*")]
+    query = ["pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs", "libtracecmd"]
+    flags = shlex.split(run(*query, PKG_CONFIG_LIBDIR=folder / "pkgconfig"))
+    (example,) = re.findall(r"```c\n(#include <trace-cmd.*?)```", (ROOT / "docs/c-api.md").read_text(), re.DOTALL)
+    (tmp_path / "reader.c").write_text(example)
+    run("cc", "-Wall", "-Werror", tmp_path / "reader.c", "-o", tmp_path / "reader", *flags)
+    assert f"{folder}/libtracecmd.so.1" in run("ldd", tmp_path / "reader", LD_LIBRARY_PATH=folder)
+    assert "sched_switch: " in run(tmp_path / "reader", ROOT / "testdata/x86-7.2.dat", LD_LIBRARY_PATH=folder)

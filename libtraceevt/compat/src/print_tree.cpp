@@ -71,6 +71,11 @@ tep_print_arg* PrintTree::add(const PrintExpression& expression) {
                 keep(expression.kind == Kind::Text ? with_escapes(expression.text) : std::to_string(expression.value))};
             return argument;
         case Kind::Field:
+            // `__get_str` and its like leave only the field.
+            if (expression.field->storage == Field::Storage::Dynamic ||
+                expression.field->storage == Field::Storage::Relative)
+                return add_field_call(expression.field->kind == Field::Kind::String ? "str" : "dynamic_array",
+                                      field_in(expression));
             argument = add(TEP_PRINT_FIELD);
             argument->field = {keep(expression.field->name), field_in(expression)};
             return argument;

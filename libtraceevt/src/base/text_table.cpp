@@ -32,6 +32,17 @@ void TextTable::add(std::vector<std::string> cells) {
     rows_.push_back(std::move(cells));
 }
 
+TextTable TextTable::columns(std::size_t first, std::size_t end) const {
+    const auto part = [&](const auto& all) {
+        return std::decay_t<decltype(all)>(all.begin() + static_cast<std::ptrdiff_t>(first),
+                                           all.begin() + static_cast<std::ptrdiff_t>(end));
+    };
+    TextTable table = *this;
+    table.is_text_ = part(is_text_);
+    for (std::vector<std::string>& row : table.rows_) row = part(row);
+    return table;
+}
+
 std::string TextTable::text(const Terminal& terminal) const {
     constexpr std::size_t kNarrowest = 16;
     std::vector<std::size_t> widths(is_text_.size());
@@ -45,6 +56,11 @@ std::string TextTable::text(const Terminal& terminal) const {
     }
     if (total > terminal.width && is_text_[widest] && widths[widest] > kNarrowest) {
         widths[widest] -= std::min(total - terminal.width, widths[widest] - kNarrowest);
+    }
+    // Numbers cannot be shortened, so one row of nothing else goes on below.
+    if (total > terminal.width && !is_text_[widest] && rows_.size() == 2 && widths.size() > 1) {
+        const std::size_t half = (widths.size() + 1) / 2;
+        return columns(0, half).text(terminal) + columns(half, widths.size()).text(terminal);
     }
     std::string text;
     for (const auto& row : rows_) {

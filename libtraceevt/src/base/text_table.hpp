@@ -28,6 +28,8 @@ public:
     [[nodiscard]] std::string text(const Terminal& terminal) const;
 
 private:
+    [[nodiscard]] TextTable columns(std::size_t first, std::size_t end) const;
+
     std::vector<bool> is_text_;
     std::vector<std::vector<std::string>> rows_;
 };
