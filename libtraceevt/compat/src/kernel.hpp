@@ -68,7 +68,7 @@ private:
         std::uint64_t address = 0;
         Function function;
     };
-    static constexpr unsigned kLookupBits = 16;
+    static constexpr unsigned kLookupBits = 14;
 
     void load_tables();
     [[nodiscard]] std::optional<Symbol> resolved(std::uint64_t address) const;

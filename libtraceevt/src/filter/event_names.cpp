@@ -14,7 +14,8 @@ namespace {
 Matcher name_matcher(std::string_view text, Anchoring anchoring = Anchoring::Whole) {
     const std::string pattern{trimmed(text)};
     const std::string lower = lower_case(pattern);
-    if (anchoring == Anchoring::Whole && std::ranges::all_of(lower, is_word_char)) {
+    const auto is_plain = [](char c) { return is_word_char(c) || c == '/' || c == ':'; };
+    if (anchoring == Anchoring::Whole && std::ranges::all_of(lower, is_plain)) {
         return [lower](std::string_view name) { return name.size() == lower.size() && lower_case(name) == lower; };
     }
     const Matcher glob = glob_matcher(lower);

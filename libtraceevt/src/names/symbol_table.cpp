@@ -23,6 +23,8 @@ constexpr std::array<std::string_view, 10> kMarks{"_text",
                                                   "_end",
                                                   "__irqentry_text_start",
                                                   "__irqentry_text_end"};
+constexpr std::uint32_t kLongestName = (1U << 12) - 1;
+constexpr std::uint32_t kLastModule = (1U << 19) - 1;
 constexpr std::uint64_t kSmallestPage = 4096;
 /// No function or table is longer, so a wider gap holds something that kallsyms does not list.
 constexpr std::uint64_t kWidestSymbol = 1 << 20;
@@ -57,10 +59,6 @@ bool is_loaded_module(std::string_view module) {
     return !module.empty() && module != "bpf" && !module.starts_with("__builtin__");
 }
 
-bool is_code(char type) {
-    return contains("tTwW", {&type, 1});
-}
-
 }  // namespace
 
 std::string with_symbol_types(std::string listing) {
@@ -81,7 +79,8 @@ SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), tex
     constexpr std::size_t kShortLine = 32;
     text_.append(kCopyStep, '\0');
     reserve_large(entries_, text_size_ / kShortLine);
-    for (std::string_view rest = text(); !rest.empty();) add_line(take_until(rest, '\n'));
+    ModuleIndexes indexes;
+    for (std::string_view rest = text(); !rest.empty();) add_line(take_until(rest, '\n'), indexes);
     sort_entries();
     for (std::size_t i = 0; i < entries_.size(); i += kStride) signposts_.push_back(entries_[i].address);
 
@@ -98,17 +97,33 @@ SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), tex
     add_stretch("_stext", "_end");  // Listed only by kernels that list their data too.
 }
 
-void SymbolTable::add_line(std::string_view line) {
+std::uint32_t SymbolTable::module_index(std::string_view name, ModuleIndexes& indexes) {
+    if (name == modules_.back()) return static_cast<std::uint32_t>(modules_.size() - 1);
+    const auto [known, is_new] = indexes.try_emplace(name, modules_.size());
+    if (is_new) modules_.emplace_back(name);
+    return known->second;
+}
+
+void SymbolTable::add_line(std::string_view line, ModuleIndexes& indexes) {
     const std::optional<std::uint64_t> address = take_address(line);
     if (line.ends_with('\r')) line.remove_suffix(1);
     // Without privilege the recorder reads every address as 0.
     if (!address || *address == 0 || line.size() < 3 || line[1] != ' ') return;
     const char type = line[0];
     line.remove_prefix(2);
+    std::uint32_t module = 0;
+    if (const std::size_t bracket = line.ends_with(']') ? line.find('[') : line.size(); bracket < line.size()) {
+        module = module_index(line.substr(bracket + 1, line.size() - bracket - 2), indexes);
+        line = line.substr(0, bracket);
+        while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
+    }
+    // The kernel's names have under 512 characters.
+    if (line.empty() || line.size() > kLongestName || module > kLastModule) return;
+    const bool is_code = type == 't' || type == 'T' || type == 'w' || type == 'W';
     const Entry entry{*address, static_cast<std::uint32_t>(line.data() - text_.data()),
-                      static_cast<std::uint32_t>(line.size()) & 0x7fffffffU, line.ends_with(']') ? 1U : 0U};
-    if (line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) && marks_.size() < 2 * kMarks.size() &&
-        is_mark(line)) {
+                      static_cast<std::uint32_t>(line.size()) & kLongestName, is_code ? 1U : 0U, module & kLastModule};
+    if (module == 0 && line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) &&
+        marks_.size() < 2 * kMarks.size() && is_mark(line)) {
         marks_.push_back(entry);
     }
     // Absolute symbols are not addresses, and the kernel passes over the assembler's own labels.
@@ -126,13 +141,7 @@ void SymbolTable::sort_entries() {
 }
 
 Symbol SymbolTable::symbol_of(const Entry& entry) const {
-    const std::string_view line{&text_[entry.name], entry.size};
-    Symbol symbol{.name = line, .address = entry.address};
-    if (const std::size_t bracket = entry.has_module != 0 ? line.find('[') : line.size(); bracket < line.size()) {
-        symbol.name = trimmed(line.substr(0, bracket));
-        symbol.module = line.substr(bracket + 1, line.size() - bracket - 2);
-    }
-    return symbol;
+    return {.name = {&text_[entry.name], entry.name_size}, .module = modules_[entry.module], .address = entry.address};
 }
 
 Symbol SymbolTable::operator[](std::size_t index) const {
@@ -152,14 +161,18 @@ std::optional<std::uint64_t> SymbolTable::mark(std::string_view name) const {
 
 std::pair<SymbolTable::Iterator, SymbolTable::Iterator> SymbolTable::around(std::uint64_t address) const {
     const auto passed = static_cast<std::size_t>(std::ranges::upper_bound(signposts_, address) - signposts_.begin());
-    const auto at = [&](std::size_t post) { return entries_.begin() + static_cast<std::ptrdiff_t>(std::min(post * kStride, entries_.size())); };
+    const auto at = [&](std::size_t post) {
+        return entries_.begin() + static_cast<std::ptrdiff_t>(std::min(post * kStride, entries_.size()));
+    };
     const Iterator near = at(passed == 0 ? 0 : passed - 1);
     // Counted, and not searched, so that their cache lines are all fetched at once.
-    const auto above = near + std::count_if(near, at(passed), [&](const Entry& entry) { return entry.address <= address; });
+    const auto above =
+        near + std::count_if(near, at(passed), [&](const Entry& entry) { return entry.address <= address; });
     if (above == entries_.begin()) return {entries_.end(), above};
     auto first = above - 1;
     if (first != entries_.begin() && (first - 1)->address == first->address) {
-        first = std::ranges::lower_bound(near->address < first->address ? near : entries_.begin(), first, first->address, {}, &Entry::address);
+        first = std::ranges::lower_bound(near->address < first->address ? near : entries_.begin(), first,
+                                         first->address, {}, &Entry::address);
     }
     return {first, above};
 }
@@ -170,11 +183,11 @@ bool SymbolTable::in_kernel(std::uint64_t address) const {
 }
 
 bool SymbolTable::continues(const Entry& entry, const Entry& next) const {
-    const std::string_view module = symbol_of(entry).module;
-    if (module != symbol_of(next).module) return false;
+    if (entry.module != next.module) return false;
+    const std::string_view module = modules_[entry.module];
     if (module.empty() && !kernel_stretches_.empty()) return true;
     if (!module.empty() && !is_loaded_module(module)) return false;
-    return is_code(type_of(entry)) == is_code(type_of(next)) && next.address - entry.address <= kWidestSymbol;
+    return entry.is_code == next.is_code && next.address - entry.address <= kWidestSymbol;
 }
 
 std::optional<Symbol> SymbolTable::find(std::uint64_t address, bool modules_are_whole) const {
@@ -214,7 +227,8 @@ std::string SymbolTable::text_for(const std::set<std::uint64_t>& addresses) cons
     std::uint32_t previous = 0;
     for (const auto& [name, entry] : needed) {
         if (std::exchange(previous, name) == name) continue;
-        lines += fmt::format("{:016x} {} {}\n", entry->address, type_of(*entry), text().substr(name, entry->size));
+        const std::string_view from_type = text().substr(name - 2);
+        lines += fmt::format("{:016x} {}\n", entry->address, from_type.substr(0, from_type.find_first_of("\r\n")));
     }
     return lines;
 }

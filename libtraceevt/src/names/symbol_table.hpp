@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <traceevt/catalog.hpp>
 
@@ -34,17 +35,20 @@ private:
     struct Entry {
         std::uint64_t address;
         std::uint32_t name;  // An offset into the text, so lines of one address keep their order.
-        std::uint32_t size : 31;  // Up to the end of the line.
-        /// With this, a look-up of the kernel's own symbols never waits for their text.
-        std::uint32_t has_module : 1;
+        // With these, a look-up never waits for the text.
+        std::uint32_t name_size : 12;
+        std::uint32_t is_code : 1;
+        std::uint32_t module : 19;  // An index into `modules_`.
     };
+    using ModuleIndexes = std::map<std::string_view, std::uint32_t>;
     static constexpr std::size_t kStride = 16;
     using Iterator = std::vector<Entry>::const_iterator;
 
-    void add_line(std::string_view line);
+    void add_line(std::string_view line, ModuleIndexes& indexes);
+    std::uint32_t module_index(std::string_view name, ModuleIndexes& indexes);
     void sort_entries();
     [[nodiscard]] Symbol symbol_of(const Entry& entry) const;
-    [[nodiscard]] char type_of(const Entry& entry) const { return text_[entry.name - 2]; }
+
     /// The first symbol of the nearest address at or below, and the first above.
     [[nodiscard]] std::pair<Iterator, Iterator> around(std::uint64_t address) const;
     [[nodiscard]] bool in_kernel(std::uint64_t address) const;
@@ -54,6 +58,8 @@ private:
     std::size_t text_size_ = 0;
     std::vector<Entry> entries_;
     std::vector<Entry> marks_;
+    /// The first is empty, for the kernel itself.
+    std::vector<std::string> modules_{1};
     /// The address of every `kStride`th entry. These stay in the cache, where a search of all entries would miss it.
     std::vector<std::uint64_t> signposts_;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> kernel_stretches_;
