@@ -103,7 +103,8 @@ const char* Kernel::lasting_name(std::string_view name) {
         std::string& part = name_parts_.emplace(names_copied_, table.substr(names_copied_)).first->second;
         // A name ends at its line's end, or at the blanks before its module.
         for (std::size_t i = 0; i < part.size(); ++i) {
-            const bool ends_name = part[i] == '\n' || part[i] == '\r' || part[i] == '\t' || (part[i] == ' ' && part[i + 1] == '[');
+            const bool ends_name =
+                part[i] == '\n' || part[i] == '\r' || part[i] == '\t' || (part[i] == ' ' && part[i + 1] == '[');
             if (ends_name) part[i] = '\0';
         }
         names_copied_ = table.size();

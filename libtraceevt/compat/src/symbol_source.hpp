@@ -7,4 +7,5 @@
 #include <string>
 
 /// Like tep_parse_kallsyms, but the text is asked for only if a symbol is. It is ten megabytes, which many never need.
-extern "C" [[gnu::visibility("default")]] void traceevt_compat_set_symbol_source(tep_handle* tep, std::function<std::string()>& source);
+extern "C" [[gnu::visibility("default")]] void traceevt_compat_set_symbol_source(tep_handle* tep,
+                                                                                 std::function<std::string()>& source);

@@ -88,7 +88,8 @@ private:
         /// With no branch, since which CPU is next cannot be foreseen.
         [[nodiscard]] bool is_before(const Turn& other) const {
             const bool wins_tie = kBackwards ? lane > other.lane : lane < other.lane;
-            return (static_cast<unsigned>(key < other.key) | (static_cast<unsigned>(key == other.key) & static_cast<unsigned>(wins_tie))) != 0;
+            return (static_cast<unsigned>(key < other.key) |
+                    (static_cast<unsigned>(key == other.key) & static_cast<unsigned>(wins_tie))) != 0;
         }
     };
 
