@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SOURCES = ROOT / "libtraceevt/src"
 FACES = ["tools", "libtraceevt/python", "libtraceevt/compat", "libtraceevt/include"]
-KIND_OF_INPUT = re.compile(r'(?:\.|->)perf\b|Capture::Kind|#include "input/perf/|make_sample_feed')
+KIND_OF_INPUT = re.compile(r'(?:\.|->)perf\b|Capture::Kind|#include "input/(?:perf|text)/|make_(?:sample|text)_feed')
 LAYERS = [
     "base",
     "schema names",

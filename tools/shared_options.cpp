@@ -62,8 +62,9 @@ std::vector<Option> Session::input_options() {
     options.push_back({"-i,--input", "FILE", "The input, as trace-cmd names it",
                        [this](const std::string& path) { add_file(path); }});
     options.push_back(
-        {"--threads", "N", "Threads to use; by default one for each core",
-         [this](const std::string& text) { selection_.threads = number_in(text, 1U, limits::kThreads); }});
+        {"--threads", "N", "Threads to use; by default one for each core", [this](const std::string& text) {
+             selection_.threads = open_options.threads = number_in(text, 1U, limits::kThreads);
+         }});
     options.push_back(flag("-q,--quiet", "No notices and no progress. Damage is still reported", quiet_));
     return options;
 }

@@ -64,6 +64,7 @@ struct TRACEEVT_API Damage {
         Chunk,        ///< One compressed chunk.
         Page,         ///< One sub-buffer, or one record of a perf.data file.
         ShortRecord,  ///< A record with fewer bytes than its format needs.
+        Line,         ///< Lines of a text.
     };
 
     Kind kind = Kind::Metadata;           ///< Which part.
@@ -78,7 +79,7 @@ struct TRACEEVT_API Damage {
     bool operator==(const Damage&) const = default;
 };
 
-/// `truncated`, `metadata`, `bad_format`, `bad_chunk`, `bad_page` or `short_record`.
+/// `truncated`, `metadata`, `bad_format`, `bad_chunk`, `bad_page`, `short_record` or `bad_line`.
 [[nodiscard]] TRACEEVT_API std::string_view name(Damage::Kind kind) noexcept;
 
 /// Hears of each damaged part.

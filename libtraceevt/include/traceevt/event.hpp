@@ -62,6 +62,8 @@ public:
     [[nodiscard]] std::uint64_t period() const noexcept;
     /// A perf sample's addresses, innermost first. Empty for other events.
     [[nodiscard]] std::span<const std::uint64_t> call_chain() const noexcept;
+    /// For each of those addresses, what to ask `Catalog::symbol` for. An address alone does not name a process's code.
+    [[nodiscard]] std::span<const std::uint64_t> frame_keys() const noexcept;
 
     /// It does not depend on the selection.
     [[nodiscard]] Position position() const noexcept;

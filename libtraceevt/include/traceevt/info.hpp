@@ -24,6 +24,15 @@ struct Sampling {
     std::uint64_t hardware_trace_bytes = 0;  ///< Such as Intel PT, which is not decoded.
 };
 
+/// What a text says of itself.
+struct TextFacts {
+    std::string layout;                      ///< In words, such as `trace-cmd report`.
+    bool has_times = true;                   ///< A function graph has none by default.
+    bool counts_from_start = false;          ///< Whether they count from the start of the trace, and not from boot.
+    std::optional<std::uint64_t> precision;  ///< The nanoseconds in their last digit. Nothing for ticks.
+    std::uint64_t unread_lines = 0;          ///< Those inside the trace that cannot be read.
+};
+
 /// The result of `info`. A string is empty where the file does not tell.
 struct Info {
     /// One CPU of one instance.
@@ -42,7 +51,7 @@ struct Info {
     };
 
     std::string file;                       ///< As it was opened.
-    std::string format;                     ///< `trace.dat`, `tracefs`, `pages` or `perf.data`.
+    std::string format;                     ///< `trace.dat`, `tracefs`, `pages`, `perf.data` or `text`.
     std::optional<unsigned> version;        ///< Of a trace.dat.
     std::string compression;                ///< `none`, `zlib` or `zstd`.
     Abi abi;                                ///< The kernel's.
@@ -56,6 +65,7 @@ struct Info {
     EventCounts total;                      ///< Over the selected instances.
     std::optional<Sampling> sampling;       ///< Only for a recording of samples.
     std::vector<Instance> instances;        ///< Those that are selected.
+    std::optional<TextFacts> text;          ///< Only for events that were read from text.
 };
 
 /// Reads the selected events of one file.

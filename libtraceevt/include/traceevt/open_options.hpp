@@ -44,6 +44,8 @@ struct OpenOptions {
     bool needs_no_formats = false;
     /// Of a folder only the formats are read. It may then lack pages, or be a running kernel's tracefs.
     bool formats_only = false;
+    /// For a text, which is read through once as it is opened. 0 means one for each core.
+    unsigned threads = 0;
 };
 
 /// One of several files that are opened together.

@@ -10,6 +10,7 @@ namespace traceevt {
 enum class TimeUnit : std::uint8_t {
     Nanoseconds,  ///< As `local`, `mono` and most others do.
     Ticks,        ///< Anything else, such as cycles or events.
+    Unknown,      ///< The input has no times, as a function graph's default text has none. They all read as 0.
 };
 
 /// From one event to another.
@@ -18,7 +19,7 @@ struct TimeSpan {
     std::uint64_t last = 0;   ///< The time of the latest.
 };
 
-/// As `report -t` prints it: seconds with nine decimals, or a plain count.
+/// As `report -t` prints it: seconds with nine decimals, a plain count, or `?`.
 [[nodiscard]] TRACEEVT_API std::string time_text(std::uint64_t time, TimeUnit unit);
 
 /// A length as it is typed, such as `150ms` or `2`, which is seconds; or a whole number of ticks. Throws Error.

@@ -16,6 +16,7 @@ struct WaitCauses {
         SoftIrq,  ///< A soft interrupt.
         HardIrq,  ///< A hard one.
         Nmi,      ///< One that cannot be masked.
+        Unknown,  ///< The input has no flags, as some texts have none.
     };
     /// Where the wake-up came from.
     struct Waker {

@@ -24,6 +24,7 @@ std::string arguments_to_open(const Trace& trace, const Selection& selection) {
 }
 
 void add_commands(Latencies& latencies, const SpanQuery& query, const std::string& opening) {
+    if (latencies.unit == TimeUnit::Unknown) return;
     const auto time = [&](std::uint64_t value) { return time_text(value, latencies.unit); };
     for (Latencies::Case& worst : latencies.worst) {
         worst.command =

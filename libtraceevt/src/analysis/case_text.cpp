@@ -16,6 +16,7 @@ std::string task_with_priority(const Task& task, std::optional<std::int32_t> pri
 std::string context_text(const WaitCauses::Waker& waker) {
     using enum WaitCauses::Context;
     if (waker.context == Task) return "its own code";
+    if (waker.context == Unknown) return "not known, since the text has no flags";
     if (waker.context == Nmi) return "an NMI";
     const std::string_view kind = waker.context == HardIrq ? "hard" : "soft";
     return waker.interrupt ? fmt::format("the {} interrupt {}", kind, *waker.interrupt)
@@ -37,6 +38,7 @@ public:
             text_ += fmt::format("{:4}{}\n", "", printable(worst.text));
         }
         if (worst.call) add_call(*worst.call);
+        if (worst.command.empty()) return text_;
         return text_ + fmt::format("    {}\n    {}\n", printable(worst.command), printable(worst.timeline_command));
     }
 

@@ -38,7 +38,7 @@ std::string gaps_text(const std::vector<Formats::Entry>& entries, std::size_t wh
 }  // namespace
 
 Formats formats(const Trace& trace, const Selection& selection, const FormatOptions& options) {
-    Job job{trace, selection};
+    Job job{trace, selection, {.as_stored = true}};
     Formats result;
     if (options.check) result.evaluate_fully = 0;
     Environment environment{trace.catalog(), Dialect::Kernel};

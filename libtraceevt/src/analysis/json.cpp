@@ -46,7 +46,15 @@ void add_sum(JsonObject& object, const CounterSum& sum) {
 std::string to_json(const Info& info) {
     JsonObject document;
     document("file", info.file)("format", info.format)("version", info.version);
-    document("byte_order", info.abi.order == ByteOrder::Big ? "big" : "little")("long_size", info.abi.long_size);
+    if (info.text && !info.version) {
+        document("byte_order", nullptr)("long_size", nullptr);
+    } else {
+        document("byte_order", info.abi.order == ByteOrder::Big ? "big" : "little")("long_size", info.abi.long_size);
+    }
+    if (const std::optional<TextFacts>& text = info.text) {
+        document("layout", text->layout)("has_times", text->has_times)("counts_from_start", text->counts_from_start);
+        document("precision_ns", text->precision)("unread_lines", text->unread_lines);
+    }
     document("kernel", unless_empty(info.kernel))("recorder", unless_empty(info.recorder));
     document("clock", unless_empty(info.clock))("unit", unit_name(info.unit))("compression", info.compression);
     add_totals(document("cpu_count", info.cpu_count)("formats", info.formats), info.total);

@@ -55,7 +55,7 @@ void add_queue(JsonObject& entry, const WaitCauses::Queue& queue) {
 }
 
 void add_causes(JsonObject& object, const WaitCauses& causes) {
-    static constexpr std::array kContexts{"task", "softirq", "hardirq", "nmi"};
+    static constexpr std::array kContexts{"task", "softirq", "hardirq", "nmi", "unknown"};
     object("prio", causes.priority)("waker", nullptr)("waker_ns", causes.waker_side);
     if (const std::optional<WaitCauses::Waker>& known = causes.waker) {
         JsonObject waker;
@@ -104,7 +104,10 @@ JsonObject& add_latencies(JsonObject& object, const Latencies& latencies) {
     object.list("tasks", latencies.tasks, [](JsonObject& entry, const Latencies::Task& task) {
         add_durations(add_task(entry, task), task.durations);
     });
-    return object.list("worst", latencies.worst, add_case);
+    return object.list("worst", latencies.worst, [&](JsonObject& entry, const Latencies::Case& worst) {
+        add_case(entry, worst);
+        if (latencies.unit == TimeUnit::Unknown) entry("start_ts", nullptr)("end_ts", nullptr);
+    });
 }
 
 }  // namespace

@@ -58,6 +58,7 @@ private:
         const TimeUnit clock = lane.unit();
         char* at = out.room(TimeColumn::kRoom + kNumberRoom);
         out.commit(clock == TimeUnit::Nanoseconds ? time_.write(at, span.start)
+                   : clock == TimeUnit::Unknown   ? TimeColumn::write_unknown(at)
                                                   : TimeColumn::write_ticks(at, span.start));
         out.push(' ');
         if (duration_unit(span.kind, clock) == TimeUnit::Nanoseconds) {
@@ -96,10 +97,14 @@ private:
             if (text.empty()) return out.append("null");
             append_json_string(out, text);
         };
-        out.append(R"({"start_ts":)");
-        out.decimal(span.start);
-        out.append(R"(,"end_ts":)");
-        out.decimal(span.end);
+        if (pass_->lane_of(span).capture->has_times()) {
+            out.append(R"({"start_ts":)");
+            out.decimal(span.start);
+            out.append(R"(,"end_ts":)");
+            out.decimal(span.end);
+        } else {
+            out.append(R"({"start_ts":null,"end_ts":null)");
+        }
         out.append(R"(,"duration_ns":)");
         out.decimal(span.duration);
         out.append(R"(,"cpu":)");

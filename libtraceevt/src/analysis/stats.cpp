@@ -14,7 +14,7 @@ namespace {
 
 /// The strips need the span before the first record is counted. The ends of the lanes give it, whatever the filter.
 std::optional<TimeSpan> strip_span(const Plan& plan) {
-    if (plan.mixes_units()) return std::nullopt;
+    if (plan.mixes_units() || plan.unit() == TimeUnit::Unknown) return std::nullopt;
     Selection all{.cpus = {plan.cpus.begin(), plan.cpus.end()}, .from = plan.from, .to = plan.to};
     if (plan.groups.size() == 1) all.instance = plan.groups[0].instance->name;
     return time_span(Plan{*plan.captures[0], all});
@@ -83,6 +83,9 @@ public:
         std::erase_if(stats_.cpus, [&](const Stats::Cpu& cpu) {
             return !capture_->has_subbuffers() && cpu.counts.events + cpu.counts.gaps == 0;
         });
+        for (Stats::Cpu& cpu : stats_.cpus) {
+            if (stats_.unit == TimeUnit::Unknown) cpu.counts.span.reset();
+        }
         if (has_calls_ && !sees_all_calls_) {
             time_calls_apart(run);
         } else {
@@ -105,14 +108,9 @@ private:
     }
 
     void see_stack(const Record& record, const Lane& lane) {
-        struct Adder : IgnoresValues {
-            void addresses(Numbers frames) const { tree->add_stack(boot, frames, 1); }
-
-            StackTree* tree;
-            std::uint32_t boot;
-        };
-        if (FieldText* field = stack_frames_.of(lane.boot, record.type))
-            field->columns().visit(field->column(), record.payload(), Adder{{}, &chains_, lane.boot});
+        FieldText* field = stack_frames_.of(lane.boot, record.type);
+        if (field != nullptr && field->column().is_stack())
+            chains_.add_stack(lane.boot, field->columns().frames_of(field->column(), record.payload()), 1);
     }
 
     /// A call's self time depends on callees that the selection may drop, and that may have run on another CPU.
@@ -164,8 +162,8 @@ private:
         if (const std::int32_t own = pid_of(record, lane); task == nullptr || own != pid) task = &tasks_[pid = own];
         task->tally.add(tally);
         if (const SamplePart* sample = sample_of(record, lane)) {
-            task->name = sample->task;
-            if (options_->folded) chains_.add_stack(lane.boot, sample->call_chain(), sample->period);
+            if (sample->task[0] != '\0') task->name = sample->task;
+            if (options_->folded) chains_.add_stack(lane.boot, sample->frame_keys(), sample->period);
         }
         if (options_->folded && stack_type_ != nullptr && record.type == stack_type_->id()) see_stack(record, lane);
         if (calls_.is_graph(record.type)) {

@@ -148,6 +148,7 @@ private:
 
 TaskTimes task_times(const Trace& trace, const Selection& selection, const TaskTimesOptions& options) {
     Job job{trace, selection};
+    job.capture().require_times("`tasks`");
     TaskTimes result = TaskTally{job}.run(options.top);
     job.finish();
     return result;

@@ -39,6 +39,12 @@ std::span<const std::uint64_t> Event::call_chain() const noexcept {
     return sample == nullptr ? std::span<const std::uint64_t>{} : sample->call_chain();
 }
 
+std::span<const std::uint64_t> Event::frame_keys() const noexcept {
+    const SamplePart* sample =
+        is_loss() ? nullptr : sample_of(EventBatch::record_of(*this), EventBatch::lane_of(*this));
+    return sample == nullptr ? std::span<const std::uint64_t>{} : sample->frame_keys();
+}
+
 Position Event::position() const noexcept {
     return EventBatch::position_of(*this);
 }

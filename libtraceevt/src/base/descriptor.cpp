@@ -45,10 +45,15 @@ Descriptor Descriptor::borrowed(int number, std::string name) {
     return descriptor;
 }
 
-Descriptor Descriptor::temporary() {
+std::filesystem::path Descriptor::temporary_folder() {
     std::error_code fault;
-    const std::filesystem::path folder = std::filesystem::temp_directory_path(fault);
+    std::filesystem::path folder = std::filesystem::temp_directory_path(fault);
     if (fault) throw Error("TMPDIR is no folder for temporary files: " + fault.message());
+    return folder;
+}
+
+Descriptor Descriptor::temporary() {
+    const std::filesystem::path folder = temporary_folder();
     std::string path = folder / "traceevt-XXXXXX";
     Descriptor file{mkostemp(path.data(), O_CLOEXEC), "a temporary file in " + folder.string() + " (see TMPDIR)"};
     unlink(path.c_str());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,7 +20,9 @@ public:
     Descriptor& operator=(const Descriptor&) = delete;
     ~Descriptor();
 
-    /// A file with no name in the folder for temporary files.
+    /// Throws Error if there is none.
+    static std::filesystem::path temporary_folder();
+    /// A file with no name in that folder.
     static Descriptor temporary();
 
     /// It stays open when this is gone.

@@ -43,6 +43,7 @@ std::string_view name(Damage::Kind kind) noexcept {
         case Damage::Kind::Chunk: return "bad_chunk";
         case Damage::Kind::Page: return "bad_page";
         case Damage::Kind::ShortRecord: return "short_record";
+        case Damage::Kind::Line: return "bad_line";
     }
     return {};
 }

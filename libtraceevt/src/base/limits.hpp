@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <traceevt/limits.hpp>
 
 namespace traceevt::limits {
@@ -56,6 +57,16 @@ inline constexpr std::size_t kCpuLanes = 1024;
 inline constexpr std::size_t kTaskLanes = 64;
 inline constexpr std::size_t kNestedRows = 32;
 inline constexpr std::size_t kPictureSize = 2 * kMiB;
+/// Of a text trace: a line, the name of an event or key, the frames of a stack, and what the text may describe. A
+/// line's strings and its body must fit the 16 bits of a `__data_loc`.
+inline constexpr std::size_t kTextLineSize = 32 * kKiB;
+inline constexpr std::size_t kTextNameSize = 256;
+inline constexpr std::size_t kTextFrames = 1024;
+inline constexpr std::size_t kTextTypes = 16384;
+inline constexpr std::size_t kTextFields = 1024;
+inline constexpr std::size_t kTextFieldsInAll = 1U << 18;
+inline constexpr std::size_t kArchiveMembers = 200'000;
+inline constexpr std::uint64_t kUnpackedSize = 32ULL << 30;
 /// The samples that are held in memory to be put in order. More wait in a temporary file.
 inline constexpr std::size_t kUnorderedSamples = 192 * kMiB;
 

@@ -29,6 +29,7 @@ public:
     }
 
     /// `%12llu`, for a clock that does not count nanoseconds.
+    static char* write_unknown(char* at) { return write_text(at, "           ?"); }
     static char* write_ticks(char* at, std::uint64_t time) { return write_aligned(at, time, 12); }
 
 private:

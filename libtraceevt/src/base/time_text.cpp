@@ -48,6 +48,7 @@ std::optional<std::uint64_t> typed_unit(const std::string& name) {
 }  // namespace
 
 std::string time_text(std::uint64_t time, TimeUnit unit) {
+    if (unit == TimeUnit::Unknown) return "?";
     return unit == TimeUnit::Ticks ? std::to_string(time) : fmt::format("{}.{:09}", time / kSecond, time % kSecond);
 }
 

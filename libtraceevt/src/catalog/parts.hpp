@@ -26,6 +26,9 @@ struct CatalogParts {
     /// `sysname nodename release machine`. Empty if it was not recorded.
     std::string uname;
 
+    /// Where no format can tell the release: one that prints as the text does.
+    std::optional<Release> hinted_release;
+
     std::deque<EventType> types;
     std::vector<const EventType*> listed;
     std::vector<const EventType*> by_id;

@@ -18,6 +18,7 @@ std::optional<Release> stated_release(const Catalog& catalog) {
 
 Release likely_release(const Catalog& catalog) {
     if (const auto stated = stated_release(catalog)) return *stated;
+    if (const auto hinted = parts_of(catalog).hinted_release) return *hinted;
     const auto declares = [&](std::string_view system, std::string_view name, std::string_view text) {
         const EventType* type = catalog.find(system, name);
         return type != nullptr && contains(type->text(), text);
@@ -36,7 +37,7 @@ Release likely_release(const Catalog& catalog) {
 void add_blk_type(Catalog& catalog) {
     // In the kernel's list of record types it follows the user stack.
     const EventType* before = catalog.find("ftrace", "user_stack");
-    if (before == nullptr || before->id() == UINT16_MAX) return;
+    if (before == nullptr || body_of(*before) != nullptr || before->id() == UINT16_MAX) return;
     const auto id = static_cast<std::uint16_t>(before->id() + 1);
     if (catalog.find(id) != nullptr) return;
     const bool wide = likely_release(catalog) >= Release{6, 19};

@@ -23,31 +23,26 @@ public:
     }
 
 private:
-    struct FrameFinder : IgnoresValues {
-        void addresses(Numbers values) { frames = values; }
-
-        Numbers frames;
-    };
-
     void add_chains(const Event& event) {
         if (event.type() == nullptr) return;
         Columns& columns = context_->columns.of(*event.type(), event.file(), event.instance());
-        add_chain(event, columns, event.call_chain());
+        add_chain(event, columns, event.call_chain(), event.frame_keys());
         for (const Column& column : columns.list()) {
-            if (column.kind != Column::Kind::Addresses) continue;
-            FrameFinder found;
-            columns.visit(column, event.payload(), found);
-            add_chain(event, columns, found.frames);
+            if (!column.is_stack()) continue;
+            const Numbers frames = columns.frames_of(column, event.payload());
+            add_chain(event, columns, column.holds_names ? Numbers{} : frames, frames);
         }
     }
 
-    void add_chain(const Event& event, Columns& columns, Numbers frames) {
+    /// `addresses` is empty if they are not known.
+    void add_chain(const Event& event, Columns& columns, Numbers addresses, Numbers frames) {
         if (frames.empty()) return;
         for (std::size_t depth = 0; depth < frames.size(); ++depth) {
             owners_.push_back(&event);
             if (chain_ != nullptr) chain_->number(chain_count_);
             if (depth_ != nullptr) depth_->number(depth);
-            if (address_ != nullptr) address_->number(frames[depth]);
+            if (address_ != nullptr)
+                address_->number_or_null(addresses.empty() ? std::nullopt : std::optional{addresses[depth]});
             if (symbol_ != nullptr) {
                 symbol_->written_text(
                     [&](TextBuffer& text) { columns.write_symbol(text, Columns::call_chain(), frames[depth]); });

@@ -6,6 +6,8 @@ TableContext::TableContext(const Trace& trace) : columns(trace), is_merged(colum
     for (const Capture* capture : columns.captures()) {
         has_instances = has_instances || capture->instances.size() > 1;
         has_samples = has_samples || capture->has_samples();
+        has_periods = has_periods || capture->has_periods;
+        has_times = has_times && capture->has_times();
     }
 }
 
@@ -29,11 +31,18 @@ EventHeading::EventHeading(TableBuilder& table, TableContext& context, bool with
 }
 
 void EventHeading::offer_period(TableBuilder& table) {
-    if (context_->has_samples) period_ = table.offer("period", kIntegerColumn<std::uint64_t>);
+    if (context_->has_periods) period_ = table.offer("period", kIntegerColumn<std::uint64_t>);
 }
 
 void EventHeading::add_rows(EventList events) {
-    if (ts_ != nullptr) ts_->numbers(events, [](const Event* event) { return event->timestamp(); });
+    if (ts_ != nullptr && context_->has_times) {
+        ts_->numbers(events, [](const Event* event) { return event->timestamp(); });
+    } else if (ts_ != nullptr) {
+        for (const Event* event : events) {
+            const bool has_time = context_->columns.captures()[event->file()]->has_times();
+            ts_->number_or_null(has_time ? std::optional{event->timestamp()} : std::nullopt);
+        }
+    }
     if (cpu_ != nullptr) {
         for (const Event* event : events) cpu_->number_or_null(event->cpu());
     }

@@ -31,6 +31,8 @@ public:
     bool is_merged;
     bool has_instances = false;
     bool has_samples = false;
+    bool has_periods = false;
+    bool has_times = true;
 
 private:
     struct RecentTask {

@@ -59,7 +59,7 @@ private:
         }
 
         std::vector<std::string> own_columns = table_->offered();
-        if (context_->has_samples) own_columns.emplace_back("period");
+        if (context_->has_periods) own_columns.emplace_back("period");
         const std::vector<std::string> names = flat_names(columns, own_columns);
         for (std::size_t i = 0; i < columns.size(); ++i) {
             if (ArrayBuilder* builder = table_->offer(names[i], column_types[i]))

@@ -124,8 +124,9 @@ private:
         const auto add_text = [](ArrayBuilder& column, std::string_view text) {
             column.text_or_null(text.empty() ? std::nullopt : std::optional{text});
         };
-        if (start_ != nullptr) start_->number(span.start);
-        if (end_ != nullptr) end_->number(span.end);
+        const bool has_times = spans_.pass().lane_of(span).capture->has_times();
+        if (start_ != nullptr) start_->number_or_null(has_times ? std::optional{span.start} : std::nullopt);
+        if (end_ != nullptr) end_->number_or_null(has_times ? std::optional{span.end} : std::nullopt);
         if (duration_ != nullptr) duration_->number(span.duration);
         if (cpu_ != nullptr) cpu_->number_or_null(spans_.pass().lane_of(span).cpu);
         if (pid_ != nullptr) pid_->number(static_cast<std::uint32_t>(span.pid));

@@ -80,12 +80,13 @@ struct CsvValueWriter {
         write_list(*out, values, is_signed);
         out->push('"');
     }
-    [[gnu::always_inline]] void addresses(Numbers frames) const {
+    [[gnu::always_inline]] void addresses(Numbers frames) const { call_chain(frames, frames); }
+    [[gnu::always_inline]] void call_chain(Numbers frames, Numbers keys) const {
         out->push(',');
         write_frames(*out, frames);
         if (frames.empty()) return out->push(',');
         scratch->clear();
-        write_frame_symbols(*scratch, shape->columns, *cell, frames);
+        write_frame_symbols(*scratch, shape->columns, *cell, keys);
         text(scratch->view());
     }
     [[gnu::always_inline]] void texts(Texts values) const {
@@ -103,7 +104,7 @@ struct CsvValueWriter {
 /// Those that follow the columns common to all tables.
 std::vector<std::string> csv_column_names(const Capture& capture, const Shape& shape) {
     std::vector<std::string> of_sample;
-    if (capture.has_samples()) {
+    if (capture.has_periods) {
         if (shape.is_tracepoint()) of_sample.emplace_back("period");
         of_sample.push_back(shape.call_chain.name);
         of_sample.push_back(shape.call_chain.name + kSymbolSuffix);
@@ -150,16 +151,17 @@ void CsvRenderer::write(RecordBatch& batch, const Record& record, std::uint64_t 
     const Lane& lane = lane_of(record);
     const LaneLabels& labels = lanes_[record.lane];
     Shape& shape = shapes_.of(record, lane);
-    out.commit(labels.cpu.write(write_decimal(out.room(2 * kCopyStep), record.time)));
+    char* at = out.room(2 * kCopyStep);
+    out.commit(labels.cpu.write(lane.capture->has_times() ? write_decimal(at, record.time) : at));
     tasks_.write(out, record, lane, number);
     if (labels.instance.size() != 0) out.append(labels.instance);
     const Bytes payload = record.payload();
     for (const Cell& cell : shape.cells)
         shape.columns.visit(cell, payload, CsvValueWriter{&out, &scratch_, &shape, &cell});
-    if (const SamplePart* sample = sample_of(record, lane)) {
+    if (const SamplePart* sample = weighed_sample_of(record, lane)) {
         const CsvValueWriter writer{&out, &scratch_, &shape, &shape.call_chain};
         if (shape.is_tracepoint()) writer.number(sample->period, false);
-        writer.addresses(sample->call_chain());
+        writer.call_chain(sample->call_chain(), sample->frame_keys());
     }
     out.commit(write_text(out.room(2), "\r\n"));
     if (notes_rows_) batch.own<std::vector<RowEnd>>().push_back({record.type, out.size()});

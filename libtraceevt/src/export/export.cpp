@@ -64,7 +64,10 @@ void note_what_perfetto_changes(const Job& job) {
 /// For CSV, `types` has one at most.
 void write_whole(const Job& job, ExportFormat format, const std::set<std::uint16_t>& types, const Sink& sink) {
     if (format == ExportFormat::JsonLines) return export_json_lines(job.plan(), sink, job.run());
-    if (format == ExportFormat::Perfetto) return export_perfetto(job.plan(), sink, job.run());
+    if (format == ExportFormat::Perfetto) {
+        job.capture().require_times("Perfetto");
+        return export_perfetto(job.plan(), sink, job.run());
+    }
     const auto type = types.empty() ? std::nullopt : std::optional{*types.begin()};
     note_what_csv_lacks(job, export_csv_table(job.plan(), type, sink, job.run()));
 }

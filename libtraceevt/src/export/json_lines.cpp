@@ -111,7 +111,7 @@ struct JsonSymbolWriter : IgnoresValues {
 class JsonRenderer final : public ExportRenderer<JsonRenderer> {
 public:
     explicit JsonRenderer(const ExportJob& job)
-        : ExportRenderer(job), shapes_(job), tasks_(job.tasks, spell_json_task) {
+        : ExportRenderer(job), shapes_(job), tasks_(job.tasks, spell_json_task), has_times_(job.capture->has_times()) {
         for (const Lane& lane : job.plan.lanes) {
             const std::string& instance = lane.instance->name;
             lanes_.push_back({PaddedText{R"(,"cpu":)" + (lane.cpu ? std::to_string(*lane.cpu) : "null")},
@@ -122,7 +122,8 @@ public:
     void write(RecordBatch& batch, const Record& record, std::uint64_t number) {
         TextBuffer& out = batch.text;
         const LaneLabels& labels = lanes_[record.lane];
-        char* at = labels.cpu.write(write_decimal(write_text(out.room(3 * kCopyStep), R"({"ts":)"), record.time));
+        char* at = write_text(out.room(3 * kCopyStep), R"({"ts":)");
+        at = labels.cpu.write(has_times_ ? write_decimal(at, record.time) : write_text(at, "null"));
         if (record.has(Record::Loss)) [[unlikely]] {
             out.commit(at);
             return write_loss(out, record);
@@ -141,7 +142,7 @@ public:
         }
         out.push('}');
         if (!shape.with_symbols.empty()) write_symbols(out, shape, payload);
-        if (const SamplePart* sample = sample_of(record, lane)) write_sample(out, shape, *sample);
+        if (const SamplePart* sample = weighed_sample_of(record, lane)) write_sample(out, shape, *sample);
         out.commit(write_text(out.room(2), "}\n"));
     }
 
@@ -184,12 +185,13 @@ private:
         const std::size_t start = out.size();
         out.append(R"(,"call_chain_symbols":)");
         JsonSymbolWriter symbols{{}, &out, &shape, &shape.call_chain};
-        symbols.addresses(sample.call_chain());
+        symbols.addresses(sample.frame_keys());
         out.truncate(symbols.has_found ? out.size() - 1 : start);
     }
 
     Shapes<JsonShape> shapes_;
     TaskTexts tasks_;
+    bool has_times_;
     std::vector<LaneLabels> lanes_;
 };
 

@@ -150,10 +150,11 @@ struct PerfettoShape::GenericWriter {
         write_list(scratch(), values, is_signed);
         text(shape->value_.view());
     }
-    void addresses(Numbers frames) const {
+    void addresses(Numbers frames) const { call_chain(frames, frames); }
+    void call_chain(Numbers frames, Numbers keys) const {
         write_frames(scratch(), frames);
         text(shape->value_.view());
-        write_frame_symbols(scratch(), shape->columns, *cell, frames);
+        write_frame_symbols(scratch(), shape->columns, *cell, keys);
         shape->write_text_field(*out, cell->symbol_label, shape->value_.view());
     }
     void texts(Texts values) const {
@@ -180,9 +181,10 @@ std::uint32_t PerfettoShape::write(TextBuffer& out, const Record& record, const 
     for (const Cell& cell : cells) columns.visit(cell, payload, GenericWriter{&out, this, &cell});
     if (!lane.instance->name.empty()) write_text_field(out, instance_label_, lane.instance->name);
     if (lane.cpu >= kPerfettoCpus) write_generic_number(out, cpu_label_, lane.cpu.value_or(0), false);
-    if (const SamplePart* sample = sample_of(record, lane)) {
+    if (const SamplePart* sample = weighed_sample_of(record, lane)) {
         if (is_tracepoint()) write_generic_number(out, period_label_, sample->period, false);
-        if (sample->chain_size != 0) GenericWriter{&out, this, &call_chain}.addresses(sample->call_chain());
+        if (sample->chain_size != 0)
+            GenericWriter{&out, this, &call_chain}.call_chain(sample->call_chain(), sample->frame_keys());
     }
     return perfetto::kEventGeneric;
 }

@@ -3,14 +3,14 @@
 namespace traceevt {
 namespace {
 
-constexpr std::uint64_t low_bits(unsigned count) {
+constexpr std::uint64_t mask_of_width(unsigned count) {
     return count >= 64 ? UINT64_MAX : (1ULL << count) - 1;
 }
 
 Slice loaded(std::uint32_t offset, std::uint32_t size, bool is_signed, ByteOrder order) {
     const std::uint32_t window = std::max(offset + size, 8U) - 8;
     const std::uint32_t before = offset - window;
-    return {.mask = is_signed ? UINT64_MAX : low_bits(8 * size),
+    return {.mask = is_signed ? UINT64_MAX : mask_of_width(8 * size),
             .offset = window,
             .left = static_cast<std::uint8_t>(8 * (order == ByteOrder::Big ? before : 8 - before - size)),
             .right = static_cast<std::uint8_t>(64 - 8 * size)};
@@ -20,11 +20,11 @@ std::optional<Slice> converted(Slice slice, const CType& type) {
     const unsigned bits = 8 * type.size;
     if (type.is_bool || bits == 0) return std::nullopt;
     if (!type.is_signed || bits == 64) {
-        slice.mask &= low_bits(bits);
+        slice.mask &= mask_of_width(bits);
         return slice;
     }
-    if (slice.mask <= low_bits(bits - 1)) return slice;
-    if ((slice.mask & low_bits(bits)) != low_bits(bits)) return std::nullopt;
+    if (slice.mask <= mask_of_width(bits - 1)) return slice;
+    if ((slice.mask & mask_of_width(bits)) != low_bits(bits)) return std::nullopt;
     const unsigned width = 64U - slice.right;
     if (width > bits) {
         slice.left = static_cast<std::uint8_t>(slice.left + width - bits);

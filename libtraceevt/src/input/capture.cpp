@@ -27,8 +27,18 @@ Instance& Capture::instance_named(std::string_view wanted) {
 }
 
 TimeUnit Capture::unit(const Instance& instance) const {
+    if (!has_times()) return TimeUnit::Unknown;
     const bool nanoseconds = corrections.gives_nanoseconds() || counts_nanoseconds(instance.clock);
     return nanoseconds && !(raw_times && instance.clock == "tsc2nsec") ? TimeUnit::Nanoseconds : TimeUnit::Ticks;
+}
+
+void Capture::require_times(std::string_view user) const {
+    if (has_times()) return;
+    throw Error(name, std::nullopt,
+                fmt::format("{} needs times, and this text has none; the kernel prints them with\n  echo 1 > "
+                            "options/funcgraph-abstime",
+                            user),
+                Error::Kind::Request);
 }
 
 void Capture::check_format(const EventType& type) const {
@@ -39,7 +49,7 @@ void Capture::check_format(const EventType& type) const {
 }
 
 std::string_view Capture::format_name() const {
-    return std::array{"trace.dat", "tracefs", "pages", "perf.data"}.at(static_cast<std::size_t>(kind));
+    return std::array{"trace.dat", "tracefs", "pages", "perf.data", "text"}.at(static_cast<std::size_t>(kind));
 }
 
 bool Capture::is_live() const {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <traceevt/catalog.hpp>
+#include <traceevt/info.hpp>
 #include <traceevt/open_options.hpp>
 #include <traceevt/recorder_facts.hpp>
 
@@ -17,6 +18,9 @@
 namespace traceevt {
 
 struct PerfFile;
+namespace text {
+struct TextFile;
+}
 
 /// Where one CPU's sub-buffers are, or an instance's text.
 struct CpuData {
@@ -64,7 +68,7 @@ struct StoredOption {
 using Guest = RecorderFacts::Guest;
 
 struct Capture {
-    enum class Kind : std::uint8_t { TraceDat, Folder, Pages, Perf };
+    enum class Kind : std::uint8_t { TraceDat, Folder, Pages, Perf, Text };
 
     std::string name;
     Kind kind = Kind::TraceDat;
@@ -90,6 +94,14 @@ struct Capture {
     Corrections corrections;
     bool raw_times = false;
     std::shared_ptr<const PerfFile> perf;
+    std::shared_ptr<const text::TextFile> text;
+    std::optional<TextFacts> text_facts;
+    /// The trace.dat whose latency tracer's text this is.
+    std::shared_ptr<const Capture> container;
+    /// Whether each event has a period and a call chain.
+    bool has_periods = false;
+    /// False if it is known that no event is missing.
+    bool may_have_gaps = true;
     InputFiles files;
     std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
 
@@ -99,12 +111,18 @@ struct Capture {
     [[nodiscard]] TimeUnit unit(const Instance& instance) const;
     [[nodiscard]] TimeUnit unit() const { return unit(instances[0]); }
     [[nodiscard]] bool is_live() const;
-    /// `trace.dat`, `tracefs`, `pages` or `perf.data`. It is for people: what depends on the input asks the next two.
+    /// `trace.dat`, `tracefs`, `pages`, `perf.data` or `text`. It is for people: what depends on the input asks the
+    /// next two.
     [[nodiscard]] std::string_view format_name() const;
     /// Whether its records are in ring-buffer sub-buffers, each CPU's apart.
-    [[nodiscard]] bool has_subbuffers() const { return kind != Kind::Perf; }
-    /// Whether each event has a period, a call chain and its task's name.
-    [[nodiscard]] bool has_samples() const { return kind == Kind::Perf; }
+    [[nodiscard]] bool has_subbuffers() const { return !has_samples(); }
+    /// Whether each event has a SamplePart, and with that its task's name.
+    [[nodiscard]] bool has_samples() const { return kind == Kind::Perf || kind == Kind::Text; }
+    [[nodiscard]] bool has_times() const { return !text_facts || text_facts->has_times; }
+    /// Throws Error, which says that `user` needs them, if it has none.
+    void require_times(std::string_view user) const;
+    /// For what is about the file, and not about its events.
+    [[nodiscard]] const Capture& as_stored() const { return container ? *container : *this; }
     /// Formats are parsed on first use. This logs it as damage if one has a fault.
     void check_format(const EventType& type) const;
 };

@@ -37,6 +37,12 @@ public:
         }
     }
 
+    template <class NewName>
+    void rename(const NewName& new_name) {
+        const std::scoped_lock lock{mutex_};
+        for (Damage& damage : entries_) damage.file = new_name(damage.file);
+    }
+
     [[nodiscard]] std::vector<Damage> entries() const {
         const std::scoped_lock lock{mutex_};
         return entries_;

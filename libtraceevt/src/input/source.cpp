@@ -35,6 +35,19 @@ public:
     }
 };
 
+class PartSource : public Source {
+public:
+    PartSource(std::shared_ptr<const Descriptor> file, std::string name, std::uint64_t start, std::uint64_t size)
+        : Source(std::move(name), size), file_(std::move(file)), start_(start) {}
+    std::size_t read_at(std::uint64_t offset, std::span<char> out) const override {
+        return offset < size() ? file_->read_at(start_ + offset, out.first(at_most(out.size(), size() - offset))) : 0;
+    }
+
+private:
+    std::shared_ptr<const Descriptor> file_;
+    std::uint64_t start_;
+};
+
 class MemorySource : public Source {
 public:
     MemorySource(std::string bytes, std::string name)
@@ -79,6 +92,11 @@ SourcePointer file_source(Descriptor file, std::string name, std::uint64_t size)
 
 SourcePointer path_source(const std::filesystem::path& path) {
     return std::make_shared<PathSource>(path, std::filesystem::file_size(path));
+}
+
+SourcePointer part_source(std::shared_ptr<const Descriptor> file, std::string name, std::uint64_t offset,
+                          std::uint64_t size) {
+    return std::make_shared<PartSource>(std::move(file), std::move(name), offset, size);
 }
 
 SourcePointer memory_source(std::string bytes, std::string name) {

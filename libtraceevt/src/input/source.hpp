@@ -40,6 +40,9 @@ using SourcePointer = std::shared_ptr<const Source>;
 SourcePointer file_source(Descriptor file, std::string name, std::uint64_t size);
 /// Opens the file for each read, so that a folder of a thousand CPUs needs no descriptors.
 SourcePointer path_source(const std::filesystem::path& path);
+/// `size` bytes of a file that holds several.
+SourcePointer part_source(std::shared_ptr<const Descriptor> file, std::string name, std::uint64_t offset,
+                          std::uint64_t size);
 SourcePointer memory_source(std::string bytes, std::string name);
 /// `start` is what has been taken from the pipe already.
 SourcePointer live_source(Descriptor pipe, std::string start);

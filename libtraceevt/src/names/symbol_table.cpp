@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 10> kMarks{"_text",
                                                   "_end",
                                                   "__irqentry_text_start",
                                                   "__irqentry_text_end"};
-constexpr std::uint32_t kLongestName = (1U << 12) - 1;
+constexpr std::uint32_t kLongestSymbolName = (1U << 12) - 1;
 constexpr std::uint32_t kLastModule = (1U << 19) - 1;
 constexpr std::uint64_t kSmallestPage = 4096;
 /// No function or table is longer, so a wider gap holds something that kallsyms does not list.
@@ -118,10 +118,10 @@ void SymbolTable::add_line(std::string_view line, ModuleIndexes& indexes) {
         while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
     }
     // The kernel's names have under 512 characters.
-    if (line.empty() || line.size() > kLongestName || module > kLastModule) return;
+    if (line.empty() || line.size() > kLongestSymbolName || module > kLastModule) return;
     const bool is_code = type == 't' || type == 'T' || type == 'w' || type == 'W';
     const Entry entry{*address, static_cast<std::uint32_t>(line.data() - text_.data()),
-                      static_cast<std::uint32_t>(line.size()) & kLongestName, is_code ? 1U : 0U, module & kLastModule};
+                      static_cast<std::uint32_t>(line.size()) & kLongestSymbolName, is_code ? 1U : 0U, module & kLastModule};
     if (module == 0 && line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) &&
         marks_.size() < 2 * kMarks.size() && is_mark(line)) {
         marks_.push_back(entry);

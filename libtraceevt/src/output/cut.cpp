@@ -13,12 +13,11 @@ namespace {
 void require_ring_buffers(const Plan& plan) {
     const Capture& capture = *plan.captures[0];
     if (!capture.has_subbuffers()) {
-        throw Error(
-            capture.name, std::nullopt,
-            fmt::format(
-                "this is a {} file, whose samples a trace.dat cannot hold; `traceevt export` takes the same selection",
-                capture.format_name()),
-            Error::Kind::Request);
+        throw Error(capture.name, std::nullopt,
+                    fmt::format("a {} file has no ring-buffer sub-buffers for a trace.dat to hold; `traceevt export` "
+                                "takes the same selection",
+                                capture.format_name()),
+                    Error::Kind::Request);
     }
     if (std::ranges::any_of(plan.lanes, [](const Lane& lane) { return !lane.cpu; })) {
         throw Error(capture.name, std::nullopt, "bare pages do not tell which CPU they are from; say it with --cpu N");
@@ -59,7 +58,7 @@ void cut(const Trace& trace, const Selection& selection, const CutOptions& optio
     const Compression compression = options.compression.value_or(is_version6 ? Compression::None : Compression::Zstd);
     if (is_version6 && compression != Compression::None)
         throw Error("version 6 is never compressed; leave out --compression, or use --file-version 7");
-    Job job{trace, selection};
+    Job job{trace, selection, {.as_stored = true}};
     if (options.slim) job.expect_passes(2);
     require_ring_buffers(job.plan());
     if (is_version6) require_fit_in_version6(job.plan());

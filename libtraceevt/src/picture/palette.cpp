@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "picture/palette.hpp"
 
 #include <fmt/core.h>

@@ -286,6 +286,7 @@ private:
 
 Timeline timeline(const Trace& trace, const Selection& selection, const TimelineOptions& options) {
     Job job{trace, selection};
+    job.capture().require_times("a timeline");
     Timeline result = TimelineBuilder{job, options}.run();
     job.finish();
     return result;

@@ -53,16 +53,17 @@ void Environment::spell_symbol(TextBuffer& out, std::uint64_t address, SymbolFor
     }
 }
 
-void write_frame(TextBuffer& out, std::uint64_t address, Environment& environment, bool with_offset) {
+void write_frame(TextBuffer& out, std::uint64_t address, std::uint64_t key, Environment& environment,
+                 bool with_offset) {
     constexpr std::uint64_t kTrampoline = INT32_MAX;
     if (environment.is_kernel()) {
         out.append("\n => ");
         if (address == kTrampoline) return out.append("[FTRACE TRAMPOLINE]");
-        return environment.write_symbol(out, address, SymbolForm::Frame);
+        return environment.write_symbol(out, key, SymbolForm::Frame);
     }
     out.append("\n=> ");
     const std::size_t start = out.size();
-    environment.write_symbol(out, address, with_offset ? SymbolForm::Offset : SymbolForm::Name);
+    environment.write_symbol(out, key, with_offset ? SymbolForm::Offset : SymbolForm::Name);
     const bool named = !out.view().substr(start).starts_with("0x") && out.view()[start] != '?';
     if (named) {
         out.append(with_offset ? "  (" : " (");

@@ -67,7 +67,9 @@ private:
 };
 
 /// A newline, and one line of a stack.
-void write_frame(TextBuffer& out, std::uint64_t address, Environment& environment, bool with_offset = false);
+/// `key` is the address at which the catalog has its symbol.
+void write_frame(TextBuffer& out, std::uint64_t address, std::uint64_t key, Environment& environment,
+                 bool with_offset = false);
 /// `?(0x3)`: a value whose meaning the file does not hold.
 void write_unknown(TextBuffer& out, std::uint64_t raw);
 

@@ -4,6 +4,7 @@
 
 #include "base/strings.hpp"
 #include "catalog/parts.hpp"
+#include "schema/common_fields.hpp"
 
 namespace traceevt {
 namespace {
@@ -26,6 +27,10 @@ std::optional<std::string> with_quotes_escaped(std::string_view format) {
 }
 
 PrintFormat format_of(Environment& environment, const EventType& type, Style style, const PluginOptions& options) {
+    if (const Field* body = body_of(type)) {
+        const std::string as_it_stood = fmt::format(R"("%s", __get_str({}))", body->name);
+        return {environment, type, style == Style::Fields ? type.print_format() : as_it_stood};
+    }
     std::optional<std::string> text = style == Style::Fields ? std::nullopt : common_stand_in(environment, type);
     if (!text && style == Style::Kernel) text = kernel_stand_in(environment, type);
     if (!text && style == Style::TraceCmd) text = plugin_stand_in(environment, type, options);
@@ -48,6 +53,8 @@ bool is_message(const EventType& type) {
 }
 
 bool kernel_shows_name(const EventType& type) {
+    if (const Field* body = body_of(type); body != nullptr && type.system() != "ftrace")
+        return body->name == common::kBody;
     return type.system() != "ftrace" && type.system() != "syscalls";
 }
 
@@ -76,6 +83,11 @@ std::vector<std::string> unknowns_of(Environment& environment, const EventType& 
     std::vector<std::string> unknowns = format_of(environment, type, style, {}).unknowns();
     if (!type.fault().empty()) unknowns.insert(unknowns.begin(), type.fault());
     return unknowns;
+}
+
+Program compile_for_fields(Environment& environment, const EventType& type) {
+    if (body_of(type) == nullptr) return compile_event(environment, type, Style::Kernel);
+    return {environment, PrintFormat{environment, type, type.print_format()}};
 }
 
 Program compile_event(Environment& environment, const EventType& type, Style style, const PluginOptions& options) {

@@ -11,6 +11,9 @@ namespace traceevt {
 /// The program for an event's text. If its print format is of no use, the program shows the fields.
 Program compile_event(Environment& environment, const EventType& type, Style style, const PluginOptions& options = {});
 
+/// The one whose pieces say how the kernel spells each field.
+Program compile_for_fields(Environment& environment, const EventType& type);
+
 /// Why parts of that text will show as `?`, or why it shows the fields.
 std::vector<std::string> unknowns_of(Environment& environment, const EventType& type, Style style);
 

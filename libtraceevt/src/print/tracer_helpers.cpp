@@ -22,7 +22,7 @@ const Node* frames(const HelperCall& call) {
             const std::uint64_t frame = load(&longs[i * abi.long_size], abi.long_size, abi.order);
             if (narrowed(frame, abi.long_size, true) == UINT64_MAX || (frame == 0 && values[2].is_true())) break;
             if (!values[2].is_true()) {
-                write_frame(out, frame, environment, values[3].is_true());
+                write_frame(out, frame, frame, environment, values[3].is_true());
                 continue;
             }
             out.append("\n =>  <");

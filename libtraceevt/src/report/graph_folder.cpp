@@ -9,12 +9,16 @@ namespace traceevt {
 GraphFolder::GraphFolder(const ReportSetup& setup) : passed_over_(setup.options->kernel_layout ? 0 : Record::Foreign) {
     const std::vector<Lane>& lanes = setup.plan->lanes;
     std::size_t runs = 0;
+    // The latest, since lanes that have no sub-buffers share one.
+    std::vector<std::size_t> run_of_file(setup.files.size());
     runs_of_.resize(std::max(lanes.size(), setup.groups.size()));
     for (std::uint32_t i = 0; i < lanes.size(); ++i) {
         const bool by_cpu = setup.options->kernel_layout;
         sequence_of_.push_back(by_cpu ? i : lanes[i].group);
         graph_of_.push_back(&setup.files[lanes[i].file].graph);
-        if (setup.plan->starts_feed(i)) runs_of_[sequence_of_.back()].push_back(runs++);
+        if (setup.plan->starts_feed(i)) run_of_file[lanes[i].file] = runs++;
+        std::vector<std::size_t>& own = runs_of_[sequence_of_.back()];
+        if (own.empty() || own.back() != run_of_file[lanes[i].file]) own.push_back(run_of_file[lanes[i].file]);
     }
     sequences_.resize(runs_of_.size());
 }
@@ -41,7 +45,9 @@ const Record* GraphFolder::next_in(std::size_t sequence, const Merger& merger) c
     const Record* next = nullptr;
     for (const std::size_t run : runs_of_[sequence]) {
         const std::span<const Record> rest = merger.rest(run);
-        const auto head = std::ranges::find_if(rest, [&](const Record& record) { return !record.has(passed_over_); });
+        const auto head = std::ranges::find_if(rest, [&](const Record& record) {
+            return !record.has(passed_over_) && sequence_of_[record.lane] == sequence;
+        });
         if (head != rest.end() && (next == nullptr || head->time < next->time)) next = &*head;
     }
     return next;

@@ -49,6 +49,12 @@ void GraphText::write_duration(TextBuffer& out, std::uint64_t duration, std::siz
 
 void GraphText::write_call(TextBuffer& out, const Record& record, const GraphFields::Kind& kind) {
     const std::uint64_t function = graph_->read(kind.function, record.data);
+    if (kind.printed_arguments != nullptr) {
+        environment_->write_symbol(out, function, SymbolForm::Name);
+        out.push('(');
+        out.append(kind.printed_arguments->text(record.payload()).value_or(""));
+        return out.push(')');
+    }
     const Bytes registers =
         record.payload().subspan(std::min<std::size_t>(kind.arguments.value_or(UINT32_MAX), record.size));
     const bool recorded = registers.size() >= environment_->abi().long_size;

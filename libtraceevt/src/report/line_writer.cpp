@@ -48,7 +48,7 @@ void LineWriter::add_lane(std::uint16_t index) {
         .prefix = PaddedText{group.prefix},
         .cpu = PaddedText{cpu},
         .order = lane.order(),
-        .counts_ticks = lane.unit() == TimeUnit::Ticks || (lane.capture->raw_times && lane.capture->lists_clocks),
+        .counts_ticks = lane.unit() != TimeUnit::Nanoseconds || (lane.capture->raw_times && lane.capture->lists_clocks),
         .is_kernel_graph = is_kernel_graph,
         .has_extras =
             is_kernel_graph || lane.has_samples() || options_->boundaries || options_->debug || options_->wakeups};
@@ -81,16 +81,19 @@ char* LineWriter::write_head(char* at, const Line& line) {
     at = sample != nullptr ? write_task(at, line)
                            : text.tasks->of(common::pid(record.data, text.order), line.number()).write(at);
     at = text.cpu.write(at);
-    if (sample != nullptr && !sample->is_tracepoint) {
-        at = options_->raw_fields && !options_->kernel_layout ? write_text(at, "-?")
-                                                              : std::fill_n(at, text.file->flags.count(), '?');
-    } else if (options_->raw_fields && !options_->kernel_layout) {
-        at = write_hex(write_text(at, "-0x"), common::flags(record.data));
+    const KnownFlags known = sample == nullptr ? KnownFlags::All : sample->known_flags;
+    if (options_->raw_fields && !options_->kernel_layout) {
+        at = known == KnownFlags::None ? write_text(at, "-?")
+                                       : write_hex(write_text(at, "-0x"), common::flags(record.data));
     } else {
+        char* start = at;
         at = text.file->flags.write(at, record.payload());
+        if (known != KnownFlags::All) std::fill(start + (known == KnownFlags::Bits ? 3 : 0), at, '?');
     }
     if (text.counts_ticks) [[unlikely]] {
-        at = TimeColumn::write_ticks(options_->kernel_layout ? write_text(at, " ") : at, record.time);
+        const bool is_known = text.lane->unit() != TimeUnit::Unknown;
+        at = options_->kernel_layout || !is_known ? write_text(at, " ") : at;
+        at = is_known ? TimeColumn::write_ticks(at, record.time) : TimeColumn::write_unknown(at);
     } else {
         at = times_.write(write_text(at, " "), record.time);
     }
@@ -165,8 +168,8 @@ void LineWriter::write_extras(TextBuffer& out, const Line& line) {
     if (options_->debug && lane.has_subbuffers())
         pages_.write_details(out, line.record, lane, *line.batch.origins[line.index()]);
     if (const SamplePart* sample = sample_of(line.record, lane)) {
-        for (const std::uint64_t address : sample->call_chain())
-            write_frame(out, address, line.text.events->environment);
+        for (std::size_t i = 0; i < sample->chain_size; ++i)
+            write_frame(out, sample->call_chain()[i], sample->frame_keys()[i], line.text.events->environment);
     }
 }
 

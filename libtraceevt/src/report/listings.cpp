@@ -114,8 +114,9 @@ std::string file_prefix(const Capture& capture, const std::vector<const Capture*
 std::optional<std::string> list(const Trace& trace, const ListOptions& options) {
     const bool reads_records = options.cpus || options.first_events || options.last_events;
     const std::vector<const Capture*>& captures =
-        reads_records ? start_reading(trace, {.several_files = true, .live_pages = !options.last_events})
-                      : captures_of(trace);
+        reads_records
+            ? start_reading(trace, {.several_files = true, .live_pages = !options.last_events, .as_stored = true})
+            : detail::OpenFiles::of(trace).as_stored;
     std::string text;
     for (const Capture* capture : captures) {
         const std::optional<std::string> own = listing(*capture, file_prefix(*capture, captures), options);

@@ -6,10 +6,18 @@
 
 namespace traceevt {
 
+static bool picks_events(const Selection& selection) {
+    return !selection.types.empty() || !selection.filters.empty() || !selection.excluded.empty() ||
+           !selection.file_filters.empty() || !selection.pids.empty() || !selection.task_names.empty() ||
+           !selection.cpus.empty() || selection.from != 0 || selection.to != UINT64_MAX ||
+           selection.without_hard_interrupts || selection.without_soft_interrupts;
+}
+
 void report(const Trace& trace, const Selection& selection, const ReportOptions& options, const Sink& destination) {
     if (options.kernel_layout && options.latency_format)
         throw Error("-l is a form of trace-cmd's layout; --layout kernel always has the flags");
-    Job job{trace, selection, {.several_files = true, .live_pages = true}};
+    // A latency tracer's text is printed as it is, unless some of its events are asked for.
+    Job job{trace, selection, {.several_files = true, .live_pages = true, .as_stored = !picks_events(selection)}};
     const Sink sink =
         options.for_terminal ? [&](std::string_view text) { destination(for_terminal(text)); } : destination;
     ReportSetup setup{job, options};

@@ -18,12 +18,13 @@ std::string label_of(const Plan& plan, const Plan::Group& group) {
 /// The file does not name the tracer, but its records do. A few blocks of a few CPUs are enough.
 std::string tracer_of(const Capture& capture, const Instance& instance) {
     constexpr std::size_t kLanes = 16;
-    if (!capture.has_subbuffers() || capture.is_live()) return "nop";
+    if (capture.is_live()) return "nop";
     const Plan plan{capture, {.instance = instance.name}};
     Loader loader{plan};
     std::set<std::uint16_t> seen;
     for (std::size_t lane = 0; lane < std::min(kLanes, plan.lanes.size()); ++lane) {
-        make_page_feed(plan, lane)->for_each(loader, [&](const LoadedBlock& /*load*/, std::span<Record> records) {
+        if (!plan.starts_feed(lane)) continue;
+        make_feed(plan, lane)->for_each(loader, [&](const LoadedBlock& /*load*/, std::span<Record> records) {
             for (const Record& record : records) seen.insert(record.type);
             return false;
         });

@@ -131,7 +131,7 @@ private:
 }  // namespace
 
 void dump_subbuffers(const Trace& trace, const Selection& selection, DumpFormat format, const Sink& sink) {
-    Job job{trace, selection, {.live_pages = true}};
+    Job job{trace, selection, {.live_pages = true, .as_stored = true}};
     require_subbuffers(job.capture());
     Loader loader{job.plan()};
     TextBuffer out;

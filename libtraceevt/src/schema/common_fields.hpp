@@ -26,9 +26,20 @@ inline constexpr std::string_view kFormatLines =
     "\tfield:unsigned char common_preempt_count;\toffset:3;\tsize:1;\tsigned:0;\n"
     "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n";
 
+/// An event that was read from text has its body in one of these. The second is for one that was printed with no name.
+inline constexpr std::string_view kBody = "common_text";
+inline constexpr std::string_view kUnnamedBody = "common_line";
+
 }  // namespace traceevt::common
 
 namespace traceevt {
+
+/// Null unless its events bring their text along. Their functions are then known by name alone.
+inline const Field* body_of(const EventType& type) {
+    const std::span<const Field> fields = type.fields();
+    return fields.size() > 4 && (fields[4].name == common::kBody || fields[4].name == common::kUnnamedBody) ? &fields[4]
+                                                                                                            : nullptr;
+}
 
 /// Whether its records are the stacks of the events before them.
 inline bool is_stack(const EventType& type) {

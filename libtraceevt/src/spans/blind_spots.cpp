@@ -17,7 +17,8 @@ BlindSpots::BlindSpots(const Plan& plan, const std::set<const Instance*>& instan
 
 /// All CPUs share one stream there, so no look ahead can show a gap that has begun.
 void BlindSpots::find_gaps_between_samples(const Capture& capture) {
-    const Plan whole{capture};
+    if (!capture.may_have_gaps) return;
+    const Plan whole = Plan{capture}.with({.gaps = true});
     std::vector<LaneState> lanes(whole.lanes.size());
     for_each_block(whole, {}, [&](const LoadedBlock& /*load*/, std::span<Record> records) {
         for (const Record& record : records) see(record, lanes[record.lane]);

@@ -117,7 +117,7 @@ struct FoundSpan {
 
 /// Each CPU has an idle task of its own, and all have pid 0. Each instance sees a task apart.
 inline std::uint64_t task_key(std::int32_t pid, std::uint16_t lane_index, const Lane& lane) {
-    return pid == 0 ? std::uint64_t{lane_index} << 32
+    return pid <= 0 ? std::uint64_t{lane_index} << 32
                     : std::uint64_t{lane.group} << 32 | static_cast<std::uint32_t>(pid);
 }
 

@@ -20,6 +20,7 @@ struct Wait {
     KeptEvent first;
     /// What the waker's CPU was serving, as `StackOwners::context_of` has it.
     std::size_t waker_context = 0;
+    bool has_flags = true;
     bool has_waking = false;
     /// A wake-up from afar is handed to the target CPU, which logs `sched_wakeup` in an interrupt or as it idles.
     bool hides_waker = false;

@@ -20,11 +20,12 @@ void Scheduler::start_wait(Task& task, const SchedulerEvent& event) {
     wait.task = event.task;
     keep(wait.first, event);
     wait.waker_context = StackOwners::context_of(event.record->payload());
+    wait.has_flags = known_flags_of(*event.record, *event.lane) != KnownFlags::None;
     wait.has_waking = event.kind == SchedulerEvent::Kind::Waking;
     const auto context = static_cast<WaitCauses::Context>(wait.waker_context);
-    wait.hides_waker =
-        event.kind == SchedulerEvent::Kind::Wakeup && event.lane->cpu == event.cpu &&
-        (context == WaitCauses::Context::HardIrq || (context == WaitCauses::Context::Task && wait.first.pid() == 0));
+    wait.hides_waker = event.kind == SchedulerEvent::Kind::Wakeup && event.lane->cpu == event.cpu &&
+                       (!wait.has_flags || context == WaitCauses::Context::HardIrq ||
+                        (context == WaitCauses::Context::Task && wait.first.pid() == 0));
     wait.is_new_task = event.kind == SchedulerEvent::Kind::NewTask;
     wait.wakeup.reset();
     wait.stays.clear();

@@ -64,6 +64,7 @@ void SpanPass::require_events(const SpanFinder& finder, SpanKind kind) const {
 
 SpanFinder& SpanPass::find(const SpanQuery& query) {
     const SpanKind kind = kind_asked_for(query);
+    if (kind != SpanKind::Function) plan_.captures[0]->require_times("every kind of span but `function`");
     SpanFinder& finder = *finders_.emplace_back(make_finder(kind, query));
     if (kind != SpanKind::Between) require_events(finder, kind);
     if (query.over) over_ = {kind, *query.over};

@@ -27,9 +27,17 @@ public:
 
     void see(const Record& record, const Lane& lane) override {
         const Role& role = role_of(record.type);
-        const std::optional<std::uint64_t> number = role.number.in(record.payload());
-        if (!number) return;
+        std::optional<std::uint64_t> number = role.number.in(record.payload());
+        if (!number && role.number.exists()) return;
         Call& call = calls_[task_key(pid_of(record, lane), record.lane, lane)];
+        // In text a named event has no number. It goes with the raw ones of its call, or else by its name.
+        if (!number) {
+            const bool goes_on = call.entries != 0 &&
+                                 (role.is_entry ? call.entries == Raw : call.name.empty() || call.name == role.name);
+            number = goes_on ? call.number : kNoNumber - record.type;
+        } else if (call.entries == Named && call.number < kNoNumber) {
+            call.number = static_cast<std::int32_t>(*number);
+        }
         if (role.is_entry) {
             enter(call, role, static_cast<std::int32_t>(*number), record, lane);
         } else if (call.entries != 0) {
@@ -42,6 +50,8 @@ public:
     }
 
 private:
+    static constexpr std::int32_t kNoNumber = INT32_MIN / 2;
+
     enum Family : std::uint8_t { Raw = 1, Named = 2 };
 
     struct Role {

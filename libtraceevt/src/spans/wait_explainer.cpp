@@ -36,7 +36,7 @@ WaitCauses::Waker WaitExplainer::waker_of(const Wait& wait) {
     WaitCauses::Waker waker{.pid = wait.first.pid(),
                             .name = unless_empty(wait.first.comm.view()),
                             .cpu = plan_->lanes[wait.first.lane()].cpu,
-                            .context = static_cast<Context>(wait.waker_context)};
+                            .context = wait.has_flags ? static_cast<Context>(wait.waker_context) : Context::Unknown};
     if (!waker.cpu) return waker;
     if (const auto* task = history_.task_at(*waker.cpu, wait.start()); task != nullptr && task->pid == waker.pid) {
         waker.name = unless_empty(task->name.view());

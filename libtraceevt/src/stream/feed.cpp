@@ -17,7 +17,8 @@ void Feed::for_each(Loader& loader, const std::function<bool(const LoadedBlock&,
 }
 
 std::unique_ptr<Feed> make_feed(const Plan& plan, std::size_t lane, FeedOptions options) {
-    return plan.lanes[lane].has_subbuffers() ? make_page_feed(plan, lane, options) : make_sample_feed(plan, lane);
+    if (plan.lanes[lane].has_subbuffers()) return make_page_feed(plan, lane, options);
+    return plan.lanes[lane].capture->text ? make_text_feed(plan, lane) : make_sample_feed(plan, lane);
 }
 
 std::vector<std::unique_ptr<Feed>> make_feeds(const Plan& plan, FeedOptions options) {

@@ -1,4 +1,4 @@
-// A run of records that are in order already: one CPU's ring buffer, or all of a perf.data file.
+// A run of records that are in order already: one CPU's ring buffer, or all of a perf.data or a text.
 #pragma once
 
 #include <kbuf/subbuffer.hpp>
@@ -67,6 +67,8 @@ public:
     virtual void go_to(std::uint64_t address) = 0;
     /// Leaves out, if it can, the blocks that end before this time. True if the rest can be taken to be in order.
     virtual bool seek(std::uint64_t /*time*/, Loader& /*loader*/) { return false; }
+    /// Leaves out, if it can, the blocks that have neither the first nor the last record of any lane.
+    virtual bool keep_only_ends() { return false; }
     [[nodiscard]] virtual bool is_live() const { return false; }
 
     /// Calls `visit` for each block in turn, with its records, until that gives false.
@@ -79,6 +81,7 @@ std::vector<std::unique_ptr<Feed>> make_feeds(const Plan& plan, FeedOptions opti
 std::unique_ptr<Feed> make_feed(const Plan& plan, std::size_t lane, FeedOptions options = {});
 std::unique_ptr<Feed> make_page_feed(const Plan& plan, std::size_t lane, FeedOptions options = {});
 std::unique_ptr<Feed> make_sample_feed(const Plan& plan, std::size_t first_lane);
+std::unique_ptr<Feed> make_text_feed(const Plan& plan, std::size_t first_lane);
 
 /// The sub-buffers of a block, the last of which may be cut short.
 template <class Visit>

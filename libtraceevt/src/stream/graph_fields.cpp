@@ -24,15 +24,21 @@ GraphFields::Kind graph_kind(const EventType* type, std::string_view extra) {
             *function,
             *depth,
             graph_number(type, extra),
-            arguments == nullptr ? std::nullopt : std::optional{arguments->offset}};
+            arguments == nullptr ? std::nullopt : std::optional{arguments->offset},
+            type->find_field("arguments")};
 }
 
 }  // namespace
 
 GraphFields::GraphFields(const Catalog& catalog) : order_(catalog.abi().order) {
     const EventType* exit = catalog.find("ftrace", "funcgraph_exit");
-    const std::optional<Slice> call_time = graph_number(exit, "calltime");
-    const std::optional<Slice> return_time = graph_number(exit, "rettime");
+    std::optional<Slice> call_time = graph_number(exit, "calltime");
+    std::optional<Slice> return_time = graph_number(exit, "rettime");
+    // Text has only the difference, so the call's time reads as 0.
+    if (const std::optional<Slice> duration = graph_number(exit, "duration")) {
+        call_time = return_time = duration;
+        call_time->mask = 0;
+    }
     if (!call_time || !return_time) return;
     call_time_ = *call_time;
     return_time_ = *return_time;

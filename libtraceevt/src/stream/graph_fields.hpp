@@ -17,6 +17,8 @@ public:
         std::optional<Slice> extra;
         /// Where an entry's argument registers start.
         std::optional<std::uint32_t> arguments;
+        /// Their text, for an entry that was read from text.
+        const Field* printed_arguments = nullptr;
     };
 
     explicit GraphFields(const Catalog& catalog);

@@ -18,7 +18,10 @@ Selection with_thread_count(Selection selection) {
 
 Trace detail::OpenFiles::make_trace(std::vector<std::shared_ptr<File>> files) {
     OpenFiles made{std::move(files)};
-    for (const std::shared_ptr<File>& file : made.files) made.captures.push_back(&file->capture);
+    for (const std::shared_ptr<File>& file : made.files) {
+        made.captures.push_back(&file->capture);
+        made.as_stored.push_back(&file->capture.as_stored());
+    }
     return Trace{std::make_shared<const OpenFiles>(std::move(made))};
 }
 
@@ -34,7 +37,7 @@ const std::vector<const Capture*>& start_reading(const Trace& trace, Accepts acc
                     "live pages can be read only once, from their start; open them without `live` for this",
                     Error::Kind::Request);
     }
-    return open.captures;
+    return accepts.as_stored ? open.as_stored : open.captures;
 }
 
 Job::Job(Trace trace, Selection selection, Accepts accepts)

@@ -24,6 +24,7 @@ struct detail::OpenFiles {
     std::vector<std::shared_ptr<File>> files;
     /// Theirs, in the same order.
     std::vector<const Capture*> captures;
+    std::vector<const Capture*> as_stored;
 };
 
 inline const std::vector<const Capture*>& captures_of(const Trace& trace) {
@@ -35,6 +36,8 @@ struct Accepts {
     bool several_files = false;
     /// It reads once, from the start.
     bool live_pages = false;
+    /// It is about the file: of a trace.dat with a latency tracer's text, it wants that and not the text's events.
+    bool as_stored = false;
 };
 
 /// The trace's captures, for reading their records. Throws Error for a trace that is not accepted, or is used up.

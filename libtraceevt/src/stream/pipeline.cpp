@@ -65,30 +65,6 @@ private:
 
 }  // namespace
 
-void run_on_threads(unsigned threads, const std::function<void()>& work, const std::function<void()>& stop) {
-    std::mutex mutex;
-    std::exception_ptr first;
-    const auto guarded = [&] {
-        try {
-            work();
-        } catch (...) {
-            const std::scoped_lock lock{mutex};
-            if (!first) first = std::current_exception();
-            stop();
-        }
-    };
-    {
-        std::vector<std::jthread> others;
-        try {
-            while (others.size() + 1 < std::min<std::uint64_t>(threads, affordable_threads()))
-                others.emplace_back(guarded);
-        } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads give the same result.
-        }
-        guarded();
-    }
-    if (first) std::rethrow_exception(first);
-}
-
 void run_pipeline(const Plan& plan, const Consumer& consumer, const RunOptions& options) {
     Stream stream{plan, {consumer.feed, options.threads, consumer.with_origins, consumer.names, consumer.annotate}};
     OrderedWriter writer{stream, consumer, options};

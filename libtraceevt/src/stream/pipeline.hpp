@@ -44,8 +44,4 @@ struct Consumer {
 /// The first exception of any thread stops them all, and is thrown here.
 void run_pipeline(const Plan& plan, const Consumer& consumer, const RunOptions& options);
 
-/// Calls `work` on up to `threads` threads, this one among them. If one throws, `stop` is called, and the first
-/// exception is thrown here once all have returned.
-void run_on_threads(unsigned threads, const std::function<void()>& work, const std::function<void()>& stop);
-
 }  // namespace traceevt

@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/strings.hpp"
 #include "input/perf/perf_file.hpp"
+#include "input/text/text_file.hpp"
 #include "stream/name_search.hpp"
 
 namespace traceevt {
@@ -52,6 +53,9 @@ void Plan::select(std::vector<const Capture*> inputs, const Selection& selection
     groups = groups_of(captures, selection.instance);
     from = selection.from;
     to = selection.to;
+    for (const Capture* capture : captures) {
+        if (has_window() || captures.size() > 1) capture->require_times(has_window() ? "a window" : "merging");
+    }
     cpus = {selection.cpus.begin(), selection.cpus.end()};
     threads = selection.threads.value_or(1);
     stop = selection.stop;
@@ -108,7 +112,7 @@ Plan Plan::unfiltered(Needs more) const {
 
 TimeUnit Plan::unit() const {
     if (lanes.empty()) return groups[0].capture->unit(*groups[0].instance);
-    return std::ranges::count(lanes, TimeUnit::Ticks, &Lane::unit) != 0 ? TimeUnit::Ticks : TimeUnit::Nanoseconds;
+    return std::ranges::count(lanes, TimeUnit::Ticks, &Lane::unit) != 0 ? TimeUnit::Ticks : lanes[0].unit();
 }
 
 void Plan::make_lanes() {
@@ -157,6 +161,7 @@ std::uint64_t Plan::stored_size() const {
     }
     for (const Capture* capture : captures) {
         if (capture->perf) size += capture->perf->data_size;
+        if (capture->text) size += capture->text->end - capture->text->start;
     }
     return size;
 }

@@ -1,6 +1,7 @@
 // What is to be read: which CPUs of which captures, in which window, through which filter.
 #pragma once
 
+#include <ranges>
 #include <set>
 #include <traceevt/selection.hpp>
 
@@ -100,7 +101,9 @@ struct Plan {
     }
     /// Each lane of sub-buffers has a Feed of its own. The other lanes of a capture share one.
     [[nodiscard]] bool starts_feed(std::size_t lane) const {
-        return lanes[lane].has_subbuffers() || lane == 0 || lanes[lane - 1].file != lanes[lane].file;
+        const auto is_of_file = [&](const Lane& other) { return other.file == lanes[lane].file; };
+        return lanes[lane].has_subbuffers() ||
+               std::ranges::none_of(std::span{lanes}.first(lane) | std::views::reverse, is_of_file);
     }
     [[nodiscard]] bool has_window() const { return from != 0 || to != UINT64_MAX; }
     /// Whether every record of its lanes and window is selected.

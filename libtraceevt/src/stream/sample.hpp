@@ -6,7 +6,11 @@
 
 namespace traceevt {
 
-/// What a perf sample has beyond its payload. It lies right before that, and the call chain before it.
+/// How much of `common_flags` and `common_preempt_count` is the kernel's: neither, the first, or both.
+enum class KnownFlags : std::uint8_t { None, Bits, All };
+
+/// What a perf sample, or an event of a text, has beyond its payload. It lies right before that, the call chain before
+/// it, and that chain's keys before those.
 struct SamplePart {
     std::uint64_t period = 1;
     /// Where it is in the file, and its time there.
@@ -16,18 +20,31 @@ struct SamplePart {
     /// The thread as perf saw it, which inside a pid namespace is not the payload's `common_pid`.
     std::int32_t pid = -1;
     std::uint16_t chain_size = 0;
-    /// Only a tracepoint's payload is the kernel's. Any other has no latency flags.
-    bool is_tracepoint = false;
+    KnownFlags known_flags = KnownFlags::None;
+    bool has_frame_keys = false;
 
     [[nodiscard]] std::string_view task_name() const { return until_nul({task.data(), task.size()}); }
     [[nodiscard]] std::span<const std::uint64_t> call_chain() const {
         return {reinterpret_cast<const std::uint64_t*>(this) - chain_size, chain_size};
+    }
+    /// For each frame, the address at which the catalog has its symbol.
+    [[nodiscard]] std::span<const std::uint64_t> frame_keys() const {
+        return {call_chain().data() - (has_frame_keys ? chain_size : 0), chain_size};
     }
 };
 
 /// Null unless the event is a sample.
 inline const SamplePart* sample_of(const Record& record, const Lane& lane) {
     return lane.has_samples() ? reinterpret_cast<const SamplePart*>(record.data) - 1 : nullptr;
+}
+
+/// Null unless the event has a period and a call chain to show.
+inline const SamplePart* weighed_sample_of(const Record& record, const Lane& lane) {
+    return lane.has_samples() && lane.capture->has_periods ? sample_of(record, lane) : nullptr;
+}
+
+inline KnownFlags known_flags_of(const Record& record, const Lane& lane) {
+    return lane.has_samples() ? sample_of(record, lane)->known_flags : KnownFlags::All;
 }
 
 /// The thread that was running.

@@ -199,7 +199,7 @@ private:
                                                        entry.task,
                                                        has_task ? fields.tid : common::pid(payload.data(), order_),
                                                        chain_size,
-                                                       made == nullptr};
+                                                       made == nullptr ? KnownFlags::All : KnownFlags::None};
         at += sizeof *header;
         write_text(at, as_text(payload));
         Record& record = load.storage[load.count] = {.data = reinterpret_cast<const std::byte*>(at),

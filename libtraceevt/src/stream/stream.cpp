@@ -1,8 +1,5 @@
 #include "stream/stream.hpp"
 
-#include <sched.h>
-#include <sys/resource.h>
-
 #include "base/limits.hpp"
 
 namespace traceevt {
@@ -17,21 +14,6 @@ constexpr std::size_t kAheadPerThread = 256 * limits::kKiB;
 constexpr std::size_t kInputPerThread = 128 * limits::kKiB;
 
 }  // namespace
-
-std::uint64_t affordable_threads() {
-    // The C library sets aside 64 MiB of addresses for each thread's heap, and twice that while it does so.
-    constexpr std::uint64_t kAddressesPerThread = 256 * limits::kMiB;
-    rlimit limit{};
-    return getrlimit(RLIMIT_AS, &limit) == 0 ? std::max<std::uint64_t>(1, limit.rlim_cur / kAddressesPerThread)
-                                             : limits::kThreads;
-}
-
-unsigned available_cores() {
-    constexpr std::size_t kSetSize = limits::kCpus / CPU_SETSIZE;
-    std::array<cpu_set_t, kSetSize> set{};
-    if (sched_getaffinity(0, sizeof set, set.data()) != 0) return 1;
-    return std::clamp(static_cast<unsigned>(CPU_COUNT_S(sizeof set, set.data())), 1U, limits::kThreads);
-}
 
 Stream::Stream(const Plan& plan, StreamOptions options)
     : options_(std::move(options)), live_(std::ranges::any_of(plan.captures, &Capture::is_live)), merger_(0) {

@@ -1,6 +1,8 @@
 // The Plan's records in time order, in batches. Threads are all alike: each takes whichever step is ready.
 #pragma once
 
+#include "base/threads.hpp"
+
 #include <any>
 #include <condition_variable>
 #include <deque>
@@ -129,10 +131,5 @@ private:
     bool merging_ = false;
     bool over_ = false;
 };
-
-/// The threads that fit a limit on the address space.
-std::uint64_t affordable_threads();
-/// The cores that this process may use.
-unsigned available_cores();
 
 }  // namespace traceevt

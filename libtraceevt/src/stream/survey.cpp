@@ -24,7 +24,8 @@ std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_on
     const std::vector<std::unique_ptr<Feed>> starts = make_feeds(plan);
     const std::vector<std::unique_ptr<Feed>> ends = make_feeds(plan);
     for (std::size_t i = 0; i < starts.size(); ++i) {
-        const bool needs_end = !starts_only && !(ends[i]->seek(plan.to, loader) && scan(*ends[i], true));
+        const bool needs_end =
+            starts[i]->keep_only_ends() || (!starts_only && !(ends[i]->seek(plan.to, loader) && scan(*ends[i], true)));
         scan(*starts[i], needs_end);
     }
     return spans;
@@ -48,6 +49,7 @@ std::uint64_t resolve_time(const std::vector<const Capture*>& captures, std::str
                            const std::optional<std::string>& instance) {
     const Plan chosen{captures, {.instance = instance}};
     const TimeUnit unit = unit_of(captures, instance);
+    for (const Capture* capture : captures) capture->require_times("a window");
     const TypedTime time = parse_time(text, unit);
     if (time.origin == TypedTime::Origin::Zero) return time.amount;
     if (std::ranges::any_of(captures, &Capture::is_live))

@@ -3,6 +3,7 @@
 #include "base/strings.hpp"
 #include "print/pointer_forms.hpp"
 #include "print/stand_ins.hpp"
+#include "schema/common_fields.hpp"
 
 namespace traceevt {
 namespace {
@@ -59,6 +60,13 @@ Column column_of(const EventType& type, const Field& field, Use use, Abi abi) {
         column.kind = field.is_number() ? Kind::Address : Kind::Addresses;
         column.target = Target::Symbol;
     }
+    if (column.target == Target::Symbol && body_of(type) != nullptr) {
+        return {.kind = field.is_number() ? Kind::Text : Kind::Texts,
+                .target = Target::Symbol,
+                .holds_names = true,
+                .field = &field,
+                .name = field.name};
+    }
     column.is_signed = field.is_signed && (column.kind == Kind::Number || column.kind == Kind::Numbers);
     column.is_inline = field.storage == Field::Storage::Inline;
     column.end = field.offset + field.size;
@@ -91,9 +99,11 @@ Columns::Columns(Environment& environment, const EventType& type)
     }
     for (std::uint32_t& owner : owners_) owner = environment.cache.new_owner();
     if (!is_message(type)) return;
-    const char* source = type.name() == "bprint"  ? R"("%s", __bprint(__slot(REC->fmt), REC->buf))"
-                         : type.name() == "bputs" ? R"("%s", REC->str)"
-                                                  : R"("%s", REC->buf)";
+    const bool is_packed = body_of(type) == nullptr;
+    const char* source = is_packed && type.name() == "bprint"  ? R"("%s", __bprint(__slot(REC->fmt), REC->buf))"
+                         : is_packed && type.name() == "bputs" ? R"("%s", REC->str)"
+                         : is_packed                           ? R"("%s", REC->buf)"
+                                                               : R"("%s", __get_str(buf))";
     message_.emplace(environment, PrintFormat{environment, type, source});
     columns_.push_back({.kind = Column::Kind::Message, .name = "text"});
 }
@@ -119,8 +129,15 @@ std::string_view Columns::message_of(Bytes payload) {
     return message_text_.view();
 }
 
+std::optional<std::string_view> Columns::name_at(std::uint64_t address) const {
+    const std::optional<Symbol> symbol = environment_->symbol(address);
+    return symbol && symbol->name != "?" ? std::optional{symbol->name} : std::nullopt;
+}
+
 Texts Columns::texts_of(const Column& column, Bytes payload) {
     texts_.clear();
+    for (const std::uint64_t frame : column.holds_names ? frames_of(column, payload) : Numbers{})
+        texts_.push_back(name_at(frame));
     for (std::size_t i = 0; i < column.field->string_count(); ++i) {
         // Even an empty string has its NUL.
         const Bytes bytes = column.field->string(i).bytes(payload).value_or(Bytes{});

@@ -25,7 +25,8 @@ struct Column {
     /// What an address leads to.
     enum class Target : std::uint8_t { Nothing, Symbol, String };
 
-    [[nodiscard]] bool has_symbols() const { return target != Target::Nothing; }
+    [[nodiscard]] bool has_symbols() const { return target != Target::Nothing && !holds_names; }
+    [[nodiscard]] bool is_stack() const { return kind == Kind::Addresses || (kind == Kind::Texts && holds_names); }
     /// Whether the field itself is there. What a dynamic one points to may still be missing.
     [[nodiscard]] bool is_in(Bytes payload) const { return payload.size() >= end; }
 
@@ -34,6 +35,8 @@ struct Column {
     /// Only numbers have a sign. An address has none, even in a field that is declared `long`.
     bool is_signed = false;
     bool is_inline = false;
+    /// Of the kind Text or Texts: the field has addresses that only stand for these names.
+    bool holds_names = false;
     std::uint32_t end = 0;
     /// Reads a Number or an Address.
     Slice slice;
@@ -90,6 +93,11 @@ public:
         visitor.addresses(elements_);
     }
 
+    /// A stack's frames, for `write_symbol`. They are valid until the next visit.
+    Numbers frames_of(const Column& column, Bytes payload) {
+        return load_frames(*column.field, payload) ? Numbers{elements_} : Numbers{};
+    }
+
     /// Appends `name+0x1c`, or the constant string. It writes nothing if the file does not hold one.
     [[gnu::always_inline]] void write_symbol(TextBuffer& out, const Column& column, std::uint64_t address) {
         environment_->cache.write(owners_[static_cast<std::size_t>(column.target)], address, out,
@@ -103,10 +111,12 @@ private:
         if (column.is_inline && column.is_in(payload))
             return as_text(payload.subspan(column.field->offset, column.field->size));
         if (column.kind == Column::Kind::Message) return message_of(payload);
+        if (column.holds_names) return name_at(column.field->number(payload).value_or(0));
         const std::optional<Bytes> bytes = column.field->bytes(payload);
         return bytes ? std::optional{as_text(*bytes)} : std::nullopt;
     }
     void spell_symbol(TextBuffer& out, Column::Target target, std::uint64_t address) const;
+    [[nodiscard]] std::optional<std::string_view> name_at(std::uint64_t address) const;
     std::string_view message_of(Bytes payload);
     Texts texts_of(const Column& column, Bytes payload);
     /// False if the record does not hold them.

@@ -73,7 +73,7 @@ FieldText::FieldText(Environment& environment, const EventType& type, std::strin
 
 void FieldText::take_pieces() {
     const EventType& type = columns_.type();
-    const Program& program = program_.emplace(compile_event(columns_.environment(), type, Style::Kernel));
+    const Program& program = program_.emplace(compile_for_fields(columns_.environment(), type));
     std::vector<std::vector<Piece>> runs = runs_about(program.format().pieces(), *column_->field);
     const auto is_the_number = [&](const std::vector<Piece>& run) {
         return run.size() == 1 && !has_words_in(run[0]) && run[0].value->uncast().op == Op::Load;

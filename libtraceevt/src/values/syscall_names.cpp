@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "values/syscall_names.hpp"
 
 #include <fmt/core.h>

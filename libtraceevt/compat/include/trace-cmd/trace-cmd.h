@@ -5,7 +5,7 @@
 
 #include <sched.h>
 
-#include "../traceevent/event-parse.h"
+#include <traceevent/event-parse.h>
 
 #ifdef __cplusplus
 extern "C" {
