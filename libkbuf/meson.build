@@ -5,7 +5,6 @@ kbuf_static = static_library(
   'kbuf', 'src/record.cpp', 'src/subbuffer.cpp',
   include_directories: kbuf_include,
   dependencies: boost_headers,
-  override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
   install: installs,

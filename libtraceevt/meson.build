@@ -282,7 +282,6 @@ engine = static_library(
   cpp_args: lazy_args,
   include_directories: [traceevt_include, internal_include],
   dependencies: [kbuf_static_dep, private_deps],
-  override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
@@ -305,7 +304,6 @@ traceevt_static = static_library(
   cpp_args: feature_args,
   include_directories: [traceevt_include, internal_include],
   dependencies: [kbuf_static_dep, private_deps, feature_deps],
-  override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
   install: installs,

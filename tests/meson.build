@@ -29,7 +29,7 @@ unit_tests = executable(
   cpp_args: ['-DPROJECT_VERSION="@0@"'.format(meson.project_version()), '-DTESTDATA="@0@"'.format(test_env['TESTDATA']), '-DCOMPILER="@0@"'.format(' '.join(cpp.cmd_array()))],
   dependencies: [traceevt_internal_dep, gtest],
   # The tests' own code needs no speed, and compiles in a fraction of the time this way.
-  override_options: always + ['optimization=0', 'unity=on', 'unity_size=16'],
+  override_options: ['optimization=0', 'unity=on', 'unity_size=16'],
 )
 test('unit', unit_tests, timeout: 300)
 subdir('compat')

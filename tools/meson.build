@@ -18,7 +18,6 @@ traceevt_tool = executable(
     'timing_commands.cpp',
   ),
   dependencies: [traceevt_static_dep, dependency('fmt'),  dependency('CLI11', include_type: 'system')],
-  override_options: always,
   install: true,
 )
 

@@ -17,7 +17,7 @@ def configured(folder: str, *options: str) -> list[tuple[Path, str]]:
     subprocess.run(
         ["meson", "setup", *wipe, build, "-Dwerror=true", "-Doptimization=0", "-Db_lundef=false", *options],
         cwd=ROOT,
-        env=os.environ | {"CC": "clang-19", "CXX": "clang++-19"},
+        env=os.environ | {"CC": "clang-22", "CXX": "clang++-22"},
         stdout=subprocess.DEVNULL,
         check=True,
     )
@@ -27,7 +27,7 @@ def configured(folder: str, *options: str) -> list[tuple[Path, str]]:
 
 def findings(unit: tuple[Path, str]) -> str:
     build, file = unit
-    command = ["clang-tidy-19", "--quiet", "-p", str(build), str(build / file)]
+    command = ["clang-tidy-22", "--quiet", "-p", str(build), str(build / file)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     return done.stdout + done.stderr if done.returncode else ""
 

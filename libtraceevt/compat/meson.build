@@ -31,7 +31,6 @@ compat_objects = static_library(
   # Only the public headers are in reach.
   include_directories: [compat_include, traceevt_include],
   dependencies: kbuf_static_dep,
-  override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
@@ -44,7 +43,6 @@ file_objects = static_library(
   'src/files/records.cpp',
   include_directories: [compat_include, traceevt_include, 'src'],
   dependencies: kbuf_static_dep,
-  override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
@@ -52,7 +50,6 @@ without_features = static_library(
   'traceevt-without-features', feature_sources,
   include_directories: [traceevt_include, internal_include],
   dependencies: kbuf_static_dep,
-  override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )

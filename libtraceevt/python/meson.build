@@ -17,7 +17,6 @@ python.extension_module(
   cpp_args: ['-isystem', pybind11_include],
   link_args: cpp.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
   dependencies: [traceevt_internal_dep, python.dependency().as_system()],
-  override_options: always,
   gnu_symbol_visibility: 'inlineshidden',
   subdir: 'traceevt',
   install: true,

@@ -1,4 +1,3 @@
-add_languages('c', native: false)
 # Not linked, as no plugin is: it finds the library in the program that loads it.
 demo_plugin = shared_module('demo', 'demo_plugin.c', name_prefix: '', include_directories: compat_include)
 test(
@@ -9,7 +8,7 @@ test(
     include_directories: '..',
     dependencies: [compat_dep, gtest, traceevt_internal_dep.partial_dependency(includes: true)],
     link_depends: demo_plugin,
-    override_options: always + ['optimization=0'],
+    override_options: ['optimization=0'],
   ),
 )
 

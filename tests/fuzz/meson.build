@@ -3,5 +3,4 @@ executable(
   include_directories: include_directories('..'),
   dependencies: traceevt_internal_dep,
   link_args: '-fsanitize=fuzzer',
-  override_options: always,
 )

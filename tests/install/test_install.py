@@ -8,6 +8,7 @@ import pytest
 from consumers import BUILD, EXAMPLES, ROOT, check_example, copy_examples, links_shared, run
 
 COMPILER = shlex.split(os.environ.get("CXX", "c++"))
+# The library is C++23, and its public headers still serve programs in C++20.
 STRICT = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 
@@ -81,7 +82,7 @@ def test_the_exported_names_are_the_listed_ones(libdir):
 def test_the_command_builds_against_the_installed_library(pkg_config, libdir, tmp_path):
     whole = tmp_path / "command.cpp"
     whole.write_text("".join(f'#include "{source}"\n' for source in sorted((ROOT / "tools").glob("*.cpp"))))
-    run(*COMPILER, "-std=c++20", whole, "-o", tmp_path / "traceevt", *pkg_config("--cflags", "--libs"), "-lfmt")
+    run(*COMPILER, "-std=c++23", whole, "-o", tmp_path / "traceevt", *pkg_config("--cflags", "--libs"), "-lfmt")
     assert links_shared(tmp_path / "traceevt")
     arguments = ["report", ROOT / "testdata/x86-7.2.dat"]
     assert run(tmp_path / "traceevt", *arguments, LD_LIBRARY_PATH=libdir) == run(BUILD / "tools/traceevt", *arguments)
@@ -106,7 +107,7 @@ def test_pkg_config_static(objects, pkg_config, tmp_path):
 def test_cmake(prefix, libdir, tmp_path):
     copy_examples(tmp_path)
     (tmp_path / "CMakeLists.txt").write_text("""
-        cmake_minimum_required(VERSION 3.16)
+        cmake_minimum_required(VERSION 4.4)
         project(consumer CXX)
         find_package(traceevt 0.1 REQUIRED COMPONENTS static)
         add_executable(switches switches.cpp)

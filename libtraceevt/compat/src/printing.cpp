@@ -121,7 +121,7 @@ void write_event_info(trace_seq& out, tep_record& record, ParsedEvent& event) {
 void write_text_item(trace_seq& out, tep_record& record, ParsedEvent& event, std::string_view item,
                      const Placeholder& place) {
     // Of a known size, so that each comparison is one instruction.
-    const auto is = [&]<std::size_t kSize>(const char(&word)[kSize]) {
+    const auto is = [&]<std::size_t kSize>(const char (&word)[kSize]) {
         return item.size() == kSize - 1 && std::memcmp(item.data(), word, kSize - 1) == 0;
     };
     if (is(TEP_PRINT_INFO)) return write_event_info(out, record, event);

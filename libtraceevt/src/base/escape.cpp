@@ -107,7 +107,7 @@ std::string valid_utf8(std::string_view text) {
 }
 
 std::string shell_quoted(std::string_view word) {
-    const auto is_plain = [](char c) { return is_word_char(c) || contains("+,-./:@", {&c, 1}); };
+    const auto is_plain = [](char c) { return is_word_char(c) || std::string_view{"+,-./:@"}.contains(c); };
     if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string{word};
     std::string quoted = "'";
     for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string{c};

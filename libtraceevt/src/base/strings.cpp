@@ -70,7 +70,7 @@ std::string suggestion(std::string_view wanted, const std::vector<std::string_vi
     for (const std::string_view candidate : candidates) {
         const std::string other = lower_case(candidate.substr(0, kLettersCompared));
         // A name with its prefix left off is a likelier slip than the same number of wrong letters.
-        const std::size_t cost = edit_distance(lower, other) * (contains(other, lower) ? 1 : 4);
+        const std::size_t cost = edit_distance(lower, other) * (other.contains(lower) ? 1 : 4);
         if (cost < best_cost) {
             best = candidate;
             best_cost = cost;

@@ -30,10 +30,6 @@ constexpr bool is_printable(char c) {
     return c >= ' ' && c <= '~';
 }
 
-constexpr bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
 inline std::optional<std::string> unless_empty(std::string_view text) {
     return text.empty() ? std::nullopt : std::optional{std::string{text}};
 }

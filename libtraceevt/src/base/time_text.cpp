@@ -105,7 +105,7 @@ TypedTime parse_time(std::string_view text, TimeUnit unit) {
         }
         scale = 1;
     }
-    if (!scale || contains(fraction, ".") || (whole.empty() && fraction.empty())) {
+    if (!scale || fraction.contains('.') || (whole.empty() && fraction.empty())) {
         throw refuse("write 2084.2, +150ms after the start or -2s before the end; units are ns, us, ms, s, min and h");
     }
     UInt128 part = 0;

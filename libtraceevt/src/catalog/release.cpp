@@ -21,7 +21,7 @@ Release likely_release(const Catalog& catalog) {
     if (const auto hinted = parts_of(catalog).hinted_release) return *hinted;
     const auto declares = [&](std::string_view system, std::string_view name, std::string_view text) {
         const EventType* type = catalog.find(system, name);
-        return type != nullptr && contains(type->text(), text);
+        return type != nullptr && type->text().contains(text);
     };
     const bool has_syscalls = catalog.find("syscalls", "sys_enter_openat") != nullptr;
     if (declares("syscalls", "sys_enter_openat", "_val;")) return {6, 19};

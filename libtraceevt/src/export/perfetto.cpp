@@ -46,10 +46,10 @@ std::string release_for_task_states(const Catalog& catalog) {
     Release release = likely_release(catalog);
     const EventType* type = catalog.find("sched", "sched_switch");
     const std::string_view format = type == nullptr ? "" : type->print_format();
-    if (contains(format, R"("I")")) {
+    if (format.contains(R"("I")")) {
         release = std::max(release, Release{4, 14});
-    } else if (contains(format, R"("K")")) {
-        release = contains(format, "4096") ? Release{4, 9} : contains(format, "2048") ? Release{4, 4} : Release{3, 10};
+    } else if (format.contains(R"("K")")) {
+        release = format.contains("4096") ? Release{4, 9} : format.contains("2048") ? Release{4, 4} : Release{3, 10};
     }
     return fmt::format("{}.{}.0", release.major, release.minor);
 }

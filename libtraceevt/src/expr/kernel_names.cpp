@@ -26,7 +26,7 @@ const Node* KernelNames::value(std::string_view name) {
     for (const auto& btf : *parts_of(*catalog_).btf) {
         const std::optional<Int128> constant = btf->constant(name);
         // A module's plain word, such as NONE, can mean something else in a file that does not hold the event.
-        if (constant && (contains(name, "_") || btf->find(Btf::Kind::Typedef, "btf_trace_" + type_->name()))) {
+        if (constant && (name.contains('_') || btf->find(Btf::Kind::Typedef, "btf_trace_" + type_->name()))) {
             return builder_->constant(low_bits(*constant), enum_constant_type(*constant));
         }
     }
@@ -45,7 +45,7 @@ std::optional<CType> KernelNames::declared_in_formats(const std::string& type) {
             event.system().starts_with("user_events")) {
             return std::nullopt;
         }
-        if (!contains(event.text(), declaration)) return std::nullopt;
+        if (!event.text().contains(declaration)) return std::nullopt;
         for (const Field& field : event.fields()) {
             if (field.type == type && field.is_number()) return CType::integer(field.size, field.is_signed);
             if (type == "char" && field.type.starts_with("char[")) return CType::integer(1, field.is_signed);

@@ -9,8 +9,8 @@ namespace {
 
 /// The first of C's types that holds the value, given the suffix and the base.
 CType constant_type(std::uint64_t value, std::string_view suffix, bool decimal, Abi abi) {
-    const bool is_unsigned = contains(suffix, "u");
-    const std::uint32_t least = contains(suffix, "ll") ? 8 : contains(suffix, "l") ? abi.long_size : 4;
+    const bool is_unsigned = suffix.contains('u');
+    const std::uint32_t least = suffix.contains("ll") ? 8 : suffix.contains('l') ? abi.long_size : 4;
     if (least == 4 && value <= INT32_MAX) return CType::integer(4, !is_unsigned);
     if (least == 4 && value <= UINT32_MAX && (is_unsigned || !decimal)) return CType::integer(4, false);
     return CType::integer(8, !is_unsigned && value <= INT64_MAX);
@@ -44,7 +44,7 @@ Token next_token(std::string_view rest, Abi abi) {
     static constexpr std::array<std::string_view, 21> kLong{
         "<<=", ">>=", "->", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
         "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "++", "--"};
-    if (rest.size() > 1 && !contains("(),{}", rest.substr(0, 1))) {
+    if (rest.size() > 1 && !std::string_view{"(),{}"}.contains(rest.substr(0, 1))) {
         for (const std::string_view mark : kLong) {
             if (rest.starts_with(mark)) return {Token::Kind::Punctuation, rest.substr(0, mark.size())};
         }

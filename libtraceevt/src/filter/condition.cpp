@@ -83,7 +83,7 @@ private:
     }
 
     [[nodiscard]] bool is_bare_word() const {
-        return !rest_.empty() && !is_digit(rest_[0]) && !contains("-~(", rest_.substr(0, 1));
+        return !rest_.empty() && !is_digit(rest_[0]) && !std::string_view{"-~("}.contains(rest_.substr(0, 1));
     }
 
     /// By value, whatever the signs are; but for equality a constant may be a field's bits in the other sign.

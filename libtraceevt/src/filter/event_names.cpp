@@ -24,7 +24,7 @@ Matcher name_matcher(std::string_view text, Anchoring anchoring = Anchoring::Who
         regex = regex_matcher(pattern, anchoring);
     } catch (const Error&) {
         // Groups and repeats start with a backslash, which no glob for a name has.
-        if (contains(pattern, "\\")) throw;
+        if (pattern.contains('\\')) throw;
     }
     return [glob, regex](std::string_view name) { return glob(lower_case(name)) || (regex && regex(name)); };
 }

@@ -57,8 +57,8 @@ std::string take_escaped(std::string_view& rest, std::string_view expression) {
             refuse_expression(expression, "a count of repeats is written \\{2,5\\}");
         return (bounds.starts_with(',') ? "{0" : "{") + bounds + '}';
     }
-    if (contains("()|+?", {&c, 1})) return {c};
-    if (contains("wWsSbB", {&c, 1})) return {'\\', c};
+    if (std::string_view{"()|+?"}.contains(c)) return {c};
+    if (std::string_view{"wWsSbB"}.contains(c)) return {'\\', c};
     return c == '<' || c == '>' ? "\\b" : literal_character(c);
 }
 

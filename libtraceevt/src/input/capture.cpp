@@ -58,11 +58,12 @@ bool Capture::is_live() const {
 
 std::string current_clock(std::string_view listing) {
     take_until(listing, '[');
-    return contains(listing, "]") ? std::string{take_until(listing, ']')} : "";
+    return listing.contains(']') ? std::string{take_until(listing, ']')} : "";
 }
 
 bool counts_nanoseconds(std::string_view clock) {
-    return clock.empty() || contains(" local global perf mono mono_raw boot tai tsc2nsec ", fmt::format(" {} ", clock));
+    return clock.empty() ||
+           std::string_view{" local global perf mono mono_raw boot tai tsc2nsec "}.contains(fmt::format(" {} ", clock));
 }
 
 }  // namespace traceevt

@@ -44,9 +44,9 @@ Capture::Kind kind_of(const std::string& name, std::string_view start, bool page
     if (is_archive(start) || is_compressed(start)) throw refuse("this is packed twice; unpack it first");
     if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff"))
         throw refuse("this is text in UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`");
-    if (start.starts_with("name: ") && contains(start, "\nID: "))
+    if (start.starts_with("name: ") && start.contains("\nID: "))
         throw refuse("this is one event format; give the folder that holds the formats");
-    if (contains(start, "TRACE:\nx\x9c")) throw refuse("this is the output of `atrace -z`; record it without -z");
+    if (start.contains("TRACE:\nx\x9c")) throw refuse("this is the output of `atrace -z`; record it without -z");
     if (is_text(start)) return Capture::Kind::Text;
     if (pages_allowed) return Capture::Kind::Pages;
     throw refuse("this is not a trace.dat or perf.data file; for bare ring-buffer pages give --formats FOLDER");

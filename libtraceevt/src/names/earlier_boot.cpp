@@ -52,7 +52,7 @@ std::optional<EarlierBoot> earlier_boot_of(std::string_view last_boot_info, std:
 }
 
 bool EarlierBoot::is_current(std::string_view last_boot_info) {
-    return trimmed(last_boot_info).empty() || contains(last_boot_info, "# Current") || text_delta(last_boot_info) == 0U;
+    return trimmed(last_boot_info).empty() || last_boot_info.contains("# Current") || text_delta(last_boot_info) == 0U;
 }
 
 std::optional<std::uint64_t> EarlierBoot::moved(std::uint64_t address) const {

@@ -121,7 +121,8 @@ void SymbolTable::add_line(std::string_view line, ModuleIndexes& indexes) {
     if (line.empty() || line.size() > kLongestSymbolName || module > kLastModule) return;
     const bool is_code = type == 't' || type == 'T' || type == 'w' || type == 'W';
     const Entry entry{*address, static_cast<std::uint32_t>(line.data() - text_.data()),
-                      static_cast<std::uint32_t>(line.size()) & kLongestSymbolName, is_code ? 1U : 0U, module & kLastModule};
+                      static_cast<std::uint32_t>(line.size()) & kLongestSymbolName, is_code ? 1U : 0U,
+                      module & kLastModule};
     if (module == 0 && line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) &&
         marks_.size() < 2 * kMarks.size() && is_mark(line)) {
         marks_.push_back(entry);

@@ -3,6 +3,7 @@
 #ifdef TRACEEVT_HAS_SECCOMP
 #include <seccomp.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #endif

@@ -12,7 +12,7 @@ TaskNames::TaskNames(std::string saved_cmdlines) : text_(std::move(saved_cmdline
         const std::string_view line = take_until(rest, '\n');
         std::string_view name = line;
         const auto pid = parse_integer<std::int32_t>(take_until(name, ' '));
-        if (pid && contains(line, " ")) {
+        if (pid && line.contains(' ')) {
             entries_.push_back({*pid, static_cast<std::uint32_t>(name.data() - text_.data()),
                                 static_cast<std::uint32_t>(std::min(name.size(), kLongestTaskName))});
         } else if (!entries_.empty()) {

@@ -22,7 +22,7 @@ std::string names_from_dropped_events(const Plan& selected, unsigned threads) {
         const std::optional<std::string_view> name = names.book().name(pid, number);
         if (!name) return;
         settled.insert(pid);
-        if (name != told && !catalog.task_name(pid) && !name->empty() && !contains(*name, "\n"))
+        if (name != told && !catalog.task_name(pid) && !name->empty() && !name->contains('\n'))
             lines += fmt::format("{} {}\n", pid, *name);
     };
     const auto see = [&](const RecordBatch& batch, const Merger& /*merger*/) {

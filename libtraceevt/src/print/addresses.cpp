@@ -56,22 +56,22 @@ void write_short_ipv6(TextBuffer& out, Bytes bytes) {
 }
 
 bool is_reversed(std::string_view flags, ByteOrder order) {
-    return contains(flags, "l") || (contains(flags, "h") && order == ByteOrder::Little);
+    return flags.contains('l') || (flags.contains('h') && order == ByteOrder::Little);
 }
 
 bool write_socket_address(TextBuffer& out, bool lower, std::string_view flags, Bytes bytes, ByteOrder order) {
     if (bytes.size() < 2) return false;
     const unsigned family = load<std::uint16_t>(bytes.data(), order);
-    const bool port = contains(flags, "p");
-    const bool flow = family == kFamilyInet6 && contains(flags, "f");
-    const bool scope = family == kFamilyInet6 && contains(flags, "s");
+    const bool port = flags.contains('p');
+    const bool flow = family == kFamilyInet6 && flags.contains('f');
+    const bool scope = family == kFamilyInet6 && flags.contains('s');
     if (family == kFamilyInet) {
         if (bytes.size() < 8) return false;
         write_ipv4(out, bytes.subspan(4), lower, is_reversed(flags, order));
     } else if (family == kFamilyInet6) {
         if (bytes.size() < (scope ? 28U : 24U)) return false;
         if (port || flow || scope) out.push('[');
-        if (!lower && contains(flags, "c")) {
+        if (!lower && flags.contains('c')) {
             write_short_ipv6(out, bytes.subspan(8));
         } else {
             write_full_ipv6(out, bytes.subspan(8), !lower);

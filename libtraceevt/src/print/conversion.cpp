@@ -33,11 +33,11 @@ Conversion take_conversion(std::string_view& rest, std::uint8_t long_size) {
     rest.remove_prefix(1);
     const std::string_view flags = rest.substr(0, rest.find_first_not_of("-+ #0"));
     rest.remove_prefix(flags.size());
-    conversion.left = contains(flags, "-");
-    conversion.plus = contains(flags, "+");
-    conversion.space = contains(flags, " ");
-    conversion.alternate = contains(flags, "#");
-    conversion.zero = contains(flags, "0");
+    conversion.left = flags.contains('-');
+    conversion.plus = flags.contains('+');
+    conversion.space = flags.contains(' ');
+    conversion.alternate = flags.contains('#');
+    conversion.zero = flags.contains('0');
     conversion.width_is_argument = take_prefix(rest, "*");
     if (!conversion.width_is_argument && !rest.empty() && is_digit(rest[0])) conversion.width = take_count(rest);
     if (take_prefix(rest, ".")) {
@@ -46,7 +46,7 @@ Conversion take_conversion(std::string_view& rest, std::uint8_t long_size) {
     }
     conversion.size = take_size(rest, long_size);
     if (!rest.empty()) {
-        if (contains("diuoxXcsp%", rest.substr(0, 1))) conversion.type = rest[0];
+        if (std::string_view{"diuoxXcsp%"}.contains(rest.substr(0, 1))) conversion.type = rest[0];
         rest.remove_prefix(1);
     }
     if (conversion.type == 'p') {

@@ -51,10 +51,10 @@ Shown by_type(const Field& field, const PrintFormat& own) {
                        piece.value->field == &field;
             });
         };
-        const bool text = shows_it('s') || (contains(field.type, "char") && !shows_it('p'));
+        const bool text = shows_it('s') || (field.type.contains("char") && !shows_it('p'));
         return {"%s", fmt::format("__raw_array({}, {:d})", value, text)};
     }
-    const bool is_long = contains(field.type, "long");
+    const bool is_long = field.type.contains("long");
     if (field.kind == Field::Kind::Pointer || (is_long && !field.declared_signed)) {
         return {"0x%llx", "__slot(" + value + ")"};
     }

@@ -53,7 +53,7 @@ std::optional<std::string> tracer_format(const Environment& environment, const E
 /// Its flags are named by the arguments of its own print format, which are the fourth and fifth.
 std::optional<std::string> openat_format(const EventType& type, Abi abi) {
     const std::vector<std::string> sources = argument_sources(type.print_format(), abi);
-    if (sources.size() != 7 || !contains(sources[5], "__print_flags")) return std::nullopt;
+    if (sources.size() != 7 || !sources[5].contains("__print_flags")) return std::nullopt;
     return fmt::format(R"C("sys_openat(dfd: %lu, filename: %lu \"%s\", flags: %s%s%s)", __slot(REC->dfd),
         __slot(REC->filename), __get_str(__filename_val), {0}, {1},
         __contains({1}, "O_CREAT") || __contains({1}, "O_DIRECTORY") || __contains({1}, "O_TMPFILE")
@@ -79,7 +79,7 @@ std::optional<std::string> syscall_format(const Environment& environment, const 
         arguments += fmt::format(", __slot(REC->{})", slot);
         const std::string copied = "__" + slot + "_val";
         if (!has_fields(type, copied)) continue;
-        if (i + 1 < slots.size() && contains(type.print_format(), "__print_dynamic_array(" + copied)) {
+        if (i + 1 < slots.size() && type.print_format().contains("__print_dynamic_array(" + copied)) {
             text += "%s";
             arguments += fmt::format(", __user_buffer(__get_str({}), (u32)REC->{})", copied, slots[i + 1].name);
         } else {
@@ -95,7 +95,7 @@ bool is_event_probe(const EventType& type, std::string_view text) {
     if (type.system() == "eprobes") return true;
     for (const Field& field : type.own_fields()) {
         const std::string_view element = std::string_view{field.type}.substr(0, field.type.find('['));
-        if (!contains(" u8 u16 u32 u64 s8 s16 s32 s64 __data_loc char ", element)) return false;
+        if (!std::string_view{" u8 u16 u32 u64 s8 s16 s32 s64 __data_loc char "}.contains(element)) return false;
         if (!take_prefix(text, " " + field.name + "=")) return false;
         text.remove_prefix(std::min(text.find(' '), text.size()));
     }

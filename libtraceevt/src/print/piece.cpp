@@ -22,7 +22,7 @@ void write_raw_text(TextBuffer& out, std::string_view text) {
     out.push('"');
     for (const char c : text) {
         // The marks of the list around it must stay its own.
-        if (is_printable(c) && !contains("\"\\()", {&c, 1})) {
+        if (is_printable(c) && !std::string_view{"\"\\()"}.contains(c)) {
             out.push(c);
         } else {
             out.append("\\x");

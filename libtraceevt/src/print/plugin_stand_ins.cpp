@@ -10,7 +10,7 @@ namespace {
 /// The argument of the event's own print format that holds `part`, so that names come from the traced kernel.
 std::optional<std::string> own_argument(const EventType& type, Abi abi, std::string_view part) {
     for (std::string& source : argument_sources(type.print_format(), abi)) {
-        if (contains(source, part)) return std::move(source);
+        if (source.contains(part)) return std::move(source);
     }
     return std::nullopt;
 }
@@ -75,7 +75,7 @@ std::optional<std::string> timer_format(const EventType& type) {
 std::optional<std::string> kmem_format(const EventType& type, Abi abi) {
     constexpr std::string_view kEvents =
         " kmalloc kmalloc_node kfree kmem_cache_alloc kmem_cache_alloc_node kmem_cache_free ";
-    if (!contains(kEvents, " " + type.name() + " ") || !has_fields(type, "call_site")) return std::nullopt;
+    if (!kEvents.contains(" " + type.name() + " ") || !has_fields(type, "call_site")) return std::nullopt;
     const std::vector<std::string> sources = argument_sources(type.print_format(), abi);
     if (sources.empty()) return std::nullopt;
     std::string format =

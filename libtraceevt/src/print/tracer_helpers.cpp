@@ -141,7 +141,7 @@ const Node* call_tracer_helper(const HelperCall& call) {
     if (call.is("__not_recorded", 1)) return call.builder.unknown(call[0]->text);
     if (call.is("__contains", 2)) {
         return call.number(kInt, [](Values values) {
-            return contains(until_nul(as_text(values[0].bytes())), until_nul(as_text(values[1].bytes()))) ? 1U : 0U;
+            return until_nul(as_text(values[0].bytes())).contains(until_nul(as_text(values[1].bytes()))) ? 1U : 0U;
         });
     }
     if (call.is("__blk", 0) && &call.type == parts_of(call.environment.catalog()).blk_type) {

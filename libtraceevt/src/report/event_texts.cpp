@@ -41,13 +41,13 @@ void EventTexts::add(std::uint16_t id) {
 void EventTexts::escape_newlines(TextBuffer& out, std::size_t start, const Record& record) const {
     const std::string_view written = out.view().substr(start);
     const std::string_view inner = written.substr(0, written.find_last_not_of('\n') + 1);
-    if (!contains(inner, "\n")) return;
+    if (!inner.contains('\n')) return;
     // A stack has lines of its own, and so have a few formats.
     const EventType* type = environment.catalog().find(record.type);
     const auto holds_newline = [&](const Field& field) {
-        return !field.is_number() && contains(field.text(record.payload()).value_or(""), "\n");
+        return !field.is_number() && field.text(record.payload()).value_or("").contains('\n');
     };
-    if (type != nullptr && (is_stack(*type) || (contains(type->print_format(), "\\n") &&
+    if (type != nullptr && (is_stack(*type) || (type->print_format().contains("\\n") &&
                                                 std::ranges::none_of(type->own_fields(), holds_newline))))
         return;
     const std::string text{written};

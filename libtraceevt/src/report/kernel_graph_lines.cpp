@@ -10,7 +10,8 @@ namespace traceevt {
 void LineWriter::write_graph_head(TextBuffer& out, const Line& line) {
     out.append(line.text.prefix);
     char* at = out.room(TimeColumn::kRoom + TaskColumn::kRoom + 2 * kCopyStep);
-    at = line.text.lane->capture->has_times() ? times_.write_truncated(at, line.record.time) : TimeColumn::write_unknown(at);
+    at = line.text.lane->capture->has_times() ? times_.write_truncated(at, line.record.time)
+                                              : TimeColumn::write_unknown(at);
     at = write_task(line.text.cpu.write(write_text(at, " |  ")), line);
     out.commit(write_text(at, " | "));
     if (options_->time_differences || options_->deltas) write_gaps(out, line);

@@ -68,7 +68,7 @@ std::optional<IntegerType> integer_type(std::string_view words, std::uint8_t lon
         if (word == "char") *type = {1, false};
         if (word == "short") type->size = 2;
         if (word == "long") type->size = ++longs == 1 ? long_size : 8;
-        if (contains(word, "signed")) stated_sign = word != "unsigned";
+        if (word.contains("signed")) stated_sign = word != "unsigned";
     }
     if (type && stated_sign) type->is_signed = *stated_sign;
     return type;

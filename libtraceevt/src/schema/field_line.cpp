@@ -55,7 +55,7 @@ void classify_array(Field& field, const Declaration& declaration, std::optional<
     const std::string_view bounds = declaration.bounds;
     const auto count = bounds.size() > 2 ? parse_integer<std::uint32_t>(bounds.substr(1, bounds.size() - 2)) : 0U;
     if (field.storage == Field::Storage::Inline && !element && count > 0U && field.size % *count == 0 &&
-        is_integer_size(field.size / *count) && !contains(declaration.element, "struct")) {
+        is_integer_size(field.size / *count) && !declaration.element.contains("struct")) {
         element = {static_cast<std::uint8_t>(field.size / *count), field.declared_signed};
     }
     if (element && field.storage == Field::Storage::Inline && field.size % element->size != 0) element.reset();
@@ -95,7 +95,7 @@ std::optional<Field> parse_field_line(std::string_view line, Abi abi) {
     if (declaration.name.empty() || !offset || !size) return std::nullopt;
     if (*offset > limits::kSubBufferSize || *size > limits::kSubBufferSize) return std::nullopt;
 
-    const bool pointer = contains(declaration.element, "*");
+    const bool pointer = declaration.element.contains('*');
     const auto element = pointer ? IntegerType{abi.long_size, false} : integer_type(declaration.element, abi.long_size);
     Field field;
     field.name = declaration.name;
@@ -107,7 +107,7 @@ std::optional<Field> parse_field_line(std::string_view line, Abi abi) {
     field.order = abi.order;
     if (!declaration.location.empty() && *size < 4 && *size != 2) return std::nullopt;
 
-    const bool aggregate = !pointer && (contains(field.type, "struct ") || contains(field.type, "union "));
+    const bool aggregate = !pointer && (field.type.contains("struct ") || field.type.contains("union "));
     if (field.storage != Field::Storage::Inline || !declaration.bounds.empty()) {
         classify_array(field, declaration, element);
     } else if (aggregate || !is_integer_size(*size)) {

@@ -40,7 +40,7 @@ struct TracepointFields {
         if (!place) return std::nullopt;
         std::string_view letters = flags == nullptr ? "" : flags->text(payload).value_or("");
         // An F before the operation asks for a flush first.
-        if (letters.size() > 1 && letters[0] == 'F' && contains("RWDFN", letters.substr(1, 1)))
+        if (letters.size() > 1 && letters[0] == 'F' && std::string_view{"RWDFN"}.contains(letters.substr(1, 1)))
             letters.remove_prefix(1);
         return RequestEvent{step,
                             device.in(payload).value_or(0),

@@ -22,7 +22,7 @@ TaskState state_from(std::string_view letters, std::uint64_t bits) {
     if (has_letters ? letters[0] == 'R' : (bits & 0xffU) == 0) return TaskState::Preempted;
     if ((bits & kDeadOrZombie) != 0 || (has_letters && letters[0] == 'x')) return TaskState::Exited;
     // Up to Linux 4.13, an idle kernel thread is `D|N`.
-    return (bits & kUninterruptible) != 0 && !contains(letters, "N") ? TaskState::Blocked : TaskState::Sleeping;
+    return (bits & kUninterruptible) != 0 && !letters.contains('N') ? TaskState::Blocked : TaskState::Sleeping;
 }
 
 }  // namespace

@@ -10,15 +10,15 @@ SyscallText::Argument SyscallText::argument_for(const EventType& type, const Fie
     using enum Argument::Form;
     const std::string& name = field.name;
     Argument argument{&field, Decimal};
-    if (field.kind == Field::Kind::Pointer || contains(field.type, "*") ||
-        (contains(name, "addr") && !contains(name, "len")) || name == "brk" ||
+    if (field.kind == Field::Kind::Pointer || field.type.contains('*') ||
+        (name.contains("addr") && !name.contains("len")) || name == "brk" ||
         (field.type == "unsigned long" && (name == "start" || name == "newsp" || name == "tls"))) {
         argument.form = Pointer;
     } else if (name.ends_with("dfd") || name == "dirfd") {
         argument.form = Folder;
     } else if (field.type == "umode_t") {
         argument.form = Octal;
-    } else if (contains(name, "flag") || contains(name, "mask") || name == "prot" || name == "cmd" ||
+    } else if (name.contains("flag") || name.contains("mask") || name == "prot" || name == "cmd" ||
                name.starts_with("arg")) {
         FieldText& text = words_.emplace_back(*environment_, type, name);
         argument.form = Hex;
@@ -26,15 +26,16 @@ SyscallText::Argument SyscallText::argument_for(const EventType& type, const Fie
     }
     // What `write` is given is bytes, and is copied too.
     const std::string copy = fmt::format("__{}_val", name);
-    if (contains(type.print_format(), "__get_str(" + copy)) argument.copy = type.find_field(copy);
+    if (type.print_format().contains("__get_str(" + copy)) argument.copy = type.find_field(copy);
     return argument;
 }
 
 const SyscallText::Signature& SyscallText::signature_of(std::string_view name) {
     const auto key = reinterpret_cast<std::uintptr_t>(name.data());
     if (const Signature* known = signatures_.find(key)) return *known;
-    Signature signature{.returns_address =
-                            contains(" mmap mmap2 mmap_pgoff old_mmap mremap brk shmat ", fmt::format(" {} ", name))};
+    Signature signature{
+        .returns_address =
+            std::string_view{" mmap mmap2 mmap_pgoff old_mmap mremap brk shmat "}.contains(fmt::format(" {} ", name))};
     // The kernel's own names for `stat` and its like start with `new`.
     for (const std::string_view prefix : {"sys_enter_", "sys_enter_new"}) {
         const EventType* type = environment_->catalog().find("syscalls", fmt::format("{}{}", prefix, name));

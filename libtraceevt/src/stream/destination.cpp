@@ -13,7 +13,7 @@ void refuse_foreign_suffix(const std::filesystem::path& path, std::string_view m
         "avro orc h5 hdf5 npy npz pkl pickle db sqlite sqlite3 duckdb pcap pcapng ctf etl pprof folded "
         "gz tgz zst zstd xz bz2 lz4 zip tar 7z";
     const std::string suffix = lower_case(path.extension().string());
-    if (suffix.size() < 2 || !contains(fmt::format(" {} {} ", kForeign, more), ' ' + suffix.substr(1) + ' ')) return;
+    if (suffix.size() < 2 || !fmt::format(" {} {} ", kForeign, more).contains(' ' + suffix.substr(1) + ' ')) return;
     throw Error(path, std::nullopt, fmt::format("this command does not write {} files; {}", suffix, advice),
                 Error::Kind::Request);
 }

@@ -58,7 +58,7 @@ Job::Job(Trace trace, Selection selection, Accepts accepts)
 void Job::note_unknown_tasks() const {
     for (const std::string& name : selection_.task_names) {
         // A name with a comma may be a list. Samples and live pages tell their names only as they pass.
-        bool may_exist = contains(name, ",");
+        bool may_exist = name.contains(',');
         for (std::size_t i = 0; i < plan_.captures.size(); ++i) {
             const Capture& capture = *plan_.captures[i];
             may_exist = may_exist || capture.has_samples() || capture.is_live() || plan_.tasks[i]->has_found(name);

@@ -39,7 +39,7 @@ void note_uses(const Node& whole, const Conversion* conversion, std::map<const F
 bool is_code_address(const EventType& type, const Field& field) {
     const std::string_view names = type.system() == "ftrace" ? " ip parent_ip func retaddr caller "
                                                              : " call_site __probe_ip __probe_func __probe_ret_ip ";
-    return contains(names, " " + field.name + " ") || (type.system() == "perf" && field.name == "ip");
+    return names.contains(" " + field.name + " ") || (type.system() == "perf" && field.name == "ip");
 }
 
 Column::Kind column_kind(const EventType& type, const Field& field, Use use) {

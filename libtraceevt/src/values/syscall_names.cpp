@@ -29,7 +29,7 @@ std::string architecture_of(const Catalog& catalog) {
     const std::string_view machine = machine_of(catalog);
     const bool is_wide = catalog.abi().long_size == 8;
     const bool is_little = catalog.abi().order == ByteOrder::Little;
-    if (contains(machine, "86")) return is_wide ? "x86_64" : "x86";
+    if (machine.contains("86")) return is_wide ? "x86_64" : "x86";
     if (machine.starts_with("arm") || machine.starts_with("aarch64")) return is_wide ? "aarch64" : "arm";
     if (machine.starts_with("s390")) return is_wide ? "s390x" : "s390";
     if (machine.starts_with("ppc")) return fmt::format("ppc{}{}", is_wide ? "64" : "", is_little ? "le" : "");

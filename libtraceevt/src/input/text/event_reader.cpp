@@ -113,7 +113,7 @@ bool EventReader::read_named(std::string_view name, std::string_view system) {
     } else if (name == "bprint" || name == "bputs") {
         static const Form message{"{ip:f}: {buf:s}"};
         if (!message.read(body.text, body)) body.values.push_back({"buf", body.text, 0, Shape::Text});
-    } else if (name.starts_with("f") && contains(body.text, "|")) {
+    } else if (name.starts_with("f") && body.text.contains('|')) {
         const std::optional<GraphCall> call = read_graph_call(body.text);
         return call && call->kind != GraphCall::Kind::Comment && read_call(*call);
     } else if (!name.ends_with("_stack")) {

@@ -31,7 +31,8 @@ constexpr FlagTable kDepths = flag_table("123456789abcdef", {1, 2, 3, 4, 5, 6, 7
 }  // namespace
 
 bool has_real_time_columns(std::string_view letters) {
-    return letters.size() >= 6 && contains(".L", letters.substr(2, 1)) && contains(".shHzZ", letters.substr(3, 1));
+    return letters.size() >= 6 && std::string_view{".L"}.contains(letters.substr(2, 1)) &&
+           std::string_view{".shHzZ"}.contains(letters.substr(3, 1));
 }
 
 std::optional<CommonFlags> read_flags(std::string_view letters, bool is_from_trace_cmd) {

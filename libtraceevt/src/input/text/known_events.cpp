@@ -95,7 +95,7 @@ bool read_as(std::string_view name, Body& body) {
 
 /// `fd: b, count: 0x1`. They are in hex, but for the one call that Linux 6.19 prints with flags by name.
 void add_syscall_arguments(std::string_view text, Body& body) {
-    const bool has_decimals = contains(text, "flags: O_");
+    const bool has_decimals = text.contains("flags: O_");
     for (Scanner in{text}; !in.is_done();) {
         const std::string_view key = in.word();
         if (!key.ends_with(':') || !std::ranges::all_of(key.substr(0, key.size() - 1), is_word_char)) continue;
@@ -122,11 +122,11 @@ bool read_blk(Body& body) {
     static const Form extent{"{sector:u} + {bytes:u} {:s}"};
     constexpr std::uint64_t kRead = 1U << 16;
     constexpr std::uint64_t kWrite = 1U << 17;
-    if (!contains(body.text.substr(0, 8), ",") || !head.read(body.text, body)) return false;
+    if (!body.text.substr(0, 8).contains(',') || !head.read(body.text, body)) return false;
     const std::string_view step = body.values[1].text;
     const std::string_view rest = body.values[3].text;
     const std::size_t number = step.size() == 1 ? std::string_view{"QMFGSRDCPU"}.find(step) + 1 : 0;
-    const std::uint64_t action = number | (contains(body.values[2].text, "W") ? kWrite : kRead);
+    const std::uint64_t action = number | (body.values[2].text.contains('W') ? kWrite : kRead);
     body.values.resize(1);
     body.values.push_back({"action", step, action, Shape::Unsigned});
     if (extent.read(rest, body)) {
@@ -201,9 +201,9 @@ bool read_named_syscall(std::string_view name, Body& body) {
 
 std::string_view read_unnamed(Body& body, std::string& storage) {
     std::string_view text = body.text;
-    if (contains(text, " <-")) {
-        if (contains(text, " (repeats: ") && read_as("func_repeats", body)) return "func_repeats";
-        if (!contains(text.substr(0, text.find_first_of("(<") - 1), " ") || contains(text, "] <-")) {
+    if (text.contains(" <-")) {
+        if (text.contains(" (repeats: ") && read_as("func_repeats", body)) return "func_repeats";
+        if (!text.substr(0, text.find_first_of("(<") - 1).contains(' ') || text.contains("] <-")) {
             read_as("function", body);
             return "function";
         }
@@ -222,9 +222,9 @@ std::string_view read_unnamed(Body& body, std::string& storage) {
     if (text.starts_with('#')) return read_as("timerlat", body) ? "timerlat" : "hwlat";
     if (read_blk(body)) return "blktrace";
     if (read_as("osnoise", body)) return "osnoise";
-    if (contains(text, " ==> [")) return "context_switch";
-    if (contains(text, "   + [")) return "wakeup";
-    if (!text.empty() && !contains(text, " ") && read_as("function", body)) return "function";
+    if (text.contains(" ==> [")) return "context_switch";
+    if (text.contains("   + [")) return "wakeup";
+    if (!text.empty() && !text.contains(' ') && read_as("function", body)) return "function";
     return "unknown";
 }
 

@@ -132,7 +132,7 @@ bool set_instance_and_task(std::string_view head, Line& line) {
     if (head.size() > room + 2 && head.substr(head.size() - room - 2).starts_with(": ")) {
         line.instance = trimmed(head.substr(0, head.size() - room - 2));
         head.remove_prefix(head.size() - room);
-        if (contains(line.instance, " ")) return false;
+        if (line.instance.contains(' ')) return false;
     }
     Scanner name{head};
     name.blanks();
@@ -220,16 +220,16 @@ bool read_graph_head(std::string_view text, Line& line) {
     }
     if (line.cpu == Line::kNoCpu) return false;
     std::string_view rest = in.rest();
-    if (const std::size_t arrow = rest.find(" => "); arrow != std::string_view::npos && !contains(rest, "|")) {
+    if (const std::size_t arrow = rest.find(" => "); arrow != std::string_view::npos && !rest.contains('|')) {
         line.kind = LineKind::TaskSwitch;
         return read_graph_task(trimmed(rest.substr(0, arrow)), line.previous_pid, line) &&
                read_graph_task(trimmed(rest.substr(arrow + 4)), line.pid, line);
     }
-    for (int i = 0; i < 3 && contains(rest, "|"); ++i) {
+    for (int i = 0; i < 3 && rest.contains('|'); ++i) {
         line.rest = rest;
         const std::string_view column = trimmed(take_until(rest, '|'));
         if (column.empty() || column.ends_with(" us") || column == "==========>" || column == "<==========") {
-            line.kind = contains(column, "=") ? LineKind::Remark : LineKind::Event;
+            line.kind = column.contains('=') ? LineKind::Remark : LineKind::Event;
             return true;
         }
         if (!read_graph_task(column, line.pid, line)) line.flags = column;
@@ -244,7 +244,7 @@ bool read_loss(std::string_view text, Line& line) {
         text.remove_prefix(colon + 2);
     }
     Scanner in{text};
-    if (contains(line.instance, " ") || !in.take("CPU:") || (!in.take('?') && !take_cpu(in, line)) || !in.take(" ["))
+    if (line.instance.contains(' ') || !in.take("CPU:") || (!in.take('?') && !take_cpu(in, line)) || !in.take(" ["))
         return false;
     in.take("LOST ");
     if (std::uint64_t count = 0; in.decimal(count) != 0) line.lost = count;

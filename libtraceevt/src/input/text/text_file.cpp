@@ -84,7 +84,7 @@ private:
             // A name that is cut short has no colon, and looks like a function's.
             is_cut = type != findings_.types.end()
                          ? !type->second.is_like_the_others(*item)
-                         : item->is_unnamed && !contains(item->body.text, " ") && !findings_.types.empty();
+                         : item->is_unnamed && !item->body.text.contains(' ') && !findings_.types.empty();
         }
         if (!is_cut) {
             found_.push_back(surveyors_.emplace_back().survey(text, offset));
@@ -98,7 +98,7 @@ private:
             if (found.piece.size != 0) follows_trace = found.trace && found.trace->second == offset;
         }
         const bool looks_like_event =
-            is_space(item->line.rest.empty() ? ' ' : item->line.rest[0]) || contains(text, "-");
+            is_space(item->line.rest.empty() ? ' ' : item->line.rest[0]) || text.contains('-');
         if (item->has_head || (follows_trace && looks_like_event)) {
             ++facts_.unread_lines;
             capture_->damage->add({Damage::Kind::Truncated, capture_->name, offset, std::nullopt,

@@ -45,7 +45,7 @@ unsigned readings_of(std::string_view text, std::uint64_t& value) {
         const bool is_high = value >> 63 != 0;
         // No address is as near to zero as an error's number.
         const bool is_negative =
-            is_high && (is_hex ? text.ends_with(')') && 0 - value <= INT32_MAX : contains(text, "-"));
+            is_high && (is_hex ? text.ends_with(')') && 0 - value <= INT32_MAX : text.contains('-'));
         readings = (is_high && !is_negative ? 0U : kAsSigned) | (is_negative ? 0U : kAsUnsigned) |
                    (is_hex && !text.ends_with(')') ? kAsHex : 0U);
         if (is_hex) return readings;
