@@ -96,7 +96,7 @@ Info info(const Trace& trace, const Selection& selection) {
                                     stored.has_subbuffers() ? std::optional{instance.layout.size} : std::nullopt,
                                     instance.text.has_value() || &stored != &capture});
     }
-    std::vector<EventCounts> counts = count_by_lane(plan, job.run());
+    std::vector<EventCounts> counts = count_by_lane(plan.with({.fields = false}), job.run());
     for (std::size_t i = 0; i < counts.size(); ++i) {
         if (!capture.has_times()) counts[i].span.reset();
         const Lane& lane = plan.lanes[i];

@@ -210,7 +210,7 @@ Stats stats(const Trace& trace, const Selection& selection, const StatsOptions& 
     Job job{trace, selection};
     const Plan& plan = job.plan();
     const RunOptions& run = job.run();
-    const Plan named = plan.with({.task_names = true});
+    const Plan named = plan.with({.task_names = true, .fields = !options.by.empty() || !options.histogram.empty()});
     TaskNaming names{named};
     EventCounter counter{named, plan, options, names.book()};
     run_pipeline(

@@ -57,9 +57,8 @@ inline constexpr std::size_t kCpuLanes = 1024;
 inline constexpr std::size_t kTaskLanes = 64;
 inline constexpr std::size_t kNestedRows = 32;
 inline constexpr std::size_t kPictureSize = 2 * kMiB;
-/// Of a text trace: a line, the name of an event or key, the frames of a stack, and what the text may describe. A
-/// line's strings and its body must fit the 16 bits of a `__data_loc`.
-inline constexpr std::size_t kTextLineSize = 32 * kKiB;
+/// Of a text trace: a line, the name of an event or key, the frames of a stack, and what the text may describe.
+inline constexpr std::size_t kTextLineSize = kMiB;
 inline constexpr std::size_t kTextNameSize = 256;
 inline constexpr std::size_t kTextFrames = 1024;
 inline constexpr std::size_t kTextTypes = 16384;

@@ -116,7 +116,11 @@ Needs ReportSetup::needs_of(const Plan& selected) const {
         }
         return has_graph ? for_folding : Need::None;
     };
-    return {.of_type = of_type, .task_names = true, .all_cpus = options->wakeups, .gaps = options->wakeups};
+    return {.of_type = of_type,
+            .task_names = true,
+            .all_cpus = options->wakeups,
+            .gaps = options->wakeups,
+            .fields = options->wakeups || options->raw_fields || !options->raw_events.empty()};
 }
 
 ReportSetup::ReportSetup(const Job& job, const ReportOptions& asked) : options(&asked) {

@@ -34,6 +34,9 @@ inline constexpr std::string_view kUnnamedBody = "common_line";
 
 namespace traceevt {
 
+/// How much of `common_flags` and `common_preempt_count` is the kernel's: neither, the first, or both.
+enum class KnownFlags : std::uint8_t { None, Bits, All };
+
 /// Null unless its events bring their text along. Their functions are then known by name alone.
 inline const Field* body_of(const EventType& type) {
     const std::span<const Field> fields = type.fields();

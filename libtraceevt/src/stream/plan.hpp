@@ -25,6 +25,9 @@ struct Needs {
     bool all_cpus = false;
     /// Both ends of each stretch in which events are missing, through loss or damage.
     bool gaps = false;
+    /// False if it reads no field but those of graphs and stacks. An input for which they are work may leave them
+    /// blank.
+    bool fields = true;
 };
 
 /// One CPU of one instance.

@@ -2,12 +2,10 @@
 
 #include <array>
 
+#include "schema/common_fields.hpp"
 #include "stream/plan.hpp"
 
 namespace traceevt {
-
-/// How much of `common_flags` and `common_preempt_count` is the kernel's: neither, the first, or both.
-enum class KnownFlags : std::uint8_t { None, Bits, All };
 
 /// What a perf sample, or an event of a text, has beyond its payload. It lies right before that, the call chain before
 /// it, and that chain's keys before those.

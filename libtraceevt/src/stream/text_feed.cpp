@@ -20,9 +20,10 @@ public:
     }
 
     /// Nothing if the plan does not read it.
-    [[nodiscard]] std::optional<std::uint16_t> of(const text::Line& line) const {
+    [[nodiscard]] [[gnu::always_inline]] std::optional<std::uint16_t> of(const text::Line& line) const {
         const std::vector<Instance>& instances = capture_->instances;
-        const auto instance = std::ranges::find(instances, line.instance, &Instance::name);
+        const auto instance =
+            line.instance.empty() ? instances.begin() : std::ranges::find(instances, line.instance, &Instance::name);
         return instance == instances.end() ? std::nullopt : lanes_[index_of(&*instance, line.cpu)];
     }
 
@@ -54,7 +55,7 @@ public:
     }
 
     void load(std::string_view piece_text) {
-        text::EventReader reader{file_->has_old_plugin};
+        text::EventReader reader{file_->has_old_plugin, [this](std::string_view name) { return can_skim(name); }};
         reader.start(piece_text);
         load_->storage.clear();
         while (text::Item* item = reader.next()) {
@@ -70,10 +71,18 @@ public:
                 record.data = as_bytes(load_->bytes).data() + std::exchange(record.annotation_bytes, 0);
         }
         put_leaf_exits_in_order();
+        if (piece_->is_out_of_order) std::ranges::stable_sort(load_->storage, {}, &Record::time);
     }
 
 private:
     using LineKind = text::Line::Kind;
+
+    bool can_skim(std::string_view name) {
+        const auto type = file_->types.find(name);
+        if (plan_->needs.fields || piece_->has_bad_event || type == file_->types.end()) return false;
+        const Selector::TypeRule& rule = selector_->rule_for(type->second.id());
+        return rule.is_uniform && (rule.need == Need::None || !file_->lacks_names);
+    }
 
     void see(text::Item& item, std::uint64_t offset) {
         text::Line& line = item.line;
@@ -84,7 +93,7 @@ private:
         } else if (line.kind == LineKind::Loss || line.kind == LineKind::BufferStart) {
             if (line.kind == LineKind::Loss) calls_.clear();
             add_loss(lanes_->of(line), line.lost, line.kind == LineKind::Loss);
-        } else {
+        } else if (line.kind != LineKind::CpuCount) {
             see_unread_line(item, offset);
         }
     }
@@ -132,11 +141,16 @@ private:
         return record.time >= plan_->from && record.time <= plan_->to;
     }
 
+    std::uint64_t address_of(std::string_view name) {
+        if (!functions_) functions_.emplace();
+        return functions_->find(name, [&] { return std::pair{name, file_->address_of(name)}; });
+    }
+
     std::uint64_t function_of(const text::Item& item) {
         const text::GraphCall& call = *item.call;
         const text::CallSlot slot = text::CallSlot::of(item);
         const std::uint64_t open = call.kind == text::GraphCall::Kind::Exit ? calls_.leave(slot) : 0;
-        const std::uint64_t function = call.function.empty() && open != 0 ? open : file_->address_of(call.function);
+        const std::uint64_t function = call.function.empty() && open != 0 ? open : address_of(call.function);
         if (call.kind == text::GraphCall::Kind::Entry) calls_.enter(slot, function);
         return function;
     }
@@ -149,10 +163,11 @@ private:
         return type = found == file_->types.end() ? nullptr : &found->second;
     }
 
-    Verdict judge(const Selector::TypeRule& rule, const Candidate& candidate, std::uint16_t lane) {
-        Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
-        if (!rule.is_uniform) verdict = selector_->judge(rule, candidate);
-        if (!selector_->filter().takes_stacks_along()) return verdict;
+    [[gnu::noinline]] Verdict judge(const Selector::TypeRule& rule, Bytes payload, std::uint16_t lane) {
+        const auto* part = reinterpret_cast<const SamplePart*>(payload.data()) - 1;
+        const Candidate candidate{payload, &plan_->lanes[lane], part->pid, part->task_name()};
+        const Verdict verdict = selector_->judge(rule, candidate);
+        if (!follows_stacks_) return verdict;
         StackOwners& owners = stack_owners_[lane];
         const bool is_kept = verdict == Verdict::Kept;
         if (!rule.is_stack) {
@@ -179,21 +194,20 @@ private:
         const std::optional<std::uint16_t> lane = lanes_->of(line);
         if (!lane) return;
         latest_lane_ = lane;
-        const Bytes payload = as_bytes(load_->bytes).subspan(start, size);
-        Record record{.size = static_cast<std::uint32_t>(size) & 0xffffffU,
-                      .lane = *lane,
-                      .type = common::type(payload.data(), text::kPayloadOrder),
-                      .annotation_bytes = start};
-        if (follows_loss) record.set(Record::AfterLoss);
-        const Selector::TypeRule& rule = selector_->rule_for(record.type);
-        const auto* part = reinterpret_cast<const SamplePart*>(payload.data()) - 1;
-        Verdict verdict =
-            judge(rule, {payload, &plan_->lanes[*lane], line.pid, rule.is_uniform ? "" : part->task_name()}, *lane);
+        const Selector::TypeRule& rule = selector_->rule_for(type->id());
+        Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
+        if (!rule.is_uniform || follows_stacks_)
+            verdict = judge(rule, as_bytes(load_->bytes).subspan(start, size), *lane);
+        Record& record = load_->storage.emplace_back();
+        record.size = static_cast<std::uint32_t>(size) & 0xffffffU;
+        record.marks = follows_loss ? Record::AfterLoss : 0;
+        record.lane = *lane;
+        record.type = type->id();
+        record.annotation_bytes = start;
         if (!plan_->lanes[*lane].is_chosen) verdict = Verdict::OfOtherTask;
-        if (!place(record, line.time) || !deliver(record, verdict, rule.need)) return;
+        if (!place(record, line.time) || !deliver(record, verdict, rule.need)) return load_->storage.pop_back();
         if (item.is_exit && item.call->kind == text::GraphCall::Kind::Leaf && line.layout == text::Layout::Graph)
-            leaf_exits_.push_back(load_->storage.size());
-        load_->storage.push_back(record);
+            leaf_exits_.push_back(load_->storage.size() - 1);
     }
 
     /// The kernel prints a leaf where it starts, though other CPUs may log before it ends.
@@ -220,10 +234,12 @@ private:
     const text::Piece* piece_;
     LoadedBlock* load_;
     Selector* selector_;
+    bool follows_stacks_ = selector_->filter().takes_stacks_along() && !selector_->keeps_all();
     Corrections::Shift shift_ = capture_->corrections.as_shift();
     TextPayloadWriter writer_;
     std::map<std::uint32_t, std::int32_t> running_;
     text::OpenCalls<std::uint64_t> calls_;
+    std::optional<text::RecentNames<std::uint64_t, 1024>> functions_;
     std::vector<const text::TypeLayout*> types_;
     std::vector<Record> losses_;
     std::optional<std::uint16_t> latest_lane_;
@@ -255,14 +271,13 @@ public:
 
     void fill(LoadedBlock& load, Loader& loader) const override {
         const text::Piece& piece = capture_->text->pieces[static_cast<std::size_t>(load.address)];
-        std::string& bytes = loader.unpacker.packed;
-        bytes.resize(std::max<std::size_t>(bytes.size(), piece.size));
-        const std::size_t size = capture_->text->source->read_at(piece.offset, {bytes.data(), piece.size});
+        const std::string_view bytes =
+            text::read_run(*capture_->text->source, piece.offset, piece.size, loader.unpacker.packed);
+        const std::size_t size = bytes.size();
         if (size < piece.size)
             load.damage.push_back(
                 {Damage::Kind::Truncated, capture_->name, piece.offset + size, std::nullopt, "the file has shrunk"});
-        PieceLoader{*plan_, lanes_, piece, load, loader.selectors[plan_->lanes[first_lane_].file]}.load(
-            {bytes.data(), size});
+        PieceLoader{*plan_, lanes_, piece, load, loader.selectors[plan_->lanes[first_lane_].file]}.load(bytes);
     }
 
     void go_to(std::uint64_t address) override { next_ = static_cast<std::size_t>(address); }

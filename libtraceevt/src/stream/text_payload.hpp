@@ -16,21 +16,22 @@ public:
     std::pair<std::size_t, std::size_t> write(const text::Item& item, const text::TypeLayout& type,
                                               std::uint64_t function, std::uint64_t file_offset) {
         const text::Body& body = item.body;
-        const std::string& blank = type.blank_payload();
+        const std::string_view blank = type.blank_payload();
         std::size_t most =
             sizeof(SamplePart) + blank.size() + 2 * body.text.size() + 24 * body.values.size() + 2 * kCopyStep;
-        for (const std::string_view frame : body.frames) most += frame.size() + 32;
+        for (const std::string_view line : body.lines) most += line.size() + 1;
+        most += 16 * body.frames.size();
         if (bytes_->size() < used_ + most) bytes_->resize(used_ + most + 32 * limits::kKiB);
         at_ = &(*bytes_)[used_];
-        const std::optional<text::CommonFlags> flags = text::read_flags(item.line.flags, file_->is_from_trace_cmd);
+        const text::CommonFlags flags = text::read_flags(item.line.flags, file_->is_from_trace_cmd);
         write_sample_part(item, flags, file_offset);
 
         payload_ = at_;
-        at_ = write_text(at_, blank);
-        put(2, flags.value_or(text::CommonFlags{}).flags);
-        put(3, flags.value_or(text::CommonFlags{}).preempt_count);
+        at_ = text::copy_run(at_, blank);
+        put(2, flags.flags);
+        put(3, flags.preempt_count);
         put(4, item.line.pid);
-        put(text::kLazyCountOffset, flags.value_or(text::CommonFlags{}).lazy_count);
+        put(text::kLazyCountOffset, flags.lazy_count);
         const bool is_stack = !body.values.empty() && body.values.back().shape == text::Shape::Stack;
         if (is_stack) {
             for (const std::string_view frame : body.frames) append(file_->address_of(text::function_in(frame)));
@@ -41,7 +42,7 @@ public:
             if (const text::FieldFacts* field = type.find(body.values[i].key, i))
                 write_value(*field, body.values[i], body, function);
         }
-        write_body(item, is_stack);
+        write_body(body);
         const auto start = static_cast<std::size_t>(payload_ - bytes_->data());
         const auto size = static_cast<std::size_t>(at_ - payload_);
         used_ = static_cast<std::size_t>(round_up(start + size, alignof(SamplePart)));
@@ -57,41 +58,36 @@ private:
         store(reinterpret_cast<std::byte*>(at_), value, text::kPayloadOrder);
         at_ += sizeof value;
     }
-    /// Ends the string that starts there, and puts its place into a field.
-    void end_string(std::uint32_t offset, const char* start) {
+    /// A `__data_loc` has 16 bits for a place, so one that lies beyond those stays marked as not there.
+    void put_string(std::uint32_t offset, std::string_view value, bool has_spare_bytes = true) {
+        const auto place = static_cast<std::size_t>(at_ - payload_);
+        if (place + value.size() + 1 > UINT16_MAX) return;
+        at_ = has_spare_bytes ? text::copy_run(at_, value) : write_text(at_, value);
         *at_++ = '\0';
-        put(offset, static_cast<std::uint32_t>((at_ - start) << 16 | (start - payload_)));
-    }
-    void put_string(std::uint32_t offset, std::string_view value) {
-        const char* start = at_;
-        at_ = write_text(at_, value);
-        end_string(offset, start);
+        put(offset, static_cast<std::uint32_t>((value.size() + 1) << 16 | place));
     }
 
-    void write_sample_part(const text::Item& item, const std::optional<text::CommonFlags>& flags,
-                           std::uint64_t file_offset) {
+    void write_sample_part(const text::Item& item, text::CommonFlags flags, std::uint64_t file_offset) {
         const text::Body& body = item.body;
         const text::Line& line = item.line;
         for (std::size_t i = 0; i < body.addresses.size(); ++i) {
             const std::uint64_t key = body.frames[i].empty() ? body.addresses[i] : file_->address_of(body.frames[i]);
             at_ = write_text(at_, as_text(std::as_bytes(std::span{&key, 1})));
         }
-        at_ = write_text(at_, as_text(std::as_bytes(std::span{body.addresses})));
+        if (!body.addresses.empty()) at_ = write_text(at_, as_text(std::as_bytes(std::span{body.addresses})));
         auto* part = new (at_) SamplePart{.period = item.period.value_or(1),
                                           .offset = file_offset,
                                           .time = line.time,
                                           .pid = line.pid,
                                           .chain_size = static_cast<std::uint16_t>(body.addresses.size()),
-                                          .known_flags = !flags            ? KnownFlags::None
-                                                         : flags->is_whole ? KnownFlags::All
-                                                                           : KnownFlags::Bits,
+                                          .known_flags = flags.known,
                                           .has_frame_keys = true};
         std::string_view name = line.task;
         if (name.size() == text::name_room(line.layout) && !file_->full_names.empty()) {
             const auto full = file_->full_names.find(line.pid);
             if (full != file_->full_names.end() && full->second.starts_with(name)) name = full->second;
         }
-        write_text(part->task.data(), name.substr(0, part->task.size()));
+        name.copy(part->task.data(), part->task.size());
         at_ += sizeof *part;
     }
 
@@ -103,7 +99,7 @@ private:
             case Shape::Text:
                 if (value.shape == Shape::Unknown) return;
                 if (value.text.empty() && value.shape != Shape::Text && value.shape != Shape::Guessed)
-                    return put_string(field.offset, std::to_string(number));
+                    return put_string(field.offset, std::to_string(number), false);
                 return put_string(field.offset, value.text);
             case Shape::Int:
             case Shape::Device:
@@ -126,17 +122,15 @@ private:
         }
     }
 
-    void write_body(const text::Item& item, bool is_stack) {
-        const text::Body& body = item.body;
+    void write_body(const text::Body& body) {
         const char* start = at_;
-        at_ = write_text(at_, body.text);
-        for (const std::string_view frame : is_stack ? std::span{body.frames} : std::span<const std::string_view>{}) {
-            const bool is_on_first_line = frame.data() < body.text.data() + body.text.size();
-            if (is_on_first_line || static_cast<std::size_t>(at_ - start) + frame.size() > limits::kTextLineSize)
-                continue;
-            at_ = write_text(write_text(at_, item.is_unnamed ? "\n => " : "\n=> "), frame);
+        at_ = text::copy_run(at_, body.text);
+        for (const std::string_view line : body.lines) {
+            if (static_cast<std::size_t>(at_ - start) <= limits::kTextLineSize)
+                at_ = text::copy_run(write_text(at_, "\n"), line);
         }
-        end_string(text::kBodyOffset, start);
+        *at_++ = '\0';
+        put(text::kBodyOffset, static_cast<std::uint16_t>(start - payload_));
     }
 
     const text::TextFile* file_;

@@ -12,14 +12,21 @@ namespace traceevt::text {
 namespace {
 
 /// Takes `name: ` if the text starts with it.
-std::string_view take_event_name(Scanner& in) {
-    const std::string_view rest = in.rest();
-    std::size_t size = 0;
-    while (size < rest.size() && (is_word_char(rest[size]) || rest[size] == '.')) ++size;
-    const std::string_view after = rest.substr(size);
-    if (size == 0 || size > limits::kTextNameSize || (after != ":" && !after.starts_with(": "))) return {};
-    in.skip(size + 1);
-    return rest.substr(0, size);
+[[gnu::always_inline]] inline std::string_view take_event_name(Scanner& in) {
+    Scanner after = in;
+    const std::string_view name = after.run([](Characters c) { return kWordCharacter(c) | (c == '.'); });
+    if (name.size() > limits::kTextNameSize || !after.take(':') || (!after.is_done() && after.next() != ' ')) return {};
+    in = after;
+    return name;
+}
+
+EventName::Family family_of(std::string_view system, std::string_view name) {
+    using enum EventName::Family;
+    if (system != "ftrace") return system == "syscalls" ? Syscall : Keyed;
+    if (name == "function") return Function;
+    if (name == "bprint" || name == "bputs") return Message;
+    if (name.contains("graph_")) return Graph;
+    return name.ends_with("_stack") ? Stack : Keyed;
 }
 
 /// The column of `--ts-diff`.
@@ -50,6 +57,7 @@ void EventReader::start(std::string_view piece) {
     position_ = line_count_ = 0;
     item_.call.reset();
     instance_of_loss_ = {};
+    lines_.forget();
 }
 
 bool EventReader::take_line(Line& line) {
@@ -57,15 +65,18 @@ bool EventReader::take_line(Line& line) {
     const std::string_view text = piece_.substr(position_, piece_.find('\n', position_) - position_);
     position_ += text.size() + 1;
     ++line_count_;
-    read_line(text.substr(0, limits::kTextLineSize), line);
+    lines_.read(text.substr(0, limits::kTextLineSize), line);
     return true;
 }
 
 const EventName& EventReader::name_of(std::string_view name, std::string_view system) {
-    const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(name[index]); };
-    const std::size_t hash = 31 * name.size() + 7U * byte(name.size() - 1) + 3U * byte(name.size() / 2) + byte(0);
-    const EventName*& recent = recent_names_[hash % recent_names_.size()];
-    if (recent != nullptr && recent->name == name) return *recent;
+    return *recent_names_.find(name, [&] {
+        const EventName& event = add_name(name, system);
+        return std::pair{std::string_view{event.name}, &event};
+    });
+}
+
+const EventName& EventReader::add_name(std::string_view name, std::string_view system) {
     auto found = names_.find(name);
     if (found == names_.end()) {
         if (names_.size() == limits::kTextTypes)
@@ -73,22 +84,29 @@ const EventName& EventReader::name_of(std::string_view name, std::string_view sy
         const KnownEvent* known = known_event(name);
         if (system.empty()) system = known != nullptr ? known->system : system_of(name, item_.body.text);
         if (known != nullptr && known->system != system) known = nullptr;
-        found = names_.emplace(name, EventName{std::string{name}, std::string{system}, names_.size(), known}).first;
+        found = names_
+                    .emplace(name, EventName{std::string{name}, std::string{system}, names_.size(), known,
+                                             family_of(system, name)})
+                    .first;
+        found->second.is_skimmed = found->second.family != EventName::Family::Graph && can_skim_ && can_skim_(name);
     }
-    return *(recent = &found->second);
+    return found->second;
 }
 
 void EventReader::make_call_event(bool is_exit) {
     const GraphCall& call = *item_.call;
-    std::vector<Value>& values = item_.body.values;
+    Body& body = item_.body;
     item_.is_exit = is_exit;
-    item_.event = &name_of(is_exit ? "funcgraph_exit" : "funcgraph_entry", "ftrace");
-    values.clear();
-    values.push_back({"func", call.function, 0, Shape::Function});
-    values.push_back({"depth", {}, call.depth, Shape::Int});
-    if (!is_exit) return values.push_back({"arguments", call.inner, 0, Shape::Text});
-    values.push_back({"duration", {}, call.duration, Shape::Unsigned});
-    if (call.result) values.push_back({"retval", {}, *call.result, Shape::Unsigned});
+    item_.event = is_exit ? &name_of("funcgraph_exit", "ftrace") : &name_of("funcgraph_entry", "ftrace");
+    body.values.clear();
+    body.add("func", Shape::Function, call.function);
+    body.add("depth", Shape::Int, {}, call.depth);
+    if (is_exit) {
+        body.add("duration", Shape::Unsigned, {}, call.duration);
+        if (call.result) body.add("retval", Shape::Unsigned, {}, *call.result);
+    } else {
+        body.add("arguments", Shape::Text, call.inner);
+    }
 }
 
 bool EventReader::read_call(const GraphCall& call) {
@@ -101,23 +119,26 @@ bool EventReader::read_call(const GraphCall& call) {
 bool EventReader::read_named(std::string_view name, std::string_view system) {
     Body& body = item_.body;
     const EventName& event = *(item_.event = &name_of(name, system));
+    if (event.is_skimmed) return true;
     if (event.known != nullptr) {
         static const Form old_switch{
             "{prev_comm:c}:{prev_pid:d} [{prev_prio:d}] {prev_state:Z} ==> {next_comm:c}:{next_pid:d} [{next_prio:d}]"};
-        if (has_old_plugin_ && name == "sched_switch" && old_switch.read(body.text, body)) return true;
+        if (has_old_plugin_ && is_same(name, "sched_switch") && old_switch.read(body.text, body)) return true;
         return std::ranges::any_of(event.known->forms, [&](const Form& form) { return form.read(body.text, body); });
     }
-    if (event.system == "syscalls") return read_named_syscall(name, body);
-    if (event.system != "ftrace") {
-        add_keyed_values(body.text, body.values);
-    } else if (name == "bprint" || name == "bputs") {
-        static const Form message{"{ip:f}: {buf:s}"};
-        if (!message.read(body.text, body)) body.values.push_back({"buf", body.text, 0, Shape::Text});
-    } else if (name.starts_with("f") && body.text.contains('|')) {
-        const std::optional<GraphCall> call = read_graph_call(body.text);
-        return call && call->kind != GraphCall::Kind::Comment && read_call(*call);
-    } else if (!name.ends_with("_stack")) {
-        add_keyed_values(body.text, body.values);
+    static const Form message{"{ip:f}: {buf:s}"};
+    switch (event.family) {
+        case EventName::Family::Syscall: return read_named_syscall(name, body);
+        case EventName::Family::Function: read_function(body); break;
+        case EventName::Family::Message:
+            if (!message.read(body.text, body)) body.add("buf", Shape::Text, body.text);
+            break;
+        case EventName::Family::Graph:
+            if (const std::optional<GraphCall> call = read_graph_call(body.text))
+                return call->kind != GraphCall::Kind::Comment && read_call(*call);
+            [[fallthrough]];
+        case EventName::Family::Keyed: add_keyed_values(body.text, body.values); break;
+        case EventName::Family::Stack: break;
     }
     return true;
 }
@@ -130,7 +151,7 @@ bool EventReader::read_ftrace_event(std::string_view text, bool is_comment) {
     const std::string_view name = take_event_name(in);
     body.text = text;
     // A marker has the name of the function that wrote it, which is 0 where kallsyms is hidden.
-    if (name == "tracing_mark_write" || name == "0" || (is_comment && name.empty())) {
+    if (is_same(name, "tracing_mark_write") || is_same(name, "0") || (is_comment && name.empty())) {
         item_.is_unnamed = true;
         return read_named("print", {});
     }
@@ -187,7 +208,7 @@ bool EventReader::read_perf_event() {
 void EventReader::take_frames() {
     Body& body = item_.body;
     const bool is_perf = item_.line.layout == Layout::Perf;
-    const bool is_stack = item_.event->name.ends_with("_stack") && item_.event->system == "ftrace";
+    const bool is_stack = item_.event->family == EventName::Family::Stack;
     if (!is_perf && !is_stack) return;
     if (const std::size_t arrow = body.text.find("=> "); is_stack && arrow != std::string_view::npos)
         body.frames.push_back(body.text.substr(arrow + 3));
@@ -198,6 +219,7 @@ void EventReader::take_frames() {
         std::string_view name;
         if (is_stack && line.kind == Line::Kind::Frame) {
             body.frames.push_back(line.rest);
+            body.lines.push_back(line.task);
         } else if (is_perf && line.kind == Line::Kind::Other && !line.rest.empty() && is_space(line.rest[0]) &&
                    read_perf_frame(line.rest, address, name)) {
             body.frames.push_back(name);
@@ -216,6 +238,7 @@ bool EventReader::read_event() {
     body.values.clear();
     body.frames.clear();
     body.addresses.clear();
+    body.lines.clear();
     body.text = item_.line.rest;
     item_.is_unnamed = item_.is_padded = item_.is_exit = false;
     item_.period.reset();

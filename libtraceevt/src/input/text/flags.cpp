@@ -1,7 +1,6 @@
 #include "input/text/flags.hpp"
 
 #include "input/text/scanner.hpp"
-#include "schema/common_fields.hpp"
 
 namespace traceevt::text {
 namespace {
@@ -35,13 +34,13 @@ bool has_real_time_columns(std::string_view letters) {
            std::string_view{".shHzZ"}.contains(letters.substr(3, 1));
 }
 
-std::optional<CommonFlags> read_flags(std::string_view letters, bool is_from_trace_cmd) {
+CommonFlags read_flags(std::string_view letters, bool is_from_trace_cmd) {
     if (Scanner in{letters}; in.take("-0x")) {
         std::uint64_t bits = 0;
         in.hex(bits);
-        return CommonFlags{.flags = static_cast<std::uint8_t>(bits), .is_whole = false};
+        return CommonFlags{.flags = static_cast<std::uint8_t>(bits), .known = KnownFlags::Bits};
     }
-    if (letters.size() < 4 || letters[0] == '?') return std::nullopt;
+    if (letters.size() < 4 || letters[0] == '?') return {};
     const auto at = [&](const FlagTable& table, std::size_t column) -> unsigned {
         return column < letters.size() ? table[static_cast<unsigned char>(letters[column])] : 0;
     };
@@ -50,7 +49,7 @@ std::optional<CommonFlags> read_flags(std::string_view letters, bool is_from_tra
                            (extra != 0 && letters[2] == 'L' ? kPreempt : 0) | at(kContexts, 2 + extra);
     return CommonFlags{static_cast<std::uint8_t>(flags),
                        static_cast<std::uint8_t>(at(kDepths, 3 + extra) | at(kDepths, 4 + 2 * extra) << 4),
-                       static_cast<std::uint8_t>(extra * at(kDepths, 5))};
+                       static_cast<std::uint8_t>(extra * at(kDepths, 5)), KnownFlags::All};
 }
 
 }  // namespace traceevt::text

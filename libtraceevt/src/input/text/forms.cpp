@@ -77,17 +77,23 @@ bool take_registers(Scanner& in, std::array<std::uint64_t, 6>& registers) {
 /// A 32-bit kernel's error has only 32 bits.
 bool take_result(Scanner& in, std::uint64_t& value) {
     constexpr std::uint64_t kFirstError = 0xfffff001;
-    const bool is_hex = in.rest().starts_with("0x");
+    const bool is_hex = Scanner{in}.take("0x");
     if (!take_number(in, value)) return false;
     if (is_hex && value >= kFirstError && value <= UINT32_MAX) value |= ~std::uint64_t{UINT32_MAX};
     return true;
 }
 
+/// With the option `fields`, the kernel prints one that has a symbol as `name+0x8/0x20 (-1887944792)`.
 bool take_address(Scanner& in, std::uint64_t& value) {
-    return in.rest().starts_with("0x") ? take_number(in, value) : in.hex(value) != 0;
+    if (Scanner named = in; named.word().contains("+0x")) {
+        if (named.rest().starts_with(" [") && named.take(' ')) named.word();
+        in = named;
+        return in.take(' ') && take_number(in, value);
+    }
+    return Scanner{in}.take("0x") ? take_number(in, value) : in.hex(value) != 0;
 }
 
-bool take_converted(char converter, Scanner& in, Value& value, Body& body) {
+[[gnu::always_inline]] inline bool take_converted(char converter, Scanner& in, Value& value, Body& body) {
     const auto as = [&](Shape shape, bool is_read) {
         value.shape = shape;
         return is_read;
@@ -114,7 +120,7 @@ bool take_converted(char converter, Scanner& in, Value& value, Body& body) {
 }  // namespace
 
 std::string_view function_in(std::string_view text) {
-    return text.substr(0, std::min({text.find("+0x"), text.find(" ("), text.find(" [")}));
+    return text.substr(0, run_length(text, [](Characters c) { return kNotBlank(c) & (c != '+') & (c != '('); }));
 }
 
 Form::Form(std::string_view pattern) {
@@ -147,7 +153,7 @@ bool Form::read_from(std::size_t index, Scanner in, Body& body) const {
             return in.is_done();
         }
         if (item.action == '*') {
-            add_keyed_values(in.rest(), body.values);
+            if (!in.is_done()) add_keyed_values(in.rest(), body.values);
             return true;
         }
         if (item.action == 'c' || item.action == 's' || item.action == 'f') return read_words(index, in, body);
@@ -156,7 +162,7 @@ bool Form::read_from(std::size_t index, Scanner in, Body& body) const {
             continue;
         }
         const char* start = in.position();
-        Value& value = body.values.emplace_back(Value{item.key});
+        Value& value = body.add(item.key, Shape::Unknown);
         if (!take_converted(item.action, in, value, body)) return false;
         value.text = in.since(start);
     }
@@ -172,8 +178,7 @@ bool Form::read_words(std::size_t index, Scanner in, Body& body) const {
     const std::size_t count = body.values.size();
     const auto ends_at = [&](std::size_t end) {
         const std::string_view words = rest.substr(0, end);
-        if (!item.key.empty())
-            body.values.push_back({item.key, item.action == 'f' ? function_in(words) : words, 0, Shape::Text});
+        if (!item.key.empty()) body.add(item.key, Shape::Text, item.action == 'f' ? function_in(words) : words);
         if (read_from(index + 1, Scanner{rest.substr(end)}, body)) return true;
         body.values.resize(count);
         return false;
@@ -183,8 +188,9 @@ bool Form::read_words(std::size_t index, Scanner in, Body& body) const {
         const std::size_t end = next.action == '\0' ? rest.rfind(next.literal) : rest.find(next.literal);
         return end != std::string_view::npos && ends_at(end);
     }
-    for (std::size_t end = 0; end < std::min(rest.size(), kLongestName + 1); ++end) {
-        if (rest[end] == next.literal[0] && ends_at(end)) return true;
+    const std::string_view name = rest.substr(0, kLongestName + 1);
+    for (std::size_t end = 0; (end += length_before(name.substr(end), next.literal[0])) < name.size(); ++end) {
+        if (ends_at(end)) return true;
     }
     return false;
 }

@@ -17,6 +17,19 @@ struct Body {
     /// The names in a stack or call chain, and the addresses of the second.
     std::vector<std::string_view> frames;
     std::vector<std::uint64_t> addresses;
+    /// The lines of a stack, after its first.
+    std::vector<std::string_view> lines;
+
+    /// In place, since a copy of what was just written in parts would stall.
+    [[gnu::always_inline]] Value& add(std::string_view key, Shape shape, std::string_view printed = {},
+                                      std::uint64_t number = 0) {
+        Value& value = values.emplace_back();
+        value.key = key;
+        value.text = printed;
+        value.number = number;
+        value.shape = shape;
+        return value;
+    }
 };
 
 class Form {

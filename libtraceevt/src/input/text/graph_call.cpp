@@ -54,15 +54,16 @@ std::optional<GraphCall> read_graph_call(std::string_view text) {
         return has_duration ? std::optional{call} : std::nullopt;
     }
     const std::string_view rest = in.rest();
-    const std::size_t open = rest.find('(');
-    const std::size_t end = has_duration ? rest.rfind(");") : rest.rfind(" {");
-    const std::size_t close = rest.rfind(')', end);
-    if (open == 0 || end == std::string_view::npos || close == std::string_view::npos || open > close)
+    const std::size_t open = length_before(rest, '(');
+    // Only a comment, a result or a depth can follow the mark.
+    const std::size_t mark = rest.rfind(has_duration ? ';' : '{');
+    const std::size_t close = rest.rfind(')', mark);
+    if (open == 0 || mark == std::string_view::npos || close == std::string_view::npos || open > close)
         return std::nullopt;
     call.kind = has_duration ? GraphCall::Kind::Leaf : GraphCall::Kind::Entry;
-    call.function = rest.substr(0, rest.substr(0, open).find(' ') == std::string_view::npos ? open : rest.find(' '));
+    call.function = function_in(rest);
     call.inner = rest.substr(open + 1, close - open - 1);
-    read_tail(rest.substr(end + 2), call);
+    read_tail(rest.substr(mark + 1), call);
     return call;
 }
 

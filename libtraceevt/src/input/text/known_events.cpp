@@ -76,10 +76,7 @@ std::vector<KnownEvent> all_known_events() {
                    "softirq:{softirq_count:u}~thread:{thread_count:u}",
                    "noise={noise:u} *"})},
         {"ftrace", "print", forms_of({"ip={ip:f} buf={buf:s}", "{ip:f}: {buf:s}", "{ip:f}:{buf:s}", "{ip:?}{buf:s}"})},
-        {"ftrace", "function",
-         forms_of({"ip={ip:f} parent_ip={parent_ip:f} args={:s}", "ip={ip:f} parent_ip={parent_ip:f}",
-                   "{ip:f}({:s} <-- {parent_ip:f}", "{ip:f} <-- {parent_ip:f}", "{ip:f}({:s} <-{parent_ip:f}",
-                   "{ip:f} <-{parent_ip:f}", "{ip:f}({:s}", "{ip:f}"})},
+
         {"ftrace", "func_repeats",
          forms_of({"{ip:f} <-{parent_ip:f} (repeats: {count:u}, {:s}", "{ip:f} (count: {count:u} {:s}", "*"})},
     };
@@ -97,6 +94,7 @@ bool read_as(std::string_view name, Body& body) {
 void add_syscall_arguments(std::string_view text, Body& body) {
     const bool has_decimals = text.contains("flags: O_");
     for (Scanner in{text}; !in.is_done();) {
+        in.blanks();
         const std::string_view key = in.word();
         if (!key.ends_with(':') || !std::ranges::all_of(key.substr(0, key.size() - 1), is_word_char)) continue;
         in.blanks();
@@ -112,7 +110,6 @@ void add_syscall_arguments(std::string_view text, Body& body) {
         // A string that the kernel has copied can hold anything.
         if (in.take(" \"")) in.skip(std::min(in.rest().find("\", "), in.rest().size()));
         in.take(',');
-        in.blanks();
     }
 }
 
@@ -138,6 +135,19 @@ bool read_blk(Body& body) {
         body.values.push_back({"bytes", {}, 0, Shape::Unsigned});
     }
     return true;
+}
+
+/// What follows ` <-` or ` <-- `, if the text has that first, or after a module or arguments. Otherwise it is null.
+std::string_view caller_in(std::string_view text) {
+    for (Scanner in{text}; !in.is_done(); in.take('<')) {
+        const std::string_view before = in.run([](Characters c) { return c != '<'; });
+        const bool follows_call =
+            before == " " || before.ends_with(") ") || before.ends_with("] ") || before.starts_with('+');
+        if (!follows_call || !in.take("<-")) continue;
+        in.take("- ");
+        return function_in(in.rest());
+    }
+    return {};
 }
 
 /// With the option `fields`, the kernel cannot print its own types of record.
@@ -172,12 +182,23 @@ std::string_view system_of(std::string_view name, std::string_view body) {
          {"signal_", "signal"},
          {"funcgraph_", "ftrace"},
          {"fgraph_", "ftrace"}}};
-    if (is_one_of(name, "bprint bputs kernel_stack user_stack raw_data hwlat blktrace wakeup context_switch unknown"))
+    if (is_one_of(
+            name,
+            "function bprint bputs kernel_stack user_stack raw_data hwlat blktrace wakeup context_switch unknown"))
         return "ftrace";
     if (body.starts_with("vector=") && (name.ends_with("_entry") || name.ends_with("_exit"))) return "irq_vectors";
     if (body.starts_with("pt_regs=") && name.starts_with("irq_")) return "powerpc";
     const auto* found = std::ranges::find_if(kByPrefix, [&](const auto& row) { return name.starts_with(row.first); });
     return found == kByPrefix.end() ? "unknown" : found->second;
+}
+
+void read_function(Body& body) {
+    static const Form raw{"ip={ip:f} parent_ip={parent_ip:f}"};
+    if (Scanner{body.text}.take("ip=") && raw.read(body.text, body)) return;
+    const std::string_view name = function_in(body.text.substr(run_length(body.text, kBlank)));
+    body.add("ip", Shape::Text, name);
+    const std::string_view caller = caller_in({name.data() + name.size(), body.text.data() + body.text.size()});
+    if (!caller.empty()) body.add("parent_ip", Shape::Text, caller);
 }
 
 bool read_named_syscall(std::string_view name, Body& body) {
@@ -201,17 +222,19 @@ bool read_named_syscall(std::string_view name, Body& body) {
 
 std::string_view read_unnamed(Body& body, std::string& storage) {
     std::string_view text = body.text;
-    if (text.contains(" <-")) {
-        if (text.contains(" (repeats: ") && read_as("func_repeats", body)) return "func_repeats";
-        if (!text.substr(0, text.find_first_of("(<") - 1).contains(' ') || text.contains("] <-")) {
-            read_as("function", body);
+    if (const std::string_view after = text.substr(function_in(text).size()); after.size() < text.size()) {
+        if (after.ends_with(')') && after.contains(" (repeats: ") && read_as("func_repeats", body))
+            return "func_repeats";
+        const bool is_alone = after.empty() || (after[0] == '+' && !after.contains(": "));
+        if ((is_alone || caller_in(after).data() != nullptr) && !text.starts_with('<') && !text.starts_with('#')) {
+            read_function(body);
             return "function";
         }
     }
     if (text == "<stack trace>") return "kernel_stack";
     if (text == "<user stack trace>") return "user_stack";
     if (take_prefix(text, "UNKNOWN TYPE ")) return name_of_own_type(text, body);
-    const std::string_view word{text.begin(), std::ranges::find_if_not(text, is_word_char)};
+    const std::string_view word = text.substr(0, run_length(text, kWordCharacter));
     const std::string_view after = text.substr(word.size());
     if (word.starts_with("sys_") && (after.starts_with('(') || after.starts_with(" -> "))) {
         storage.assign(after.starts_with('(') ? "sys_enter_" : "sys_exit_").append(word.substr(4));
@@ -224,7 +247,7 @@ std::string_view read_unnamed(Body& body, std::string& storage) {
     if (read_as("osnoise", body)) return "osnoise";
     if (text.contains(" ==> [")) return "context_switch";
     if (text.contains("   + [")) return "wakeup";
-    if (!text.empty() && !text.contains(' ') && read_as("function", body)) return "function";
+
     return "unknown";
 }
 

@@ -20,6 +20,7 @@ std::string_view system_of(std::string_view name, std::string_view body);
 /// The events that the kernel prints without their names. This adds the values, and gives the name. That of a system
 /// call is written to `storage`.
 std::string_view read_unnamed(Body& body, std::string& storage);
+void read_function(Body& body);
 /// What trace-cmd and perf print after `sys_enter_NAME:` or `sys_exit_NAME:`.
 bool read_named_syscall(std::string_view name, Body& body);
 

@@ -44,14 +44,14 @@ std::string_view without_margin(std::string_view text) {
     }
 }
 
-bool take_cpu(Scanner& in, Line& line) {
+[[gnu::always_inline]] inline bool take_cpu(Scanner& in, Line& line) {
     std::uint64_t cpu = 0;
     if (in.decimal(cpu) == 0 || cpu >= limits::kCpus) return false;
     line.cpu = static_cast<std::uint32_t>(cpu);
     return true;
 }
 
-bool take_pid(Scanner& in, std::int32_t& pid) {
+[[gnu::always_inline]] inline bool take_pid(Scanner& in, std::int32_t& pid) {
     std::uint64_t number = 0;
     if (in.decimal(number) == 0 || number > INT32_MAX) return false;
     pid = static_cast<std::int32_t>(number);
@@ -100,6 +100,7 @@ bool take_flags_and_time(Scanner& in, Line& line) {
         in.skip(line.flags.size());
         in.blanks();
     }
+    line.rest = in.rest();
     return take_time(in, line) && in.take(':');
 }
 
@@ -144,7 +145,9 @@ bool read_ftrace_head(std::string_view text, Line& line) {
     const std::string_view start = text.substr(0, kLongestHead);
     for (std::size_t dash = start.find('-'); dash != std::string_view::npos; dash = start.find('-', dash + 1)) {
         Scanner in{text.substr(dash + 1)};
-        if (!take_ftrace_columns(in, line)) continue;
+        // perf gives a task that has exited the pid -1.
+        if (text.substr(dash == 0 ? 0 : dash - 1).starts_with(" -1 ") || !take_ftrace_columns(in, line)) continue;
+        line.head_size = static_cast<std::uint32_t>(line.rest.data() - text.data());
         in.take(' ');
         line.rest = in.rest();
         return set_instance_and_task(text.substr(0, dash), line);
@@ -195,13 +198,31 @@ bool read_graph_task(std::string_view column, std::int32_t& pid, Line& line) {
     return take_pid(in, pid) && in.is_done() && set_task(column.substr(0, dash), line);
 }
 
+std::string_view without_blanks(std::string_view text) {
+    text.remove_prefix(run_length(text, kBlank));
+    while (text.ends_with(' ')) text.remove_suffix(1);
+    return text;
+}
+
+/// `name-pid => name-pid`
+bool read_task_switch(std::string_view text, Line& line) {
+    const std::size_t arrow = text.find(" => ");
+    if (arrow == std::string_view::npos ||
+        !read_graph_task(without_blanks(text.substr(0, arrow)), line.previous_pid, line))
+        return false;
+    line.kind = LineKind::TaskSwitch;
+    line.rest = line.previous_pid == 0 ? std::string_view{} : line.task;
+    return read_graph_task(without_blanks(text.substr(arrow + 4)), line.pid, line);
+}
+
 /// `[time |] cpu) [task-pid |] [flags |] duration | call`, where `rest` starts at the duration.
 bool read_graph_head(std::string_view text, Line& line) {
     line = {.layout = Layout::Graph};
     Scanner in{text};
     for (in.blanks(); is_digit(in.next()); in.blanks()) {
         Scanner column = in;
-        if (take_cpu(column, line) && column.take(')')) {
+        // A CPU has at most four digits.
+        if (length_before(in.rest().substr(0, 5), ')') < 5 && take_cpu(column, line) && column.take(')')) {
             in = column;
             break;
         }
@@ -220,16 +241,15 @@ bool read_graph_head(std::string_view text, Line& line) {
     }
     if (line.cpu == Line::kNoCpu) return false;
     std::string_view rest = in.rest();
-    if (const std::size_t arrow = rest.find(" => "); arrow != std::string_view::npos && !rest.contains('|')) {
-        line.kind = LineKind::TaskSwitch;
-        return read_graph_task(trimmed(rest.substr(0, arrow)), line.previous_pid, line) &&
-               read_graph_task(trimmed(rest.substr(arrow + 4)), line.pid, line);
-    }
-    for (int i = 0; i < 3 && rest.contains('|'); ++i) {
+    for (int i = 0; i < 3; ++i) {
+        const std::size_t bar = length_before(rest, '|');
+        if (bar == rest.size()) return i == 0 && read_task_switch(rest, line);
         line.rest = rest;
-        const std::string_view column = trimmed(take_until(rest, '|'));
-        if (column.empty() || column.ends_with(" us") || column == "==========>" || column == "<==========") {
-            line.kind = column.contains('=') ? LineKind::Remark : LineKind::Event;
+        const std::string_view column = without_blanks(rest.substr(0, bar));
+        rest.remove_prefix(bar + 1);
+        const bool is_arrow = is_same(column, "==========>") || is_same(column, "<==========");
+        if (column.empty() || is_arrow || (column.size() > 3 && is_same(column.substr(column.size() - 3), " us"))) {
+            line.kind = is_arrow ? LineKind::Remark : LineKind::Event;
             return true;
         }
         if (!read_graph_task(column, line.pid, line)) line.flags = column;
@@ -255,8 +275,17 @@ bool read_loss(std::string_view text, Line& line) {
 bool is_remark(std::string_view text) {
     const bool is_tag = text.starts_with('<') && text.ends_with('>');
     return text.find_first_not_of('-') == std::string_view::npos || text.starts_with('#') ||
-           text.starts_with("cpus=") || text.starts_with("version = ") ||
-           (text.starts_with("CPU ") && text.ends_with(" is empty")) || is_tag;
+           text.starts_with("version = ") || (text.starts_with("CPU ") && text.ends_with(" is empty")) || is_tag;
+}
+
+/// trace-cmd's `cpus=4`, or the `#P:4` in the kernel's heading.
+std::optional<std::uint32_t> cpu_count_in(std::string_view text) {
+    const std::size_t mark = text.starts_with('#') ? text.find(" #P:") : std::string_view::npos;
+    Scanner in{mark == std::string_view::npos ? text : text.substr(mark + 4)};
+    std::uint64_t count = 0;
+    const bool has_one = (mark != std::string_view::npos || in.take("cpus=")) && in.decimal(count) != 0;
+    return has_one && count > 0 && count <= limits::kCpus ? std::optional{static_cast<std::uint32_t>(count)}
+                                                          : std::nullopt;
 }
 
 void read_other(std::string_view whole, Line& line) {
@@ -264,17 +293,27 @@ void read_other(std::string_view whole, Line& line) {
     line = {};
     if (Scanner in{text}; in.take("##### CPU ") && take_cpu(in, line) && in.take(" buffer started")) {
         line.kind = LineKind::BufferStart;
-    } else if (read_loss(text, line)) {
+    } else if (const std::optional<std::uint32_t> count = cpu_count_in(text)) {
+        line = {.kind = LineKind::CpuCount, .cpu = *count - 1};
+    } else if (read_loss(text, line = {})) {
         line.kind = LineKind::Loss;
     } else if (text.starts_with("=> ")) {
-        line = {.kind = LineKind::Frame, .rest = text.substr(3)};
+        line = {.kind = LineKind::Frame, .task = whole, .rest = text.substr(3)};
     } else {
         line = {.kind = is_remark(text) ? LineKind::Remark : LineKind::Other, .rest = whole};
     }
 }
 
+[[gnu::always_inline]] inline std::string_view without_line_end(std::string_view text) {
+    while (text.ends_with('\r')) text.remove_suffix(1);
+    // The oldest systrace pages hold the trace as a string of JavaScript.
+    if (text.ends_with('\\') && text.ends_with("\\n\\")) text.remove_suffix(3);
+    if (text.ends_with(';') && is_same(text.substr(text.size() - std::min<std::size_t>(4, text.size())), "\\n\";"))
+        text.remove_suffix(4);
+    return text;
+}
+
 bool read_head(std::string_view text, Line& line) {
-    line = {.kind = LineKind::Event};
     Scanner in{text};
     in.blanks();
     if (is_digit(in.next()) && read_graph_head(text, line)) return true;
@@ -284,17 +323,38 @@ bool read_head(std::string_view text, Line& line) {
 
 }  // namespace
 
-void read_line(std::string_view text, Line& line) {
-    while (text.ends_with('\r')) text.remove_suffix(1);
-    // The oldest systrace pages hold the trace as a string of JavaScript.
-    if (text.ends_with("\\n\\")) text.remove_suffix(3);
-    if (text.ends_with("\\n\";")) text.remove_suffix(4);
-    text = without_margin(text);
-    if (read_head(text, line)) return;
+void LineReader::read(std::string_view text, Line& line) {
+    text = without_line_end(text);
+    const auto head_for = [&](std::string_view start) -> Head& { return heads_[quick_hash(start) % kHeads]; };
+    if (head_size_ != 0 && head_size_ < text.size()) {
+        const std::string_view start = text.substr(0, head_size_);
+        if (const Head& head = head_for(start); head.generation == generation_ && is_same(head.text, start)) {
+            line = head.line;
+            if (Scanner in{text.substr(head_size_)}; take_time(in, line) && in.take(':')) {
+                in.take(' ');
+                line.rest = in.rest();
+                return;
+            }
+        }
+    }
+    read_line(text, line);
+    if (line.kind != LineKind::Event || line.head_size == 0) return;
+    const std::string_view start = text.substr(0, head_size_ = line.head_size);
+    if (start.ends_with(' ')) head_for(start) = {generation_, start, line};
+}
+
+void read_line(std::string_view whole, Line& line) {
+    std::string_view text = without_margin(without_line_end(whole));
+    const auto is_read = [&] {
+        if (!read_head(text, line)) return false;
+        if (line.head_size != 0) line.head_size += static_cast<std::uint32_t>(text.data() - whole.data());
+        return true;
+    };
+    if (is_read()) return;
     constexpr std::string_view kSyslog = " kernel: ";
     if (const std::size_t at = text.substr(0, kLongestHead).find(kSyslog); at != std::string_view::npos) {
         text = without_margin(text.substr(at + kSyslog.size()));
-        if (read_head(text, line)) return;
+        if (is_read()) return;
     }
     read_other(text, line);
 }

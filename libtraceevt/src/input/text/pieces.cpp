@@ -2,11 +2,12 @@
 
 #include "base/limits.hpp"
 #include "input/text/line.hpp"
+#include "input/text/runs.hpp"
 
 namespace traceevt::text {
 namespace {
 
-constexpr std::size_t kPieceSize = 128 * limits::kKiB;
+constexpr std::size_t kPieceSize = 256 * limits::kKiB;
 
 /// The start of an event or a loss that follows an event. So a stack keeps its frames, and a loss its next event.
 std::optional<std::size_t> first_cut_in(std::string_view text) {
@@ -34,22 +35,25 @@ std::size_t PieceCutter::count() const {
 
 std::uint64_t PieceCutter::cut_after(std::uint64_t offset) {
     if (offset == start_ || offset >= end_) return std::min(offset, end_);
-    std::string text;
+    const auto read = [&](std::size_t size) {
+        return read_run(*source_, offset, at_most(size, end_ - offset), bytes_);
+    };
+    std::string_view text;
     for (const std::size_t size : {2 * limits::kKiB, kPieceSize}) {
-        text = source_->read(offset, std::min<std::uint64_t>(size, end_ - offset));
+        text = read(size);
         if (const std::optional<std::size_t> cut = first_cut_in(text)) return offset + *cut;
     }
-    // What is left goes with the piece before, or it is no trace and any line will do.
     if (end_ - offset <= kPieceSize) return end_;
-    return offset + (text.find('\n') + 1);
+    // This is no trace, or one of very long lines. One past the limit is cut where its start is still past it.
+    if (!text.contains('\n')) text = read(limits::kTextLineSize + 2);
+    return offset + std::min(text.find('\n'), text.size() - 1) + 1;
 }
 
 std::pair<std::uint64_t, std::string_view> PieceCutter::read(std::size_t index) {
     const std::uint64_t nominal = start_ + std::uint64_t{index} * kPieceSize;
     const std::uint64_t first = cut_after(nominal);
     const auto size = static_cast<std::size_t>(std::max(first, cut_after(nominal + kPieceSize)) - first);
-    if (bytes_.size() < size) bytes_.resize(size);
-    return {first, {bytes_.data(), source_->read_at(first, {bytes_.data(), size})}};
+    return {first, read_run(*source_, first, size, bytes_)};
 }
 
 }  // namespace traceevt::text

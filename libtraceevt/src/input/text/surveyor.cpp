@@ -11,11 +11,15 @@ namespace {
 void keep_later(Findings::Named& known, std::uint64_t offset, std::string_view name) {
     if (offset < known.offset) return;
     known.offset = offset;
-    if (known.name != name) known.name = name;
+    if (!is_same(known.name, name)) known.name = name;
+}
+
+[[noreturn]] void refuse_text(std::size_t limit, std::string_view what) {
+    throw Error(fmt::format("the text has more than the limit of {} {}", limit, what));
 }
 
 void require_within(std::size_t count, std::size_t limit, std::string_view what) {
-    if (count > limit) throw Error(fmt::format("the text has more than the limit of {} {}", limit, what));
+    if (count > limit) refuse_text(limit, what);
 }
 
 }  // namespace
@@ -41,10 +45,12 @@ void Findings::join(const Findings& other) {
     least_decimals = std::min(least_decimals, other.least_decimals);
     untimed_lines += other.untimed_lines;
     most_flags = std::max(most_flags, other.most_flags);
+    cpu_count = std::max(cpu_count, other.cpu_count);
     has_padded_names = has_padded_names || other.has_padded_names;
     has_real_time_flags = has_real_time_flags || other.has_real_time_flags;
     has_old_state = has_old_state || other.has_old_state;
     has_gaps = has_gaps || other.has_gaps;
+    lacks_names = lacks_names || other.lacks_names;
     std::size_t fields = 0;
     for (const auto& [name, type] : types) fields += type.field_count();
     require_within(types.size(), limits::kTextTypes, "event types");
@@ -62,9 +68,12 @@ const Findings& Surveyor::findings() {
 }
 
 FunctionName Surveyor::function_named(std::string_view name) {
-    if (const auto known = findings_.functions.find(name); known != findings_.functions.end()) return &*known;
-    require_within(findings_.functions.size() + 1, limits::kDistinctKeys, "functions");
-    return &*findings_.functions.emplace(name).first;
+    return recent_functions_.find(name, [&] {
+        auto known = findings_.functions.find(name);
+        if (known == findings_.functions.end()) known = findings_.functions.emplace(name).first;
+        require_within(findings_.functions.size(), limits::kDistinctKeys, "functions");
+        return std::pair{std::string_view{*known}, &*known};
+    });
 }
 
 void Surveyor::see_call(const Item& item, PieceFindings& found) {
@@ -103,15 +112,16 @@ void Surveyor::see_place(const Line& line, std::uint64_t offset, const PieceFind
 
 void Surveyor::see_names(const Item& item, std::uint64_t offset) {
     const Line& line = item.line;
+    findings_.lacks_names |= line.task.empty() && line.pid != 0;
     if (!line.task.empty() && line.pid >= 0 && line.pid < limits::kPids) {
         auto& [pid, named] = recent_tasks_[static_cast<std::size_t>(line.pid) % recent_tasks_.size()];
         if (named == nullptr || pid != line.pid) named = &findings_.task_names[pid = line.pid];
         keep_later(*named, offset, line.task);
     }
-    if (line.kind != Line::Kind::Event || item.event->known == nullptr || item.event->system != "sched") return;
+    if (line.kind != Line::Kind::Event || item.event->known == nullptr || !is_same(item.event->system, "sched")) return;
     const std::vector<Value>& values = item.body.values;
     for (std::size_t i = 1; i < values.size(); ++i) {
-        if (values[i].shape == Shape::TaskState && values[i].text == "W") findings_.has_old_state = true;
+        if (values[i].shape == Shape::TaskState && is_same(values[i].text, "W")) findings_.has_old_state = true;
         if (name_room(line.layout) < name_room(Layout::Ftrace) && values[i - 1].key.ends_with("comm") &&
             values[i].key.ends_with("pid") && values[i].number < limits::kPids)
             keep_later(findings_.scheduler_names[static_cast<std::int32_t>(values[i].number)], offset,
@@ -152,10 +162,9 @@ void Surveyor::see_event(const Item& item, std::uint64_t offset, PieceFindings& 
     if (is_second_of_line) return;
     if (!found.first_event) {
         found.first_event = {line.time, line.cpu};
-        found.first_event_line = item.line_index;
-    } else if (line.time < found.last_event->first && line.cpu != found.last_event->second &&
-               !found.line_out_of_order) {
-        found.line_out_of_order = item.line_index;
+
+    } else if (line.time < found.last_event->first && line.cpu != found.last_event->second) {
+        found.piece.is_out_of_order = true;
     }
     found.last_event = {line.time, line.cpu};
 }
@@ -166,6 +175,10 @@ PieceFindings Surveyor::survey(std::string_view text, std::uint64_t file_offset)
     calls_.clear();
     while (const Item* item = reader_.next()) {
         const Line& line = item->line;
+        if (line.kind == Line::Kind::CpuCount) {
+            findings_.cpu_count = std::max(findings_.cpu_count, line.cpu + 1);
+            continue;
+        }
         if (line.kind == Line::Kind::Other && !item->has_head) {
             ++found.unread[found.trace ? 2 : 0];
             continue;
@@ -173,12 +186,14 @@ PieceFindings Surveyor::survey(std::string_view text, std::uint64_t file_offset)
         const std::uint64_t offset = file_offset + item->offset;
         found.trace = {found.trace ? found.trace->first : offset, file_offset + reader_.position()};
         found.unread[1] += std::exchange(found.unread[2], 0) + (line.kind == Line::Kind::Other ? 1 : 0);
+        found.piece.has_bad_event |= line.kind == Line::Kind::Other;
         if (line.kind == Line::Kind::Other) continue;
         see_place(line, offset, found);
         if (line.kind == Line::Kind::Event) {
             see_event(*item, offset, found);
         } else if (line.kind == Line::Kind::TaskSwitch) {
             see_names(*item, offset);
+            if (!line.rest.empty()) keep_later(findings_.task_names[line.previous_pid], offset, line.rest);
             auto& [first, last] = found.switches.try_emplace(line.cpu, Line::kNoPid, Line::kNoPid).first->second;
             if (first == Line::kNoPid) first = line.previous_pid;
             last = line.pid;

@@ -20,9 +20,6 @@ struct PieceFindings {
     std::array<std::uint64_t, 3> unread{};
     /// The time and CPU of its first and last event.
     std::optional<std::pair<std::uint64_t, std::uint32_t>> first_event, last_event;
-    /// The index of the first line whose time is earlier than that of another CPU's line before it.
-    std::optional<std::uint64_t> line_out_of_order;
-    std::uint64_t first_event_line = 0;
 
     std::vector<CallSlot> ends_of_earlier_calls;
     std::vector<std::pair<CallSlot, FunctionName>> calls_left_open;
@@ -59,10 +56,13 @@ struct Findings {
     std::uint8_t least_decimals = UINT8_MAX;
     std::uint64_t untimed_lines = 0;
     std::size_t most_flags = 0;
+    /// As a heading tells it.
+    std::uint32_t cpu_count = 0;
     bool has_padded_names = false;
     bool has_real_time_flags = false;
     bool has_old_state = false;
     bool has_gaps = false;
+    bool lacks_names = false;
 
     void join(const Findings& other);
 };
@@ -88,6 +88,7 @@ private:
     std::size_t field_count_ = 0;
     Findings::InstanceFacts* top_ = nullptr;
     std::array<std::pair<std::int32_t, Findings::Named*>, 256> recent_tasks_{};
+    RecentNames<FunctionName, 4096> recent_functions_;
     OpenCalls<FunctionName> calls_;
 };
 

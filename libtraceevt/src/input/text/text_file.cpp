@@ -19,7 +19,8 @@ public:
 
     bool run(unsigned threads) {
         const Source& source = *file_->source;
-        const std::string last_line = unended_last_line();
+        std::string buffer;
+        const std::string_view last_line = unended_last_line(buffer);
         const std::uint64_t end = source.size() - last_line.size();
         survey_pieces(std::min<std::uint64_t>(end, source.read(0, 3) == "\xef\xbb\xbf" ? 3 : 0), end, threads);
         if (!last_line.empty()) survey_last_line(last_line, end);
@@ -41,16 +42,18 @@ private:
         return (bits >> static_cast<unsigned>(value) & 1U) != 0;
     }
 
-    [[nodiscard]] std::string unended_last_line() const {
+    [[nodiscard]] std::string_view unended_last_line(std::string& buffer) const {
         const Source& source = *file_->source;
-        const std::uint64_t size = std::min<std::uint64_t>(source.size(), limits::kTextLineSize);
-        const std::string tail = source.read(source.size() - size, size);
+        if (source.read(source.size() - 1, 1) == "\n") return {};
+        const std::size_t size = at_most(limits::kTextLineSize, source.size());
+        const std::string_view tail = read_run(source, source.size() - size, size, buffer);
         const std::size_t newline = tail.rfind('\n');
-        if (newline == std::string::npos) return "";
+        if (newline == std::string_view::npos) return {};
         // A frame must stay with its stack.
         Line line;
-        read_line(std::string_view{tail}.substr(newline + 1), line);
-        return line.kind == Line::Kind::Frame || line.rest.starts_with('\t') ? "" : tail.substr(newline + 1);
+        read_line(tail.substr(newline + 1), line);
+        return line.kind == Line::Kind::Frame || line.rest.starts_with('\t') ? std::string_view{}
+                                                                             : tail.substr(newline + 1);
     }
 
     void survey_pieces(std::uint64_t start, std::uint64_t end, unsigned threads) {
@@ -123,12 +126,12 @@ private:
         capture_->catalog.set_symbols(std::move(kallsyms));
     }
 
-    void note_out_of_order(const PieceFindings& found, std::uint64_t index) {
+    void note_out_of_order(const Piece& piece) {
         if (std::exchange(is_out_of_order_, true) || findings_.instances.size() > 1) return;
-        capture_->damage->add({Damage::Kind::Line, capture_->name, std::nullopt, std::nullopt,
-                               fmt::format("line {} goes back in time, as where one trace follows another; events come "
-                                           "in the order of the text",
-                                           found.piece.first_line + index)});
+        capture_->damage->add({Damage::Kind::Line, capture_->name, piece.offset, std::nullopt,
+                               fmt::format("after line {} the times go far back, as where one trace follows another; "
+                                           "split the text there",
+                                           piece.first_line)});
     }
 
     void link_graph(PieceFindings& found) {
@@ -165,10 +168,10 @@ private:
                 file_->end = found.trace->second;
             }
             if (!found.first_event) continue;
-            if (last_event && found.first_event->first < last_event->first &&
-                found.first_event->second != last_event->second)
-                note_out_of_order(found, found.first_event_line);
-            if (found.line_out_of_order) note_out_of_order(found, *found.line_out_of_order);
+            const bool changes_cpu =
+                found.piece.is_out_of_order || (last_event && found.first_event->second != last_event->second);
+            if (last_event && changes_cpu && found.piece.times->first < last_event->first)
+                note_out_of_order(found.piece);
             last_event = found.last_event;
         }
         std::uint64_t next_time = last_event ? last_event->first : 0;
@@ -188,6 +191,7 @@ private:
         file_->has_real_time_flags = findings_.has_real_time_flags && !file_->is_from_trace_cmd;
         // trace-cmd got its flags column at about the time when the plugin got the kernel's letters.
         file_->has_old_plugin = findings_.has_old_state || (file_->is_from_trace_cmd && findings_.most_flags == 0);
+        file_->lacks_names = findings_.lacks_names;
         file_->types = std::move(findings_.types);
         std::vector<TypeLayout*> types;
         for (auto& [name, type] : file_->types) types.push_back(&type);
@@ -210,6 +214,7 @@ private:
         std::vector<std::pair<std::uint64_t, std::string_view>> order;
         for (const auto& [name, facts] : findings_.instances) order.emplace_back(facts.first_offset, name);
         std::ranges::sort(order);
+        capture_->cpu_count = findings_.cpu_count;
         const auto mark_piece = [&](std::uint64_t offset) {
             const auto piece = std::ranges::lower_bound(file_->pieces, offset, {}, &Piece::offset);
             if (piece != file_->pieces.end()) piece->has_an_end = true;

@@ -20,6 +20,10 @@ struct Piece {
     std::uint64_t next_time = 0;
     /// Whether it has the earliest or the latest event of some CPU.
     bool has_an_end = false;
+    /// Whether a line goes back in time to another CPU, as perf script's can. Its events are then sorted.
+    bool is_out_of_order = false;
+    /// Whether a line that starts as an event's does cannot be read.
+    bool has_bad_event = false;
     /// The calls that it ends and does not start, as addresses.
     std::vector<std::pair<CallSlot, std::uint64_t>> open_calls;
     /// In a graph that has no column for tasks, those that run at its start. By CPU.
@@ -38,6 +42,8 @@ struct TextFile {
     ByName<std::uint64_t> functions;
     /// The tasks whose names the layout has cut short, in full.
     std::unordered_map<std::int32_t, std::string> full_names;
+    /// Whether some line lacks its task's name, which the scheduler's events may then tell.
+    bool lacks_names = false;
     bool is_from_trace_cmd = false;
     bool has_old_plugin = false;
     bool has_real_time_flags = false;

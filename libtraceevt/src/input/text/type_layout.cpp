@@ -63,7 +63,8 @@ bool FieldFacts::takes(const Value& value) const {
            (shape != Shape::Guessed || readings == 0 || (readings_of(value.text, number) & readings) == readings);
 }
 
-FieldFacts& TypeLayout::field_named(std::string_view key, std::size_t hint, Shape shape, std::uint64_t file_offset) {
+[[gnu::always_inline]] inline FieldFacts& TypeLayout::field_named(std::string_view key, std::size_t hint, Shape shape,
+                                                                  std::uint64_t file_offset) {
     if (const FieldFacts* known = find(key, hint)) return fields_[static_cast<std::size_t>(known - fields_.data())];
     if (fields_.size() == limits::kTextFields)
         throw Error(fmt::format("{} has more than the limit of {} fields", name_, limits::kTextFields));
@@ -80,7 +81,7 @@ void TypeLayout::see(const Item& item, std::uint64_t file_offset) {
     }
     std::size_t place = 0;
     for (const Value& value : item.body.values) {
-        if (value.key.size() > limits::kTextNameSize || value.key.starts_with("common_")) continue;
+        if (value.key.size() > limits::kTextNameSize || is_same(value.key.substr(0, 7), "common_")) continue;
         FieldFacts& field = field_named(value.key, place, value.shape, file_offset + place);
         ++place;
         if (std::exchange(field.last_event, count_) == count_) continue;
@@ -123,7 +124,7 @@ std::string TypeLayout::settle(std::uint16_t id, bool has_lazy_count) {
     std::string text = fmt::format("name: {}\nID: {}\nformat:\n{}", name_, id, common::kFormatLines);
     text.pop_back();
     text += field_line(fmt::format("__data_loc char[] {}", is_unnamed_ ? common::kUnnamedBody : common::kBody),
-                       kBodyOffset, 4);
+                       kBodyOffset, 2);
     if (has_lazy_count) text += field_line("unsigned char common_preempt_lazy_count", kLazyCountOffset, 1);
     text += '\n';
     blank_.assign(16, '\0');
@@ -146,6 +147,8 @@ std::string TypeLayout::settle(std::uint16_t id, bool has_lazy_count) {
         conversions += fmt::format("{}{}={}", conversions.empty() ? "" : " ", field.name, declared.conversion);
         arguments += ", " + fmt::format(fmt::runtime(declared.arguments), field.name);
     }
+    id_ = id;
+    blank_.append(kSpareBytes, '\0');
     return text + fmt::format("\nprint fmt: \"{}\"{}\n", conversions, arguments);
 }
 

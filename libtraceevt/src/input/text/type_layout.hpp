@@ -7,7 +7,8 @@
 
 namespace traceevt::text {
 
-/// The common fields are followed by the place of the body, and by the lazy count of a real-time kernel.
+/// The common fields are followed by the place of the body, and by the lazy count of a real-time kernel. That place is
+/// the old kind of `__data_loc`, which has no length, and so no limit to it.
 inline constexpr std::uint32_t kBodyOffset = 8;
 inline constexpr std::uint32_t kLazyCountOffset = 12;
 
@@ -43,7 +44,7 @@ public:
 
     /// `hint` is where it is likely to be. Null if there is none.
     [[nodiscard]] const FieldFacts* find(std::string_view key, std::size_t hint) const {
-        if (hint < fields_.size() && fields_[hint].name == key) return &fields_[hint];
+        if (hint < fields_.size() && is_same(fields_[hint].name, key)) return &fields_[hint];
         const auto found = indexes_.find(key);
         return found == indexes_.end() ? nullptr : &fields_[found->second];
     }
@@ -53,7 +54,8 @@ public:
     [[nodiscard]] std::uint64_t first_offset() const { return first_offset_; }
     [[nodiscard]] std::size_t field_count() const { return fields_.size(); }
     /// Once it is settled: a payload's fixed part, with its id, and with each string marked as not there.
-    [[nodiscard]] const std::string& blank_payload() const { return blank_; }
+    [[nodiscard]] std::string_view blank_payload() const { return {blank_.data(), blank_.size() - kSpareBytes}; }
+    [[nodiscard]] std::uint16_t id() const { return id_; }
 
 private:
     FieldFacts& field_named(std::string_view key, std::size_t hint, Shape shape, std::uint64_t file_offset);
@@ -66,6 +68,7 @@ private:
     std::vector<FieldFacts> fields_;
     ByName<std::size_t> indexes_;
     std::string blank_;
+    std::uint16_t id_ = 0;
 };
 
 /// The text's own payloads are always in this order.

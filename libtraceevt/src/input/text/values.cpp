@@ -13,11 +13,11 @@ void take_decimal_twin(Scanner& in, std::uint64_t& value) {
 }
 
 /// Without what stands between it and the next key.
-std::string_view without_separators(std::string_view value, bool is_in_brackets) {
+[[gnu::always_inline]] inline std::string_view without_separators(std::string_view value, bool is_in_brackets) {
     while (value.ends_with(' ') || value.ends_with('\t')) value.remove_suffix(1);
     if (value.ends_with(',') || value.ends_with(';')) value.remove_suffix(1);
     if (is_in_brackets && (value.ends_with(']') || value.ends_with(')'))) value.remove_suffix(1);
-    if (value.ends_with(" ==>")) value.remove_suffix(4);
+    if (value.ends_with('>') && value.ends_with(" ==>")) value.remove_suffix(4);
     return value;
 }
 
@@ -28,7 +28,7 @@ bool is_unit(std::string_view text) {
 
 }  // namespace
 
-bool take_number(Scanner& in, std::uint64_t& value) {
+bool take_other_number(Scanner& in, std::uint64_t& value) {
     if (in.take("0x")) {
         if (in.hex(value) == 0) return false;
         take_decimal_twin(in, value);
@@ -41,7 +41,7 @@ unsigned readings_of(std::string_view text, std::uint64_t& value) {
     Scanner in{text};
     unsigned readings = 0;
     if (take_number(in, value) && (in.is_done() || is_unit(in.rest()))) {
-        const bool is_hex = text.starts_with("0x");
+        const bool is_hex = Scanner{text}.take("0x");
         const bool is_high = value >> 63 != 0;
         // No address is as near to zero as an error's number.
         const bool is_negative =
@@ -58,27 +58,26 @@ unsigned readings_of(std::string_view text, std::uint64_t& value) {
 }
 
 void add_keyed_values(std::string_view text, std::vector<Value>& values) {
-    std::string_view key;
-    std::size_t value_start = 0;
+    Value* value = nullptr;
     bool is_in_brackets = false;
-    const auto end_value = [&](std::size_t end) {
-        if (!key.empty())
-            values.push_back({key, without_separators(text.substr(value_start, end - value_start), is_in_brackets)});
+    const auto end_value = [&](const char* end) {
+        if (value != nullptr) value->text = without_separators({value->text.data(), end}, is_in_brackets);
     };
-    for (std::size_t sign = text.find('='); sign != std::string_view::npos; sign = text.find('=', sign + 1)) {
-        std::size_t start = sign;
-        while (start > value_start && is_word_char(text[start - 1])) --start;
-        const bool opens = start > value_start && (text[start - 1] == '[' || text[start - 1] == '(');
-        const std::size_t before = opens ? start - 1 : start;
-        const bool is_apart =
-            before == 0 || (before > value_start && (is_space(text[before - 1]) || text[before - 1] == ','));
-        if (start == sign || !is_apart || is_digit(text[start])) continue;
-        end_value(before);
-        key = text.substr(start, sign - start);
-        value_start = sign + 1;
-        is_in_brackets = opens;
+    // A key starts the text, or follows a blank or a comma.
+    for (Scanner in{text}; !in.is_done(); in.skip(in.is_done() ? 0 : 1)) {
+        const char* start = in.position();
+        const bool opens = in.take('[') || in.take('(');
+        const std::string_view key = in.run(kWordCharacter);
+        if (!key.empty() && !is_digit(key[0]) && in.take('=')) {
+            end_value(start);
+            value = &values.emplace_back();
+            value->key = key;
+            value->text = in.rest();
+            is_in_brackets = opens;
+        }
+        in.run([](Characters c) { return kNotBlank(c) & (c != ','); });
     }
-    end_value(text.size());
+    end_value(text.data() + text.size());
 }
 
 }  // namespace traceevt::text

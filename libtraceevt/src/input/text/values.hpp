@@ -48,8 +48,14 @@ inline constexpr unsigned kAsHex = 8;
 /// Those that fit. `value` gets the number, by the first of them.
 unsigned readings_of(std::string_view text, std::uint64_t& value);
 
+bool take_other_number(Scanner& in, std::uint64_t& value);
 /// A number in decimal, with `0x`, or as the kernel's `fields` option prints it: `0x78 (120)`.
-bool take_number(Scanner& in, std::uint64_t& value);
+[[gnu::always_inline]] inline bool take_number(Scanner& in, std::uint64_t& value) {
+    Scanner plain = in;
+    if (plain.decimal(value) == 0 || plain.next() == 'x') return take_other_number(in, value);
+    in = plain;
+    return true;
+}
 
 /// Adds each `key=value`. A value runs up to the next key, so it may hold blanks.
 void add_keyed_values(std::string_view text, std::vector<Value>& values);
