@@ -297,5 +297,5 @@ def test_perf_data_is_refused(tmp_path, out):
     attribute = struct.pack("<IIQQQ", 1, 64, 0, 1, 0x87).ljust(64, b"\0")
     source = tmp_path / "samples"
     source.write_bytes(b"PERFILE2" + struct.pack("<QIHH", 16, 64, 0, 8 + len(attribute)) + attribute)
-    assert "perf.data file, whose samples" in error("cut", source, "-o", out)
+    assert "perf.data file has no ring-buffer" in error("cut", source, "-o", out)
     assert not out.exists()

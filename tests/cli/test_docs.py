@@ -37,7 +37,7 @@ def test_the_readme_shows_what_the_documented_command_draws(tmp_path):
     assert (tmp_path / "docs/timeline.svg").read_text() == (ROOT / "docs/timeline.svg").read_text()
 
 
-@pytest.mark.parametrize("session", "".join(blocks("README.md", "console")).split("$ ")[1:])
+@pytest.mark.parametrize("session", "".join(blocks("README.md", "console") + blocks("docs/text.md", "console")).split("$ ")[1:])
 def test_output_in_the_readme(session, tmp_path):
     command, *shown = session.strip().splitlines()
     printed = shell(command, tmp_path).splitlines()

@@ -68,6 +68,8 @@ def seeds(recordings):
         if data[3:11] == b"tracing6":
             yield from parts_of_version_6(data)
     yield "perf_data", perf_stream()
+    yield from (("text", path.read_bytes()[:3000]) for path in TESTDATA.glob("golden/*.txt"))
+    yield "text", b"> [ 1.5]  sh-1   0d.h1 7us+: f <-g\nsh 1/2 [001] 1.000000: 5 cycles: \n\t 1f g+0x1 (a)\n"
     for choice in (b"\0", b"\x1f"):
         yield "btf", choice + btf()
         yield from (("print_format", choice + text.encode()) for text in PRINT_FORMATS)

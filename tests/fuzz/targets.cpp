@@ -4,7 +4,7 @@
 #include <kbuf/subbuffer.hpp>
 #include <map>
 
-#include <traceevt/report.hpp>
+#include <traceevt/traceevt.hpp>
 #include "catalog/parts.hpp"
 #include "filter/filter.hpp"
 #include "support/sample_event.hpp"
@@ -94,6 +94,15 @@ void perf_data(const Input& input) {
     if (input.whole.starts_with("PERFILE2") || input.whole.starts_with("2ELIFREP")) report_of(input.whole);
 }
 
+void text_trace(const Input& input) {
+    report_of(input.whole);
+    const Trace trace = Trace::from_bytes(as_bytes(input.whole));
+    const Selection selection{.on_damage = [](const Damage& /*damage*/) {}, .threads = 1};
+    export_events(trace, selection, {}, [](std::string_view /*text*/) {});
+    std::ignore = stats(trace, selection, {});
+    std::ignore = latency(trace, selection, {});
+}
+
 /// The first line is the system, which decides whether a built-in printer stands in for the print format.
 void format(const Input& input) {
     Catalog catalog = catalog_with_names(input.abi);
@@ -155,9 +164,15 @@ void btf(const Input& input) {
 using Target = void (*)(const Input&);
 
 Target chosen_target() {
-    const std::map<std::string_view, Target> targets{
-        {"subbuffer", subbuffer},       {"trace_dat", trace_dat}, {"perf_data", perf_data}, {"format", format},
-        {"print_format", print_format}, {"bprint", bprint},       {"filter", filter},       {"btf", btf}};
+    const std::map<std::string_view, Target> targets{{"subbuffer", subbuffer},
+                                                     {"trace_dat", trace_dat},
+                                                     {"perf_data", perf_data},
+                                                     {"format", format},
+                                                     {"print_format", print_format},
+                                                     {"bprint", bprint},
+                                                     {"filter", filter},
+                                                     {"btf", btf},
+                                                     {"text", text_trace}};
     const char* name = std::getenv("FUZZ_TARGET");
     if (name != nullptr && targets.contains(name)) return targets.at(name);
     fmt::print(stderr, "Set FUZZ_TARGET to one of:\n");

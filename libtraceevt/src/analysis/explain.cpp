@@ -7,6 +7,7 @@
 #include "stream/environments.hpp"
 #include "stream/job.hpp"
 #include "stream/sample.hpp"
+#include "stream/subbuffer_walk.hpp"
 
 namespace traceevt {
 namespace {
@@ -187,6 +188,8 @@ std::string_view name(TimeStep::Kind kind) noexcept {
 
 std::optional<Explanation> Trace::explain(std::uint64_t time, const Selection& selection) const {
     const Job job{*this, selection};
+    // A line's time is all that a text has.
+    if (job.capture().text_facts) require_subbuffers(job.capture());
     std::optional<Explanation> nearest = explain_nearest(job.plan(), time, job.run().on_damage);
     if (nearest) add_words(*nearest, job.capture());
     return nearest;

@@ -147,9 +147,11 @@ std::string to_text(const Stats& stats, const Terminal& terminal) {
     if (stats.total.count == 0) return "No events.\n";
     const StatsWriter writer{stats, terminal};
     const std::optional<TimeSpan>& span = stats.span;
-    std::string text = fmt::format("{} events {}\n", grouped(stats.total.count),
-                                   span ? "in " + short_duration(span->last - span->first, stats.unit)
-                                        : "on clocks that cannot be compared; --instance picks one");
+    std::string text =
+        fmt::format("{} events {}\n", grouped(stats.total.count),
+                    span                              ? "in " + short_duration(span->last - span->first, stats.unit)
+                    : stats.unit == TimeUnit::Unknown ? "with no times"
+                                                      : "on clocks that cannot be compared; --instance picks one");
     if (!stats.by.empty())
         text += writer.rows(stats.values, stats.values.size(), stats.by, [](const Stats::Row& row) { return row.key; });
     if (stats.histogram) text += field_histogram_text(*stats.histogram, terminal);

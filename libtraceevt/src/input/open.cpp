@@ -47,6 +47,8 @@ Capture::Kind kind_of(const std::string& name, std::string_view start, bool page
     if (start.starts_with("name: ") && start.contains("\nID: "))
         throw refuse("this is one event format; give the folder that holds the formats");
     if (start.contains("TRACE:\nx\x9c")) throw refuse("this is the output of `atrace -z`; record it without -z");
+    if (is_text(start) && std::ranges::count(start, '\r') > 3 && !start.contains('\n'))
+        throw refuse("this is text whose lines end in CR alone; convert it with `tr '\\r' '\\n'`");
     if (is_text(start)) return Capture::Kind::Text;
     if (pages_allowed) return Capture::Kind::Pages;
     throw refuse("this is not a trace.dat or perf.data file; for bare ring-buffer pages give --formats FOLDER");

@@ -91,6 +91,10 @@ Program compile_for_fields(Environment& environment, const EventType& type) {
 }
 
 Program compile_event(Environment& environment, const EventType& type, Style style, const PluginOptions& options) {
+    if (style == Style::Fields && body_of(type) != nullptr) {
+        if (is_stack(type)) return compile_event(environment, type, Style::Format);
+        return {environment, PrintFormat{environment, type, "\" \" " + std::string{type.print_format()}}};
+    }
     PrintFormat format = format_of(environment, type, style, options);
     if (style != Style::Fields && format.is_usable()) return {environment, std::move(format)};
     std::string fields = fields_format(type, format);

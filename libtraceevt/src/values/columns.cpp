@@ -60,7 +60,7 @@ Column column_of(const EventType& type, const Field& field, Use use, Abi abi) {
         column.kind = field.is_number() ? Kind::Address : Kind::Addresses;
         column.target = Target::Symbol;
     }
-    if (column.target == Target::Symbol && body_of(type) != nullptr) {
+    if (column.target == Target::Symbol && body_of(type) != nullptr && type.system() == "ftrace") {
         return {.kind = field.is_number() ? Kind::Text : Kind::Texts,
                 .target = Target::Symbol,
                 .holds_names = true,

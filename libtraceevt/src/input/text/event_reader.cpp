@@ -150,8 +150,9 @@ bool EventReader::read_ftrace_event(std::string_view text, bool is_comment) {
     if (in.next() == ' ' || in.next() == '(') skip_time_difference(in);
     const std::string_view name = take_event_name(in);
     body.text = text;
-    // A marker has the name of the function that wrote it, which is 0 where kallsyms is hidden.
-    if (is_same(name, "tracing_mark_write") || is_same(name, "0") || (is_comment && name.empty())) {
+    // A marker has the name of the function that wrote it, or a number where that is not known.
+    if (is_same(name, "tracing_mark_write") || is_same(name, "0") || is_same(name.substr(0, 2), "0x") ||
+        Scanner{text}.take("?(0x") || (is_comment && name.empty())) {
         item_.is_unnamed = true;
         return read_named("print", {});
     }
@@ -196,9 +197,10 @@ bool EventReader::read_perf_event() {
         name.find_first_not_of(kModifiers, colon + 1) != std::string_view::npos)
         return read_named(name.substr(colon + 1), name.substr(0, colon));
     item_.event = &name_of(name, "perf");
+    if (item_.period) body.add("period", Shape::Unsigned, {}, *item_.period);
     Value symbol{.key = "symbol", .shape = Shape::Text};
     if (std::uint64_t address = 0; read_perf_frame(body.text, address, symbol.text)) {
-        body.values.push_back({"address", {}, address, Shape::Address});
+        body.values.push_back({"ip", {}, address, Shape::Address});
         if (!symbol.text.empty()) body.values.push_back(symbol);
     }
     return true;
