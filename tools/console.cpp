@@ -61,7 +61,8 @@ Terminal Console::terminal() const {
     winsize size{};
     const std::size_t width = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
     return {whole_number<std::uint16_t>(variable("COLUMNS")).value_or(static_cast<std::uint16_t>(width)),
-            output_is_terminal_ && variable("NO_COLOR").empty() && variable("TERM") != "dumb"};
+            output_is_terminal_ && variable("NO_COLOR").empty() && variable("TERM") != "dumb",
+            output_is_terminal_ || !variable("COLUMNS").empty()};
 }
 
 }  // namespace traceevt::tool

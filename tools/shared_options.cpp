@@ -54,8 +54,10 @@ std::vector<Option> Session::input_options() {
          }},
         {"--big-endian", "", "Bare pages are big-endian",
          [&](const std::string& /*none*/) { open.byte_order = ByteOrder::Big; }},
-        list_option("--btf", "FILE",
-                    "A copy of /sys/kernel/btf/vmlinux, for enum names and arguments; repeat it for modules", open.btf),
+        list_option(
+            "--btf", "FILE",
+            "A copy of /sys/kernel/btf/vmlinux, for enum names and arguments; repeat it for modules, or give a folder",
+            open.btf),
         text_option("--kallsyms", "FILE", "A copy of /proc/kallsyms, in place of the trace's own", open.kallsyms),
     };
     remember(options);

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import TESTDATA, run
+from harness import TESTDATA, document, error, objects, run
 
 GOLDEN = TESTDATA / "golden"
 # Up to the time, in both layouts, and in the kernel's function graph.
@@ -68,5 +68,18 @@ def test_each_recording_has_both_references():
     names = {path.name for path in GOLDEN.iterdir()}
     recordings = {name.removesuffix(".dat") for name in names if name.endswith(".dat")}
     assert recordings
-    assert {f"{name}.{layout}.txt" for name in recordings for layout in ("kernel", "trace-cmd")} <= names
+    names.add("x86-devices.trace-cmd.txt")  # trace-cmd cannot print these.
+assert {f"{name}.{layout}.txt" for name in recordings for layout in ("kernel", "trace-cmd")} <= names
     assert {name.replace(".pinned", ".txt") for name in names} <= names
+
+
+def test_decoded_text_is_a_column():
+    chosen = (GOLDEN / "x86-devices.dat", "-F", "nvme_setup_cmd")
+    lines = records((GOLDEN / "x86-devices.kernel.txt").read_bytes())
+    texts = [line.partition("nvme_setup_cmd: ")[2] for line in lines if " nvme_setup_cmd: " in line]
+    fields = [event["fields"] for event in objects("export", *chosen)]
+    assert [own["text"] for own in fields] == texts
+    assert {own["disk"] for own in fields} == {"", "nvme0n1"}
+    assert all(text in str(document("stats", *chosen, "--by", "text", "--top", "99", "--json")) for text in texts[:2])
+    assert texts[0].encode() in run("stats", *chosen, "--by", "text", "--top", "99").stdout
+    assert "no number" in error("stats", *chosen, "--histogram", "text")

@@ -7,7 +7,7 @@ import pytest
 from builders import SECOND, SWITCH, TICK, X86, micros, switch, wake
 from harness import TESTDATA, document, error, run
 from simulation import Machine
-from span_builders import ENTER_READ, EXIT_READ, EXIT_READ, SOFT_ENTRY, SOFT_EXIT, mark
+from span_builders import ENTER_READ, EXIT_READ, SOFT_ENTRY, SOFT_EXIT, mark
 
 
 def slices(lane, kind):

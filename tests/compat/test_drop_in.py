@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
-from builders import Recording, bare, ticks  # noqa: E402
+from builders import Recording, bare, ticks
 
 TESTDATA = Path(os.environ["TESTDATA"])
 DROP_IN = os.environ["DROP_IN"]

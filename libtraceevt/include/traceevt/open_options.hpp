@@ -13,7 +13,8 @@ namespace traceevt {
 struct OpenOptions {
     /// A tracefs folder, live or copied, whose formats describe bare pages or a perf.data that has none.
     std::filesystem::path formats = {};
-    /// Files of `/sys/kernel/btf`: `vmlinux`, then modules. They take the place of the capture's own.
+    /// Files of `/sys/kernel/btf`: `vmlinux`, then modules, or a folder of them. They take the place of the capture's
+    /// own.
     std::vector<std::filesystem::path> btf = {};
     /// A copy of `/proc/kallsyms`, in place of the capture's own.
     std::filesystem::path kallsyms = {};

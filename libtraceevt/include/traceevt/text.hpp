@@ -11,6 +11,7 @@ namespace traceevt {
 struct Terminal {
     std::size_t width = 80;   ///< Tables are made to fit this many columns.
     bool has_colour = false;  ///< Whether headings may be bold, and findings red.
+    bool cuts_names = true;   ///< Whether a name is cut short to make its table fit.
 };
 
 /// Control characters other than newline and tab, and bytes that are not UTF-8, become `\xNN`.

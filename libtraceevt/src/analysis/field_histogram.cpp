@@ -23,7 +23,11 @@ FieldDistribution::FieldDistribution(const Plan& plan, Environments& environment
     : plan_(&plan), fields_(plan, environments, field), result_{.field = field} {
     const std::vector<const EventType*> types = types_with_field(plan, field);
     if (types.empty()) refuse_field(plan, field);
-    if (std::ranges::none_of(types, [&](const EventType* type) { return type->find_field(field)->is_number(); }))
+    const auto is_number = [&](const EventType* type) {
+        const Field* own = type->find_field(field);
+        return own != nullptr && own->is_number();
+    };
+    if (std::ranges::none_of(types, is_number))
         throw Error(fmt::format("the field '{}' is no number; --by counts its values", field));
 }
 

@@ -10,7 +10,7 @@ namespace traceevt {
 std::vector<const EventType*> types_with_field(const Plan& plan, const std::string& field) {
     std::vector<const EventType*> types;
     for (const EventType* type : plan.captures[0]->catalog.event_types()) {
-        if (plan.filters[0].rule(type->id()).can_keep() && type->find_field(field) != nullptr) types.push_back(type);
+        if (plan.filters[0].rule(type->id()).can_keep() && has_column(*type, field)) types.push_back(type);
     }
     return types;
 }

@@ -54,7 +54,7 @@ std::string TextTable::text(const Terminal& terminal) const {
     for (std::size_t i = 0; i < widths.size(); ++i) {
         if (is_text_[i] && (!is_text_[widest] || widths[i] > widths[widest])) widest = i;
     }
-    if (total > terminal.width && is_text_[widest] && widths[widest] > kNarrowest) {
+    if (terminal.cuts_names && total > terminal.width && is_text_[widest] && widths[widest] > kNarrowest) {
         widths[widest] -= std::min(total - terminal.width, widths[widest] - kNarrowest);
     }
     // Numbers cannot be shortened, so one row of nothing else goes on below.

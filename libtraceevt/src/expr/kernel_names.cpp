@@ -30,6 +30,8 @@ const Node* KernelNames::value(std::string_view name) {
             return builder_->constant(low_bits(*constant), enum_constant_type(*constant));
         }
     }
+    if (const auto settled = settled_constant(name, *type_))
+        return builder_->constant(static_cast<std::uint64_t>(*settled));
     return builder_->unknown("the value of '" + std::string{name} + "' is not in the file");
 }
 
@@ -81,7 +83,7 @@ CType KernelNames::tagged(std::string_view keyword, std::string_view name) {
             return builder_->type_from_btf(*btf, *id);
         }
     }
-    return {.kind = CType::Kind::Struct};
+    return known_struct(name, *catalog_, *type_);
 }
 
 }  // namespace traceevt

@@ -11,6 +11,11 @@ namespace traceevt {
 /// The value of an enum constant that user space or hardware relies on, so that it is the same in every kernel.
 std::optional<std::int64_t> abi_constant(std::string_view name);
 
+/// The same for one of the kernel's own that has never changed in the kernels whose formats name it. BTF comes first.
+std::optional<std::int64_t> settled_constant(std::string_view name, const EventType& type);
+/// A struct with no size unless it is one of the few that are built in.
+CType known_struct(std::string_view name, const Catalog& catalog, const EventType& type);
+
 class KernelNames {
 public:
     KernelNames(const Catalog& catalog, const EventType& type, Builder& builder)

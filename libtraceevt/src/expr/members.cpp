@@ -1,4 +1,5 @@
-// The part of the Builder that knows structs, which only BTF describes.
+// The part of the Builder that knows structs.
+#include "base/strings.hpp"
 #include "expr/builder.hpp"
 #include "names/btf.hpp"
 
@@ -17,6 +18,18 @@ std::optional<Btf::Item> find_member(const Btf& btf, std::uint32_t id, std::stri
             inner->value += item.value;
             return inner;
         }
+    }
+    return std::nullopt;
+}
+
+/// Each is an `int` or a bit-field of one, which `type` is set to.
+std::optional<Btf::Item> member_in_layout(std::string_view layout, std::string_view name, CType& type) {
+    for (std::string_view member : split(layout, ' ')) {
+        if (take_until(member, '@') != name) continue;
+        const std::uint64_t offset = parse_integer<std::uint64_t>(take_until(member, ':')).value_or(0);
+        type = CType::integer(4, take_prefix(member, "-"));
+        return Btf::Item{.value = offset,
+                         .bits = static_cast<std::uint8_t>(parse_integer<unsigned>(member).value_or(0) % 32)};
     }
     return std::nullopt;
 }
@@ -56,9 +69,11 @@ const Node* Builder::member(const Node* operand, std::string_view name) {
     if (name == "tv64" && operand->type.is_integer()) return operand;
     const CType& whole = operand->type;
     int budget = 64;
-    const auto item = whole.btf == nullptr ? std::nullopt : find_member(*whole.btf, whole.btf_id, name, budget);
+    CType type;
+    const auto item = whole.btf == nullptr ? member_in_layout(whole.layout, name, type)
+                                           : find_member(*whole.btf, whole.btf_id, name, budget);
     if (!item) return unknown("the place of the member '" + std::string{name} + "' is not in the file");
-    const CType type = type_from_btf(*whole.btf, item->type);
+    if (whole.btf != nullptr) type = type_from_btf(*whole.btf, item->type);
     const unsigned width = item->bits != 0 ? item->bits : 8 * type.size;
     if (operand->op == Op::Variable) return bits_of(operand, item->value, width, type);
 

@@ -27,6 +27,8 @@ struct CType {
     /// A struct's members, if they are known.
     const Btf* btf = nullptr;
     std::uint32_t btf_id = 0;
+    /// Without BTF: `name@bit:width` for each, where a minus before the width gives it a sign.
+    std::string_view layout;
 
     static constexpr CType integer(std::uint32_t size, bool is_signed) {
         return {.kind = Kind::Integer, .is_signed = is_signed, .size = size};

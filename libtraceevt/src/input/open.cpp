@@ -54,6 +54,17 @@ Capture::Kind kind_of(const std::string& name, std::string_view start, bool page
     throw refuse("this is not a trace.dat or perf.data file; for bare ring-buffer pages give --formats FOLDER");
 }
 
+/// A folder stands for its files, with vmlinux first.
+std::vector<std::filesystem::path> btf_files(const std::vector<std::filesystem::path>& paths) {
+    std::vector<std::filesystem::path> files;
+    for (const std::filesystem::path& path : paths) {
+        std::vector<std::filesystem::path> own = is_folder(path) ? entries_of(path) : std::vector{path};
+        std::ranges::stable_partition(own, [](const auto& file) { return file.stem() == "vmlinux"; });
+        files.insert(files.end(), own.begin(), own.end());
+    }
+    return files;
+}
+
 void apply_time_options(Capture& capture, const OpenOptions& options) {
     capture.corrections.ticks_per_second = options.ticks_per_second;
     capture.corrections.asked_offset = options.time_offset;
@@ -63,7 +74,7 @@ void apply_time_options(Capture& capture, const OpenOptions& options) {
 }
 
 void apply_options(Capture& capture, const OpenOptions& options) {
-    for (const std::filesystem::path& path : options.btf) {
+    for (const std::filesystem::path& path : btf_files(options.btf)) {
         std::string bytes = capture.files.read(path);
         try {
             capture.catalog.add_btf(std::move(bytes));

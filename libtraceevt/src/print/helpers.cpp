@@ -52,7 +52,7 @@ std::array<Value, HelperCall::kMostValues> values_of(const Nodes& nodes, Context
 
 const Node* call_helper(const HelperCall& call) {
     for (const auto group : {call_users_helper, call_trace_macro, call_name_table, call_builtin, call_tracer_helper,
-                             call_kernel_function}) {
+                             call_kernel_function, call_decoder}) {
         if (const Node* node = group(call)) return node;
     }
     return nullptr;

@@ -45,6 +45,8 @@ const Node* call_trace_macro(const HelperCall& call);
 const Node* call_name_table(const HelperCall& call);
 /// Kernel functions that need nothing but their arguments.
 const Node* call_kernel_function(const HelperCall& call);
+/// Those of drivers, which `decoders/` states as data.
+const Node* call_decoder(const HelperCall& call);
 /// Our own, for the formats that stand in for the kernel's printing code and for trace-cmd's plugins.
 const Node* call_tracer_helper(const HelperCall& call);
 

@@ -1,5 +1,6 @@
 // Kernel functions that print formats call, each stated as an expression of the print format language.
 #include "base/strings.hpp"
+#include "catalog/parts.hpp"
 #include "print/helpers.hpp"
 
 namespace traceevt {
@@ -66,29 +67,12 @@ constexpr Definition kDefinitions[] = {
 
     // Devices.
     {"jbd2_dev_to_name", "v", R"(__sprintf("%u:%u", (u32)v >> 20, v & 0xfffff))"},
-    {"mc_event_error_type", "v", R"(v == 0 ? "Corrected" : v == 1 ? "Uncorrected" : __unnamed(v))"},
-    {"cper_severity_str", "v",
-     R"(v > 3 ? "unknown" : __print_symbolic(v, {0, "recoverable"}, {1, "fatal"}, {2, "corrected"}, {3, "info"}))"},
-    {"cper_mem_err_type_str", "v", R"(v > 15 ? "unknown" : __print_symbolic(v, {0, "unknown"}, {1, "no error"},
-        {2, "single-bit ECC"}, {3, "multi-bit ECC"}, {4, "single-symbol chipkill ECC"},
-        {5, "multi-symbol chipkill ECC"}, {6, "master abort"}, {7, "target abort"}, {8, "parity error"},
-        {9, "watchdog timeout"}, {10, "invalid address"}, {11, "mirror Broken"}, {12, "memory sparing"},
-        {13, "scrub corrected error"}, {14, "scrub uncorrected error"}, {15, "physical memory map-out event"}))"},
-    {"usb_speed_string", "v", R"((u32)v > 6 ? "UNKNOWN" : __print_symbolic(v, {0, "UNKNOWN"}, {1, "low-speed"},
-        {2, "full-speed"}, {3, "high-speed"}, {4, "wireless"}, {5, "super-speed"}, {6, "super-speed-plus"}))"},
+    {"drm_rect_width", "r", "r->x2 - r->x1"},
+    {"drm_rect_height", "r", "r->y2 - r->y1"},
     {"blk_op_str", "v", R"(v == 0 ? "READ" : v == 1 ? "WRITE" : v == 2 ? "FLUSH" : v == 3 ? "DISCARD" :
         v == 5 ? "SECURE_ERASE" : v == 9 ? "WRITE_ZEROES" : __unnamed(v))"},
     {"nvme_trace_disk_name", "_s", R"(s[0] ? __sprintf("disk=%s, ", s) : "")"},
-    {"libata_trace_parse_status", "_v", R"(__sprintf("{ %s}", __print_flags(v & 0xff, "", {0x80, "BUSY "},
-        {0x40, "DRDY "}, {0x20, "DF "}, {0x10, "DSC "}, {8, "DRQ "}, {4, "CORR "}, {2, "SENSE "}, {1, "ERR "})))"},
-    {"libata_trace_parse_host_stat", "_v",
-     R"(__sprintf("{ %s}", __print_flags(v & 7, "", {4, "INTR "}, {2, "ERR "}, {1, "ACTIVE "})))"},
-    {"libata_trace_parse_subcmd", "_cfn", R"(
-        c == 0x4a ? (f == 0 ? " REPORT_ZONES" : "") :
-        c == 0x9f ? (f < 1 || f > 4 ? "" : __print_symbolic(f, {1, " CLOSE_ZONE"}, {2, " FINISH_ZONE"},
-                                                            {3, " OPEN_ZONE"}, {4, " RESET_WRITE_POINTER"})) :
-        c == 0x64 && (n & 0x5f) == 0 ? " DATASET_MANAGEMENT" :
-        c >= 0x63 && c <= 0x65 ? __unnamed(c == 0x63 ? f : n) : "")"},
+    
     {"xen_hypercall_name", "v", R"C(v == 11 || v == 37 || v > 41 ? __unnamed(v) : __sprintf("(%s)", __print_symbolic(v,
         {0, "set_trap_table"}, {1, "mmu_update"}, {2, "set_gdt"}, {3, "stack_switch"}, {4, "set_callbacks"},
         {5, "fpu_taskswitch"}, {6, "sched_op_compat"}, {7, "platform_op"}, {8, "set_debugreg"}, {9, "get_debugreg"},
@@ -142,6 +126,14 @@ const Node* call_kernel_function(const HelperCall& call) {
     if (call.is("__needs_hz", 1)) return call.builder.unknown("the length of a jiffy is not in the file", {call[0]});
     if (call.is("__unnamed", 1)) {
         return call.builder.unknown("some values have names that differ between kernels", {call[0]});
+    }
+    if (call.is("__is_since", 3)) {
+        // The formats can only show that a kernel is new enough.
+        const Release wanted{static_cast<unsigned>(call[0]->value), static_cast<unsigned>(call[1]->value)};
+        const Catalog& catalog = call.environment.catalog();
+        const bool is_since = likely_release(catalog) >= wanted;
+        if (is_since || stated_release(catalog)) return call.builder.constant(is_since ? 1 : 0);
+        return call.builder.unknown("the kernel's release is not in the file", {call[2]});
     }
     for (const Definition& definition : kDefinitions) {
         if (!call.is(definition.name, definition.parameters.size())) continue;

@@ -43,7 +43,7 @@ void SpanKeys::add_part(std::string_view name, const SpanFinder& finder, SpanKin
         if (!(types == &finder.starts ? part.in_first : part.in_last)) continue;
         for (const EventType* type : *types) {
             for (const Field& own : type->fields()) known.emplace_back(own.name);
-            if (type->find_field(field) == nullptr) continue;
+            if (!has_column(*type, field)) continue;
             part.source = Source::Field;
             part.field.emplace(pass_->plan(), text_->environments(), std::string{field});
             return;

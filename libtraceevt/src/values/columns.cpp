@@ -1,6 +1,7 @@
 #include "values/columns.hpp"
 
 #include "base/strings.hpp"
+#include "print/decoders/decoder.hpp"
 #include "print/pointer_forms.hpp"
 #include "print/stand_ins.hpp"
 #include "schema/common_fields.hpp"
@@ -28,6 +29,10 @@ void note_uses(const Node& whole, const Conversion* conversion, std::map<const F
         use.as_address = !conversion->form.starts_with('e');
         if (type == 's' || symbol_form(conversion->form)) use.target = type == 's' ? Target::String : Target::Symbol;
     }
+    // A name that a helper prints unless it is empty.
+    if (node.op == Op::Conditional && type == 's' && node[0].field != nullptr && node[0].field == node[1].field &&
+        node[0].field->kind == Field::Kind::String)
+        uses[node[0].field].as_text = true;
     for (std::size_t i = 0; i < node.children.size(); ++i) {
         const bool chosen = node.op == Op::OrElse || (node.op == Op::Conditional && i > 0);
         // A test of a string's first byte, or of its length, does not make it binary.
@@ -80,6 +85,14 @@ Column column_of(const EventType& type, const Field& field, Use use, Abi abi) {
 
 }  // namespace
 
+bool has_decoded_text(const EventType& type) {
+    return type.find_field(kTextColumnName) == nullptr && calls_decoder(type.print_format());
+}
+
+bool has_column(const EventType& type, std::string_view name) {
+    return type.find_field(name) != nullptr || (name == kTextColumnName && has_decoded_text(type));
+}
+
 Columns::Columns(Environment& environment, const EventType& type)
     : environment_(&environment),
       type_(&type),
@@ -98,6 +111,10 @@ Columns::Columns(Environment& environment, const EventType& type)
             columns_.push_back(column_of(type, field, uses[&field], environment.abi()));
     }
     for (std::uint32_t& owner : owners_) owner = environment.cache.new_owner();
+    if (has_decoded_text(type)) {
+        message_.emplace(compile_event(environment, type, Style::Kernel));
+        columns_.push_back({.kind = Column::Kind::Message, .name = std::string{kTextColumnName}});
+    }
     if (!is_message(type)) return;
     const bool is_packed = body_of(type) == nullptr;
     const char* source = is_packed && type.name() == "bprint"  ? R"("%s", __bprint(__slot(REC->fmt), REC->buf))"
@@ -105,13 +122,13 @@ Columns::Columns(Environment& environment, const EventType& type)
                          : is_packed                           ? R"("%s", REC->buf)"
                                                                : R"("%s", __get_str(buf))";
     message_.emplace(environment, PrintFormat{environment, type, source});
-    columns_.push_back({.kind = Column::Kind::Message, .name = "text"});
+    columns_.push_back({.kind = Column::Kind::Message, .name = std::string{kTextColumnName}});
 }
 
 const Column* Columns::of_field(std::string_view name) const {
     for (const std::vector<Column>* columns : {&common_, &columns_}) {
         const auto found = std::ranges::find(*columns, name, &Column::name);
-        if (found != columns->end() && found->field != nullptr) return &*found;
+        if (found != columns->end() && (found->field != nullptr || has_decoded_text(*type_))) return &*found;
     }
     return nullptr;
 }

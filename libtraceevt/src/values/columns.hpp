@@ -20,7 +20,7 @@ struct Column {
         Bytes,
         Numbers,
         Addresses,  ///< A stack.
-        Message,    ///< What trace_printk or a marker wrote. It has no field.
+        Message,    ///< What trace_printk or a marker wrote, or a decoded text. It has no field.
     };
     /// What an address leads to.
     enum class Target : std::uint8_t { Nothing, Symbol, String };
@@ -43,6 +43,13 @@ struct Column {
     const Field* field = nullptr;
     std::string name;
 };
+
+/// That of the column of the kind Message.
+inline constexpr std::string_view kTextColumnName = "text";
+/// Whether its fields are a device's raw words, so that it also gets its whole text as a column.
+bool has_decoded_text(const EventType& type);
+/// Whether `Columns::of_field` finds it.
+bool has_column(const EventType& type, std::string_view name);
 
 /// One event type's columns, and their values. For one thread, and valid as long as the Environment.
 class Columns {

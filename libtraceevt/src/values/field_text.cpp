@@ -69,6 +69,9 @@ FieldText::FieldText(Environment& environment, const EventType& type, std::strin
       read_fields_{column_->field},
       context_{.order = environment.abi().order} {
     if (column_->kind == Column::Kind::Number) take_pieces();
+    if (column_->field != nullptr) return;
+    read_fields_.clear();
+    for (const Field& own : type.own_fields()) read_fields_.push_back(&own);
 }
 
 void FieldText::take_pieces() {
@@ -167,7 +170,7 @@ std::string FieldText::text_of(Bytes payload) {
 FieldText* FieldTexts::add(std::uint32_t boot, std::uint16_t id) {
     const EventType* type = catalog_->find(id);
     FieldText* text = nullptr;
-    if (type != nullptr && type->find_field(field_) != nullptr)
+    if (type != nullptr && has_column(*type, field_))
         text = &made_.try_emplace({boot, id}, environments_->of(boot), *type, field_).first->second;
     return cache_.add(text, id, boot + 1);
 }
