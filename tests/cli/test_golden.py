@@ -69,7 +69,7 @@ def test_each_recording_has_both_references():
     recordings = {name.removesuffix(".dat") for name in names if name.endswith(".dat")}
     assert recordings
     names.add("x86-devices.trace-cmd.txt")  # trace-cmd cannot print these.
-assert {f"{name}.{layout}.txt" for name in recordings for layout in ("kernel", "trace-cmd")} <= names
+    assert {f"{name}.{layout}.txt" for name in recordings for layout in ("kernel", "trace-cmd")} <= names
     assert {name.replace(".pinned", ".txt") for name in names} <= names
 
 
