@@ -10,6 +10,7 @@ sources = files(
   'src/analysis/explain.cpp',
   'src/analysis/field_histogram.cpp',
   'src/analysis/formats.cpp',
+  'src/analysis/hot_functions.cpp',
   'src/analysis/info.cpp',
   'src/analysis/json.cpp',
   'src/analysis/latency.cpp',
@@ -108,13 +109,25 @@ sources = files(
   'src/input/listing.cpp',
   'src/input/open.cpp',
   'src/input/page_checks.cpp',
+  'src/input/perf/address_space.cpp',
   'src/input/perf/counters.cpp',
+  'src/input/perf/deferred_chains.cpp',
   'src/input/perf/description.cpp',
   'src/input/perf/fields.cpp',
+  'src/input/perf/kernel_symbols.cpp',
+  'src/input/perf/map_record.cpp',
   'src/input/perf/ordered_records.cpp',
   'src/input/perf/perf_file.cpp',
+  'src/input/perf/processes.cpp',
   'src/input/perf/records.cpp',
+  'src/input/perf/sample_walk.cpp',
   'src/input/perf/spilled_runs.cpp',
+  'src/input/pt/code_images.cpp',
+  'src/input/pt/decoder.cpp',
+  'src/input/pt/hardware_samples.cpp',
+  'src/input/pt/hardware_trace.cpp',
+  'src/input/pt/history.cpp',
+  'src/input/pt/itrace.cpp',
   'src/input/reader.cpp',
   'src/input/source.cpp',
   'src/input/spool.cpp',
@@ -131,7 +144,11 @@ sources = files(
   'src/input/text/values.cpp',
   'src/input/unpacked_archive.cpp',
   'src/names/btf.cpp',
+  'src/names/code_files.cpp',
+  'src/names/code_search.cpp',
+  'src/names/code_symbols.cpp',
   'src/names/earlier_boot.cpp',
+  'src/names/elf_file.cpp',
   'src/names/printk_strings.cpp',
   'src/names/symbol_table.cpp',
   'src/names/task_names.cpp',
@@ -247,6 +264,7 @@ sources = files(
   'src/stream/plan.cpp',
   'src/stream/pulled_stream.cpp',
   'src/stream/sample_feed.cpp',
+  'src/stream/sample_payload.cpp',
   'src/stream/selector.cpp',
   'src/stream/stream.cpp',
   'src/stream/subbuffer_walk.cpp',
@@ -275,13 +293,17 @@ meson.get_compiler('cpp').has_header('protozero/pbf_writer.hpp', required: true)
 private_deps += dependency('dl')
 # Only the headers of these are needed to build. The libraries are loaded when they are first used.
 lazy_args = []
-foreach option, package : {'archive': 'libarchive'}
+foreach option, package : {'archive': 'libarchive', 'elf': 'libelf'}
   found = dependency(package, required: get_option(option), include_type: 'system')
   if found.found()
     private_deps += found.partial_dependency(compile_args: true, includes: true)
     lazy_args += '-DTRACEEVT_HAS_' + package.to_upper()
   endif
 endforeach
+# It has no pkg-config file.
+if meson.get_compiler('cpp').has_header('intel-pt.h', required: get_option('ipt'))
+  lazy_args += '-DTRACEEVT_HAS_LIBIPT'
+endif
 traceevt_include = include_directories('include')
 internal_include = include_directories('src')
 

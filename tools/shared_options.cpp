@@ -59,6 +59,10 @@ std::vector<Option> Session::input_options() {
             "A copy of /sys/kernel/btf/vmlinux, for enum names and arguments; repeat it for modules, or give a folder",
             open.btf),
         text_option("--kallsyms", "FILE", "A copy of /proc/kallsyms, in place of the trace's own", open.kallsyms),
+        text_option("--symfs", "FOLDER", "For perf.data: a copy of the recorded machine's files", open.symfs),
+        text_option("--buildid-dir", "FOLDER", "perf's build-id cache, in place of ~/.debug", open.buildid_dir),
+        text_option("--itrace", "WHAT", "Decode Intel PT: i1000i or i10us for instructions, b for branches, or qi",
+                    open.itrace),
     };
     remember(options);
     options.push_back({"-i,--input", "FILE", "The input, as trace-cmd names it",

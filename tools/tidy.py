@@ -17,7 +17,6 @@ def configured(folder: str, *options: str) -> list[tuple[Path, str]]:
     subprocess.run(
         ["meson", "setup", *wipe, build, "-Dwerror=true", "-Doptimization=0", "-Db_lundef=false", *options],
         cwd=ROOT,
-        env=os.environ | {"CC": "clang-22", "CXX": "clang++-22"},
         stdout=subprocess.DEVNULL,
         check=True,
     )

@@ -7,7 +7,10 @@ from builders import X86, Kernel, Recording
 # Bits of sample_type and of read_format.
 IP, TID, TIME, READ, CHAIN, CPU, PERIOD, RAW, IDENTIFIER = 1, 2, 4, 16, 32, 128, 256, 1024, 65536
 TIMES, IDS, GROUP = 3, 4, 8
-STAMPS_ALL = 18
+STAMPS_ALL, SWITCHES = 18, 26
+# Bits of a record's header.
+KERNEL, USER, EXEC, DATA, HAS_BUILD_ID, FILTERED = 1, 2, 1 << 13, 1 << 13, 1 << 14, 1 << 15
+KERNEL_MARK, USER_MARK, DEFERRED_MARK = 2**64 - 128, 2**64 - 512, 2**64 - 640
 
 
 @dataclass
@@ -21,9 +24,10 @@ class Event:
     extras: int = PERIOD
     cpus: int = 2
     period: int = 1000
+    flags: tuple = ()
 
     def attribute(self, kernel, size):
-        flags = 1 << (63 - STAMPS_ALL if kernel.order == ">" else STAMPS_ALL)
+        flags = sum(1 << (63 - bit if kernel.order == ">" else bit) for bit in (STAMPS_ALL, *self.flags))
         read_format = TIMES | IDS | (GROUP if self.extras & READ else 0)
         sample_type = IDENTIFIER | IP | TID | TIME | CPU | self.extras
         start = kernel.pack("II5Q", self.type, size, self.config, self.period, sample_type, read_format, flags)
@@ -37,20 +41,20 @@ def tracepoint(kind, first_id, extras=0):
     return Event(f"{kind.system}:{kind.name}", first_id, 2, kind.id, PERIOD | RAW | extras)
 
 
-def record(number, body):
+def record(number, body, misc=0):
     def build(kernel):
         content = body(kernel)
         content += bytes(-len(content) % 8)
-        return kernel.pack("IHH", number, 0, len(content) + 8) + content
+        return kernel.pack("IHH", number, misc, len(content) + 8) + content
 
     return build
 
 
-def sample(event, time, cpu=0, *, pid=10, period=1, payload=None, chain=(), read=None):
+def sample(event, time, cpu=0, *, pid=10, period=1, payload=None, chain=(), read=None, ip=0x1000, mode=0):
     """`read` is (time enabled, time running, {id: value})."""
 
     def body(kernel):
-        out = kernel.pack("QQIIQII", event.first_id + cpu, 0x1000, pid, pid, time, cpu, 0)
+        out = kernel.pack("QQIIQII", event.first_id + cpu, ip, pid, pid, time, cpu, 0)
         if event.extras & PERIOD:
             out += kernel.pack("Q", period)
         if event.extras & READ:
@@ -64,17 +68,34 @@ def sample(event, time, cpu=0, *, pid=10, period=1, payload=None, chain=(), read
             out += kernel.blob("I", raw + bytes(-(len(raw) + 4) % 8))
         return out
 
-    return record(9, body)
+    return record(9, body, mode)
 
 
-def stamped(number, event, time, cpu, codes, *values):
-    return record(
-        number, lambda kernel: kernel.pack(codes + "IIQIIQ", *values, 0, 0, time, cpu, 0, event.first_id + cpu)
-    )
+def stamped(number, event, time, cpu, codes, *values, misc=0):
+    def body(kernel):
+        return kernel.pack(codes + "IIQIIQ", *values, 0, 0, time, cpu, 0, event.first_id + cpu)
+
+    return record(number, body, misc)
 
 
-def comm(event, time, pid, name):
-    return stamped(3, event, time, 0, "II16s", pid, pid, name.encode())
+def comm(event, time, pid, name, misc=0):
+    return stamped(3, event, time, 0, "II16s", pid, pid, name.encode(), misc=misc)
+
+
+def fork(event, time, parent, pid, tid):
+    return stamped(7, event, time, 0, "4IQ", pid, parent, tid, parent, time)
+
+
+def mapping(event, time, pid, start, size, offset, path, *, build_id="", inode=0, misc=USER):
+    name = str(path).encode()
+
+    def build(kernel):
+        identity = kernel.pack("B3x20s", 20, bytes.fromhex(build_id)) if build_id else kernel.pack("3Q", 0, inode, 0)
+        codes = f"II3Q24sII{len(name) // 8 * 8 + 8}s"
+        values = (pid, pid, start, size, offset, identity, 5, 2, name)
+        return stamped(10, event, time, 0, codes, *values, misc=misc | HAS_BUILD_ID * bool(build_id))(kernel)
+
+    return build
 
 
 def lost(event, time, cpu, count):
@@ -102,6 +123,8 @@ class PerfData:
     kernel: Kernel = X86
     grouped: bool = False
     attribute_size: int = 128
+    build_ids: dict = field(default_factory=dict)
+    host: str = ""
     tracing: Recording = field(init=False)
 
     def __post_init__(self):
@@ -120,7 +143,12 @@ class PerfData:
         found = {1: self.tracing.start("0.6") + b"".join(self.tracing.blocks()), 7: kernel.pack("II", 2, 2), 12: names}
         if self.grouped:
             found[17] = kernel.pack("I", 1) + string("{anon_group}") + kernel.pack("II", 0, len(self.events))
-        return found
+        if self.host:
+            found[3] = string(self.host)
+        for path, digits in self.build_ids.items():
+            body = kernel.pack("i24s256s", -1, bytes.fromhex(digits), str(path).encode())
+            found[2] = found.get(2, b"") + kernel.pack("IHH", 0, USER, len(body) + 8) + body
+        return dict(sorted(found.items()))
 
     def magic(self):
         return self.kernel.pack("Q", int.from_bytes(b"PERFILE2", "little"))

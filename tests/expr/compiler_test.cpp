@@ -124,6 +124,7 @@ void expect_compiler_agrees(std::uint8_t long_size, const std::string& flags) {
                                   expression.constants, result, expression.fields);
     }
     // NOLINTNEXTLINE(cert-env33-c): the compiler is the reference.
+    // NOLINTNEXTLINE(bugprone-command-processor)
     std::FILE* compiler = popen(fmt::format("{} -x c -w -fsyntax-only {} -", COMPILER, flags).c_str(), "w");
     ASSERT_NE(compiler, nullptr);
     std::fputs(assertions.c_str(), compiler);

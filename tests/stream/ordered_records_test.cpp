@@ -42,7 +42,7 @@ TEST(OrderedRecords, StayInOrderWhenTheyOverflowTheirMemory) {
             perf::OrderedRecords records{file, [](const Damage& damage) { ADD_FAILURE() << damage.message(); }, memory};
             std::vector<std::pair<std::uint64_t, std::uint64_t>> given;
             while (const perf::RawRecord* record = records.next())
-                given.emplace_back(records.stamp().time, load<std::uint64_t>(record->body.data(), ByteOrder::Little));
+                given.emplace_back(records.time(), load<std::uint64_t>(record->body.data(), ByteOrder::Little));
             EXPECT_EQ(given, expected) << "rounds of " << round << ", memory " << memory;
         }
     }

@@ -8,7 +8,9 @@ namespace {
 using Kind = PrintExpression::Kind;
 
 const PrintExpression& without_casts(const PrintExpression& expression) {
-    return expression.kind == Kind::Cast ? without_casts(expression.operands[0]) : expression;
+    const PrintExpression* inner = &expression;
+    while (inner->kind == Kind::Cast) inner = inner->operands.data();
+    return *inner;
 }
 
 std::string with_escapes(std::string_view text) {

@@ -21,6 +21,14 @@ struct Symbol {
     std::optional<std::uint64_t> size;
 };
 
+/// Where a process's code comes from. The view lives as long as the Catalog.
+struct CodePlace {
+    /// The path on the recorded machine.
+    std::string_view file;
+    /// In that file. For code that a JIT compiler made, its address.
+    std::uint64_t offset = 0;
+};
+
 /// What every layout shows for a task with no known name. A NUL follows it.
 inline constexpr std::string_view kUnnamedTask = "<...>";
 
@@ -89,8 +97,11 @@ public:
     /// Whether the text is well formed as such a pattern, whatever it selects.
     [[nodiscard]] static bool is_pattern(std::string_view text);
 
-    /// Nothing for an address outside the kernel and its modules.
+    /// Nothing for an address outside the kernel and its modules. It also takes one of `Event::frame_keys`, and then
+    /// the Symbol's `address` is a key too.
     [[nodiscard]] std::optional<Symbol> symbol(std::uint64_t address) const;
+    /// For one of `Event::frame_keys`. Nothing for the kernel's code, and for an address in no map.
+    [[nodiscard]] std::optional<CodePlace> code_place(std::uint64_t key) const;
     /// How many symbols there are.
     [[nodiscard]] std::size_t symbol_count() const;
     /// The text of kallsyms. The name of each Symbol is a view into it.

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <kbuf/layout.hpp>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace traceevt {
@@ -47,6 +48,13 @@ struct OpenOptions {
     bool formats_only = false;
     /// For a text, which is read through once as it is opened. 0 means one for each core.
     unsigned threads = 0;
+
+    /// For a perf.data: the root of a copy of the recorded machine's files, or a folder with its programs.
+    std::filesystem::path symfs = {};
+    /// perf's build-id cache. Without it, that is `$PERF_BUILDID_DIR` or `~/.debug`.
+    std::filesystem::path buildid_dir = {};
+    /// The samples to make of Intel PT, in perf's spelling: `i1000i`, `i10us`, `b` or `qi`. Empty for none.
+    std::string itrace = {};
 };
 
 /// One of several files that are opened together.

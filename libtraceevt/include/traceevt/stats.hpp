@@ -81,6 +81,15 @@ struct TRACEEVT_API Stats {
         std::uint64_t most = 0;   ///< The longest.
     };
 
+    /// The samples of one event type in one function. Code that has no name is one row for each file.
+    struct Sampled {
+        std::string event;    ///< The type's name.
+        std::string name;     ///< Empty if it is not known.
+        std::string file;     ///< A path, or a module in brackets. Empty for the kernel, and for code in no map.
+        Tally own;            ///< Those that hit it.
+        Tally with_children;  ///< Also those that have it in their call chain, each once.
+    };
+
     TimeUnit unit = TimeUnit::Nanoseconds;        ///< That of `span`.
     std::optional<TimeSpan> span;                 ///< Of all events in the window, on the selected CPUs.
     Tally total;                                  ///< All selected events.
@@ -93,6 +102,7 @@ struct TRACEEVT_API Stats {
     std::size_t top = SIZE_MAX;                   ///< As it was asked for.
     std::vector<Cpu> cpus;                        ///< By instance and number.
     std::vector<Function> functions;              ///< By self time.
+    std::vector<Sampled> sampled;                 ///< By event type, and then by own weight.
     std::map<std::string, std::uint64_t> stacks;  ///< From `outer;inner` to self time, or to the weight of stacks.
 
     /// A weight for each second. Nothing if the clock counts ticks, or no time passes.

@@ -30,6 +30,9 @@ class OpenOptions(TypedDict, total=False):
     formats: Path
     btf: Path | Iterable[Path]
     kallsyms: Path
+    symfs: Path
+    buildid_dir: Path
+    itrace: str
     page_size: int
     long_size: int
     big_endian: bool
@@ -91,7 +94,7 @@ def _warn(damage: _native.Damage) -> None:
 def settled_options(options: OpenOptions) -> dict[str, Any]:
     """The same in a form that pickles, and that means the same in another folder."""
     settled = _given(options, OpenOptions.__annotations__)
-    for key in settled.keys() & {"formats", "kallsyms"}:
+    for key in settled.keys() & {"formats", "kallsyms", "symfs", "buildid_dir"}:
         settled[key] = os.path.abspath(settled[key])
     if "btf" in settled:
         settled["btf"] = [os.path.abspath(path) for path in listed(settled["btf"])]

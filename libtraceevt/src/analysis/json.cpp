@@ -146,6 +146,13 @@ std::string to_json(const Stats& stats) {
         entry("name", function.name)("calls", function.calls)("total_ns", function.total)("self_ns", function.self);
         entry("mean_ns", function.mean)("max_ns", function.most);
     });
+    if (!stats.sampled.empty()) {
+        document.list("sampled", stats.sampled, [](JsonObject& entry, const Stats::Sampled& row) {
+            entry("event", row.event)("name", unless_empty(row.name))("file", unless_empty(row.file));
+            entry("samples", row.own.count)("weight", row.own.weight);
+            entry("samples_with_children", row.with_children.count)("weight_with_children", row.with_children.weight);
+        });
+    }
     if (stats.histogram) {
         JsonObject histogram;
         document.object("histogram", add_histogram(histogram, *stats.histogram));

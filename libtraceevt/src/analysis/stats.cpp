@@ -4,6 +4,7 @@
 
 #include "analysis/call_times.hpp"
 #include "analysis/field_histogram.hpp"
+#include "analysis/hot_functions.hpp"
 #include "analysis/stats_text.hpp"
 #include "analysis/value_counts.hpp"
 #include "stream/job.hpp"
@@ -32,6 +33,7 @@ public:
           calls_(plan, selection, options.folded),
           sees_all_calls_(selection.keeps_all() && selection.cpus.empty()),
           chains_(plan),
+          hot_(environments_),
           stack_frames_(plan, environments_, "caller"),
           stack_type_(capture_->catalog.find("ftrace", "kernel_stack")),
           recent_tasks_(plan.lanes.size()),
@@ -76,6 +78,7 @@ public:
             stats_.total.add(types_[id]);
         }
         list_tasks();
+        stats_.sampled = hot_.rows();
         if (values_) stats_.values = values_->rows();
         if (histogram_) stats_.histogram = histogram_->result();
         for (auto* rows : {&stats_.types, &stats_.values})
@@ -164,6 +167,7 @@ private:
         if (const SamplePart* sample = sample_of(record, lane)) {
             if (sample->task[0] != '\0') task->name = sample->task;
             if (options_->folded) chains_.add_stack(lane.boot, sample->frame_keys(), sample->period);
+            if (capture_->has_periods) hot_.see(*sample, record.type, lane.boot);
         }
         if (options_->folded && stack_type_ != nullptr && record.type == stack_type_->id()) see_stack(record, lane);
         if (calls_.is_graph(record.type)) {
@@ -184,6 +188,7 @@ private:
     bool has_calls_ = false;
     /// Of samples, and of stack events.
     StackTree chains_;
+    HotFunctions hot_;
     FieldTexts stack_frames_;
     const EventType* stack_type_;
     std::uint64_t number_ = 0;
@@ -225,6 +230,7 @@ Stats stats(const Trace& trace, const Selection& selection, const StatsOptions& 
             "function_graph    or    trace-cmd record -T -e EVENT    or    perf record -g",
             Error::Kind::Request);
     }
+    job.note_what_samples_lack();
     job.finish();
     return result;
 }

@@ -96,6 +96,22 @@ public:
         return '\n' + table.text(terminal_) + more(stats_->functions.size());
     }
 
+    /// Weights of different events cannot be compared, so each has its own table.
+    [[nodiscard]] std::string sampled(const std::string& event) const {
+        const auto rows = std::ranges::equal_range(stats_->sampled, event, {}, &Stats::Sampled::event);
+        if (std::ranges::all_of(rows, [](const Stats::Sampled& row) { return row.name.empty() && row.file.empty(); }))
+            return "";
+        double whole = 0;
+        for (const Stats::Sampled& row : rows) whole += static_cast<double>(row.own.weight);
+        TextTable table{{"samples", "own", "with children", "file<", printable(event) + " in function<"}};
+        for (const Stats::Sampled& row : std::span{rows}.first(std::min(top_, rows.size()))) {
+            table.add({grouped(row.own.count), percent(static_cast<double>(row.own.weight), whole),
+                       percent(static_cast<double>(row.with_children.weight), whole),
+                       row.file.substr(row.file.rfind('/') + 1), row.name.empty() ? "?" : row.name});
+        }
+        return '\n' + table.text(terminal_) + more(rows.size());
+    }
+
 private:
     [[nodiscard]] bool is_weighted() const { return stats_->total.weight != stats_->total.count; }
 
@@ -161,6 +177,8 @@ std::string to_text(const Stats& stats, const Terminal& terminal) {
     text += writer.rows(stats.tasks, stats.task_count, {"task"}, [](const Stats::Row& row) {
         return fmt::format("{}-{}", row.name.empty() ? kUnnamedTask : row.name, row.pid);
     });
+    for (const Stats::Row& type : std::span{stats.types}.first(std::min(stats.top, stats.types.size())))
+        text += writer.sampled(type.name);
     return text + writer.cpus() + (span ? writer.strips(*span) : "") +
            (stats.functions.empty() ? "" : writer.functions());
 }

@@ -28,6 +28,7 @@ private:
 };
 
 /// Declares a member that has the function's name and type, in a class that derives from LazyLibrary.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define TRACEEVT_LAZY_CALL(name) decltype(::name)* name = find<decltype(::name)>(#name)
 
 }  // namespace traceevt

@@ -43,6 +43,13 @@ inline constexpr std::size_t kEventText = 16 * kMiB;
 inline constexpr std::int32_t kPids = 1 << 22;
 inline constexpr std::size_t kPerfEvents = 16384;
 inline constexpr std::size_t kPerfIds = 1U << 22;
+/// Files that a perf.data's processes map. Code in any more has no names.
+inline constexpr std::size_t kCodeFiles = 1U << 22;
+/// A longer name of a program's function, or of its file, is cut short.
+inline constexpr std::size_t kFunctionName = 8 * kKiB;
+/// A hardware trace between two synchronisation points: its bytes, and the runs of instructions in them.
+inline constexpr std::size_t kHardwareStretch = 64 * kMiB;
+inline constexpr std::size_t kHardwareBlocks = 1U << 22;
 inline constexpr std::size_t kCounterIntervals = 1U << 19;
 /// Starts that wait for their ends in `latency`, and values that `stats` counts apart.
 inline constexpr std::size_t kDistinctKeys = 1U << 20;

@@ -1,5 +1,7 @@
 #include "base/strings.hpp"
 
+#include <boost/algorithm/hex.hpp>
+
 #include <algorithm>
 #include <numeric>
 
@@ -26,6 +28,12 @@ std::string_view trimmed(std::string_view text) {
     while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
     while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
     return text;
+}
+
+std::string in_hex(std::string_view bytes) {
+    std::string digits;
+    boost::algorithm::hex_lower(bytes, std::back_inserter(digits));
+    return digits;
 }
 
 std::string lower_case(std::string_view text) {

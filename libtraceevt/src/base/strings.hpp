@@ -36,6 +36,8 @@ inline std::optional<std::string> unless_empty(std::string_view text) {
 
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
+/// Two lower-case digits for each byte.
+std::string in_hex(std::string_view bytes);
 std::string without_carriage_returns(std::string text);
 /// The trimmed parts between separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);

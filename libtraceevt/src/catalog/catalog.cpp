@@ -92,7 +92,21 @@ const EventType& Catalog::event_type(std::string_view system, std::string_view n
     throw Error(fmt::format("there is no event '{}'{}", name, suggestion(name, names)));
 }
 
+std::optional<CodePlace> Catalog::code_place(std::uint64_t key) const {
+    const CodeFile* file = parts_->code ? parts_->code->file_of(key) : nullptr;
+    if (file == nullptr) return std::nullopt;
+    return CodePlace{file->origin().path, file->origin().base + (key & code_key::kOffsetMask)};
+}
+
 std::optional<Symbol> Catalog::symbol(std::uint64_t address) const {
+    if (const std::shared_ptr<CodeFiles>& code = parts_->code) {
+        if (const CodeFile* file = code->file_of(address)) return file->symbol(address & code_key::kOffsetMask);
+        if (code_key::is_nowhere(address) || address == 0) return std::nullopt;
+        if (parts_->symbols->size() == 0) code->note_unnamed_kernel();
+        // A profile is compared with perf's, and so has its choice among aliases.
+        if (const std::optional<Symbol> found = parts_->symbols->find(address))
+            return parts_->symbols->last_alias(*found);
+    }
     const std::optional<Symbol> found = parts_->symbols->find(address, true);
     if (!found || found->size || found->module.empty()) return found;
     if (parts_->uname.empty()) return parts_->symbols->find(address);

@@ -7,6 +7,7 @@
 
 #include "base/lazy.hpp"
 #include "names/btf.hpp"
+#include "names/code_files.hpp"
 #include "names/printk_strings.hpp"
 #include "names/symbol_table.hpp"
 #include "names/task_names.hpp"
@@ -36,6 +37,8 @@ struct CatalogParts {
     const EventType* blk_type = nullptr;
 
     Lazy<SymbolTable> symbols;
+    /// What processes had mapped. Null unless the recording tells.
+    std::shared_ptr<CodeFiles> code;
     Lazy<TaskNames> tasks;
     Lazy<PrintkStrings> strings;
     Lazy<BtfFiles> btf;

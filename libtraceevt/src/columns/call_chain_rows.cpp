@@ -13,6 +13,8 @@ public:
         depth_ = table.offer("depth", kIntegerColumn<std::uint32_t>);
         address_ = table.offer("address", kIntegerColumn<std::uint64_t>);
         symbol_ = table.offer("symbol", kTextColumn);
+        file_ = table.offer("code_file", kTextColumn);
+        file_offset_ = table.offer("file_offset", kIntegerColumn<std::uint64_t>);
     }
 
     void add(EventList events) override {
@@ -43,12 +45,19 @@ private:
             if (depth_ != nullptr) depth_->number(depth);
             if (address_ != nullptr)
                 address_->number_or_null(addresses.empty() ? std::nullopt : std::optional{addresses[depth]});
+            if (file_ != nullptr || file_offset_ != nullptr)
+                add_place(columns.environment().catalog().code_place(frames[depth]));
             if (symbol_ != nullptr) {
                 symbol_->written_text(
                     [&](TextBuffer& text) { columns.write_symbol(text, Columns::call_chain(), frames[depth]); });
             }
         }
         ++chain_count_;
+    }
+
+    void add_place(const std::optional<CodePlace>& place) {
+        if (file_ != nullptr) file_->written_text([&](TextBuffer& text) { text.append(place ? place->file : ""); });
+        if (file_offset_ != nullptr) file_offset_->number_or_null(place ? std::optional{place->offset} : std::nullopt);
     }
 
     TableBuilder* table_;
@@ -58,6 +67,8 @@ private:
     ArrayBuilder* depth_ = nullptr;
     ArrayBuilder* address_ = nullptr;
     ArrayBuilder* symbol_ = nullptr;
+    ArrayBuilder* file_ = nullptr;
+    ArrayBuilder* file_offset_ = nullptr;
     std::uint64_t chain_count_ = 0;
     /// The event of each row that still lacks its heading.
     std::vector<const Event*> owners_;

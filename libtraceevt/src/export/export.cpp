@@ -78,6 +78,7 @@ void finish_export(Job& job, ExportFormat format) {
         job.notice(job.capture().name +
                    " holds a latency tracer's text, which is not exported; `traceevt report` prints it");
     if (format == ExportFormat::Perfetto) note_what_perfetto_changes(job);
+    job.note_what_samples_lack();
     job.finish();
 }
 

@@ -15,15 +15,16 @@
 namespace traceevt {
 namespace {
 
-/// The folders that may be a copy of tracefs, outer ones first.
-std::set<std::filesystem::path> tracefs_copies(const std::vector<std::filesystem::path>& members) {
+/// The folders that may be a copy of tracefs, or one that perf wrote, outer ones first.
+std::set<std::filesystem::path> trace_folders(const std::vector<std::filesystem::path>& members) {
     std::set<std::filesystem::path> folders;
     for (const std::filesystem::path& member : members) {
         std::filesystem::path folder;
         for (const std::filesystem::path& part : member.parent_path()) {
-            if (part == "per_cpu" || part == "traces") folders.insert(folder);
+            if (part == "per_cpu" || part == "traces" || part == "kcore_dir") folders.insert(folder);
             folder /= part;
         }
+        if (member.filename() == "data.0") folders.insert(folder);
     }
     return folders;
 }
@@ -34,13 +35,13 @@ public:
         : outer_(&outer), archive_(&archive), open_member_(&open_member) {}
 
     Capture find() {
-        for (const std::filesystem::path& folder : tracefs_copies(archive_->members())) attempt(folder, false);
+        for (const std::filesystem::path& folder : trace_folders(archive_->members())) attempt(folder, false);
         for (const std::filesystem::path& member : archive_->members()) attempt(member, true);
         if (found_.size() > 1) refuse_several();
         if (found_.empty()) throw Error(outer_->name, std::nullopt, "the archive holds no trace");
         if (!first_) std::rethrow_exception(fault_);
         Capture& capture = *first_;
-        if (capture.kind == Capture::Kind::Folder) move_pages(capture);
+        if (!folders_.empty()) move_sources(capture);
         capture.damage->rename([&](const std::string& file) { return renamed(file); });
         for (const Damage& damage : outer_->damage->entries()) capture.damage->add(damage);
         capture.files = outer_->files;
@@ -83,18 +84,20 @@ private:
     }
 
     /// Into one file that has no name, so that nothing is left behind however the program ends.
-    void move_pages(Capture& capture) const {
+    void move_sources(Capture& capture) const {
         const auto file = std::make_shared<Descriptor>(Descriptor::temporary());
-        std::uint64_t size = 0;
+        std::uint64_t used = 0;
+        const auto move = [&](SourcePointer& source, std::uint64_t size) {
+            for (std::uint64_t done = 0; done < size; done += limits::kMiB)
+                file->write(source->read(done, limits::kMiB));
+            source = part_source(file, renamed(source->name()), std::exchange(used, used + size), size);
+        };
         for (Instance& instance : capture.instances) {
-            for (CpuData& data : instance.cpus) {
-                for (std::uint64_t done = 0; done < data.size; done += limits::kMiB)
-                    file->write(data.source->read(done, limits::kMiB));
-                data.source = part_source(file, renamed(data.source->name()), size, data.size);
-                size += data.size;
-            }
+            for (CpuData& data : instance.cpus) move(data.source, data.size);
         }
-        settle_kernel_facts(capture);
+        if (!capture.perf) return settle_kernel_facts(capture);
+        move(capture.perf->source, capture.perf->source->size());
+        for (SourcePointer& source : capture.perf->thread_files) move(source, source->size());
     }
 
     const Capture* outer_;

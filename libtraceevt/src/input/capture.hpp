@@ -93,7 +93,9 @@ struct Capture {
     std::vector<Instance> instances{1};
     Corrections corrections;
     bool raw_times = false;
-    std::shared_ptr<const PerfFile> perf;
+    std::shared_ptr<PerfFile> perf;
+    /// What the file holds that is read only if it is asked for, and how to ask. Empty if there is none.
+    std::string unread;
     std::shared_ptr<const text::TextFile> text;
     std::optional<TextFacts> text_facts;
     /// The trace.dat whose latency tracer's text this is.

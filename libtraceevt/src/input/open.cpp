@@ -66,6 +66,8 @@ std::vector<std::filesystem::path> btf_files(const std::vector<std::filesystem::
 }
 
 void apply_time_options(Capture& capture, const OpenOptions& options) {
+    if (!options.itrace.empty() && !capture.perf)
+        throw Error(capture.name, std::nullopt, "--itrace needs a perf.data", Error::Kind::Request);
     capture.corrections.ticks_per_second = options.ticks_per_second;
     capture.corrections.asked_offset = options.time_offset;
     if (options.without_date) capture.corrections.date = 0;
@@ -83,7 +85,8 @@ void apply_options(Capture& capture, const OpenOptions& options) {
         }
     }
     if (!options.kallsyms.empty()) {
-        capture.catalog.set_symbols(with_symbol_types(capture.files.read(options.kallsyms)));
+        // A perf.data has taken them already, since it knows where its kernel was.
+        if (!capture.perf) capture.catalog.set_symbols(with_symbol_types(capture.files.read(options.kallsyms)));
         if (parts_of(capture.catalog).symbols->size() == 0) {
             throw Error(options.kallsyms, std::nullopt,
                         "it has no symbols; /proc/kallsyms shows addresses to root alone");
@@ -147,6 +150,17 @@ SourcePointer unpacked_source(const Capture& capture, const SourcePointer& sourc
 }
 
 Capture read_folder_at(Capture capture, const std::filesystem::path& path, const OpenOptions& options) {
+    std::error_code ignored;
+    if (const std::filesystem::path main = path / "data"; std::filesystem::is_regular_file(main, ignored)) {
+        if (const SourcePointer source = path_source(main); is_perf_data(source->read(0, kSniffSize))) {
+            capture.kind = Capture::Kind::Perf;
+            capture.has_periods = true;
+            capture.files.add(main);
+            read_perf_data(capture, source, options, path);
+            apply_options(capture, options);
+            return capture;
+        }
+    }
     capture.kind = Capture::Kind::Folder;
     if (options.formats_only) {
         read_formats_folder(capture, path, options.byte_order.value_or(ByteOrder::Little));

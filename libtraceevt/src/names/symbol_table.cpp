@@ -209,6 +209,11 @@ std::optional<Symbol> SymbolTable::find(std::uint64_t address, bool modules_are_
     return symbol;
 }
 
+Symbol SymbolTable::last_alias(Symbol symbol) const {
+    symbol.name = symbol_of(around(symbol.address).second[-1]).name;
+    return symbol;
+}
+
 bool SymbolTable::may_lack(std::uint64_t address) const {
     if (entries_.empty()) return address != 0;
     return kernel_stretches_.empty() && address > entries_.front().address && address < entries_.back().address;

@@ -16,6 +16,8 @@ public:
     /// The name may be read `kCopyStep` bytes past its end.
     /// `modules_are_whole`: before Linux 6.4 a module's data lay right after its code.
     [[nodiscard]] std::optional<Symbol> find(std::uint64_t address, bool modules_are_whole = false) const;
+    /// The same with the last name that the symbol's address has, where the kernel takes the first.
+    [[nodiscard]] Symbol last_alias(Symbol symbol) const;
     /// Whether the kernel may have had a symbol for an address that `find` has none for: the table is empty or
     /// has been thinned out.
     [[nodiscard]] bool may_lack(std::uint64_t address) const;

@@ -19,7 +19,7 @@ constexpr std::string_view kBaseStyles =
     ".traceevt .arrow{fill:none;stroke:#1a1a1a;stroke-opacity:.75;marker-start:url(#traceevt-dot);"
     "marker-end:url(#traceevt-head)}.traceevt .arrow:hover{stroke-width:2.5}";
 
-constexpr std::string_view kDefinitions =
+constexpr std::string_view kSvgDefinitions =
     R"svg(<defs><pattern id="traceevt-lost" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">)svg"
     R"svg(<path d="M0 0h5v5H0z" fill="#e0312d" opacity=".2"/><path d="M0 0h2v5H0z" fill="#e0312d"/></pattern>)svg"
     R"svg(<pattern id="traceevt-unknown" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(-45)">)svg"
@@ -72,7 +72,7 @@ public:
             R"(<svg xmlns="http://www.w3.org/2000/svg" class="traceevt" width="{0}" height="{1}" viewBox="0 0 {0} {1}">)"
             R"(<style>{2}{3}</style>{4}<rect class="page" width="{0}" height="{1}"/>)"
             "\n{5}</svg>\n",
-            Canvas::kWidth, height, kBaseStyles, Palette::style_sheet(), kDefinitions, canvas_.text);
+            Canvas::kWidth, height, kBaseStyles, Palette::style_sheet(), kSvgDefinitions, canvas_.text);
         return file.size() > most ? std::nullopt : std::optional{std::move(file)};
     }
 

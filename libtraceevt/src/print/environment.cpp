@@ -26,6 +26,14 @@ std::optional<std::string_view> Environment::string_at(std::uint64_t address) co
 
 void Environment::spell_symbol(TextBuffer& out, std::uint64_t address, SymbolForm form) const {
     const std::optional<Symbol> found = symbol(form == SymbolForm::Backtrace ? address - 1 : address);
+    if (!found && parts_of(*catalog_).code) {
+        if (code_key::is_nowhere(address)) return out.prefixed_hex(address - code_key::kNowhere);
+        if (const std::optional<CodePlace> place = catalog_->code_place(address)) {
+            out.append(place->file);
+            out.push('+');
+            return out.prefixed_hex(place->offset);
+        }
+    }
     if (!found) {
         if (is_kernel() && form == SymbolForm::Frame && address == 0) return out.push('0');
         // The kernel's bare number says that there is no symbol. trace-cmd's says only that it has no table.

@@ -37,6 +37,7 @@ void report(const Trace& trace, const Selection& selection, const ReportOptions&
                   .write = [&](const RecordBatch& batch) { sink(batch.text.view()); }},
                  job.run());
     sink(annotator.summary());
+    job.note_what_samples_lack();
     job.finish();
 }
 

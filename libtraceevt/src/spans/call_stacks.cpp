@@ -2,10 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "names/code_files.hpp"
+
 namespace traceevt {
 
 std::string function_name(std::uint64_t function, const Environment& environment) {
     if (const std::optional<Symbol> symbol = environment.symbol(function)) return std::string{symbol->name};
+    if (const std::optional<CodePlace> place = environment.catalog().code_place(function))
+        return fmt::format("[{}]", place->file.substr(place->file.rfind('/') + 1));
+    if (code_key::is_nowhere(function)) function -= code_key::kNowhere;
     return function == 0 ? "?" : fmt::format("{:#x}", function);
 }
 

@@ -69,6 +69,8 @@ public:
     virtual bool seek(std::uint64_t /*time*/, Loader& /*loader*/) { return false; }
     /// Leaves out, if it can, the blocks that have neither the first nor the last record of any lane.
     virtual bool keep_only_ends() { return false; }
+    /// Gives `visit` the first and last time of each lane, if it has a quicker way to those than to load blocks.
+    virtual bool find_ends(const std::function<void(std::size_t lane, std::uint64_t time)>& /*visit*/) { return false; }
     [[nodiscard]] virtual bool is_live() const { return false; }
 
     /// Calls `visit` for each block in turn, with its records, until that gives false.

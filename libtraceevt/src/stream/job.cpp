@@ -5,6 +5,8 @@
 #include "base/limits.hpp"
 #include "base/strings.hpp"
 
+#include "catalog/parts.hpp"
+
 namespace traceevt {
 namespace {
 
@@ -64,6 +66,14 @@ void Job::note_unknown_tasks() const {
             may_exist = may_exist || capture.has_samples() || capture.is_live() || plan_.tasks[i]->has_found(name);
         }
         if (!may_exist) notice(fmt::format("no task is called '{}'", name));
+    }
+}
+
+void Job::note_what_samples_lack() const {
+    for (const Capture* capture : plan_.captures) {
+        if (!capture->unread.empty()) notice(capture->name + ": " + capture->unread);
+        const std::shared_ptr<CodeFiles>& code = parts_of(capture->catalog).code;
+        if (const std::string advice = code ? code->advice() : ""; !advice.empty()) notice(advice);
     }
 }
 

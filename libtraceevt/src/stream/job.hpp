@@ -60,6 +60,8 @@ public:
     void notice(const std::string& message) const;
     /// Once all is delivered. It reports the damage outside the records and, if nobody listens, throws the first.
     void finish();
+    /// For a job that shows samples: says how to get those that were left out, and the names that were not found.
+    void note_what_samples_lack() const;
 
 private:
     void report(const Damage& damage);

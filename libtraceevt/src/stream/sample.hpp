@@ -14,6 +14,8 @@ struct SamplePart {
     /// Where it is in the file, and its time there.
     std::uint64_t offset = 0;
     std::uint64_t time = 0;
+    /// That of the instruction that was sampled. 0 if the event is not about one.
+    std::uint64_t ip_key = 0;
     std::array<char, 16> task{};
     /// The thread as perf saw it, which inside a pid namespace is not the payload's `common_pid`.
     std::int32_t pid = -1;

@@ -24,6 +24,9 @@ std::vector<std::optional<TimeSpan>> lane_spans(const Plan& plan, bool starts_on
     const std::vector<std::unique_ptr<Feed>> starts = make_feeds(plan);
     const std::vector<std::unique_ptr<Feed>> ends = make_feeds(plan);
     for (std::size_t i = 0; i < starts.size(); ++i) {
+        if (!starts_only &&
+            starts[i]->find_ends([&](std::size_t lane, std::uint64_t time) { extend(spans[lane], time); }))
+            continue;
         const bool needs_end =
             starts[i]->keep_only_ends() || (!starts_only && !(ends[i]->seek(plan.to, loader) && scan(*ends[i], true)));
         scan(*starts[i], needs_end);

@@ -5,6 +5,7 @@
 #include "print/pointer_forms.hpp"
 #include "print/stand_ins.hpp"
 #include "schema/common_fields.hpp"
+#include "schema/sample_fields.hpp"
 
 namespace traceevt {
 namespace {
@@ -71,6 +72,12 @@ Column column_of(const EventType& type, const Field& field, Use use, Abi abi) {
                 .holds_names = true,
                 .field = &field,
                 .name = field.name};
+    }
+    if (const Field* offset = type.system() == "perf" ? type.find_field("file_offset") : nullptr;
+        offset != nullptr && offset->offset == sample_fields::kFileOffset &&
+        (field.name == "ip" || (field.name == "addr" && type.find_field("to_function") != nullptr))) {
+        column.target = Target::Symbol;
+        column.key_offset = field.offset + sample_fields::kKeyDistance;
     }
     column.is_signed = field.is_signed && (column.kind == Kind::Number || column.kind == Kind::Numbers);
     column.is_inline = field.storage == Field::Storage::Inline;

@@ -38,6 +38,8 @@ struct Column {
     /// Of the kind Text or Texts: the field has addresses that only stand for these names.
     bool holds_names = false;
     std::uint32_t end = 0;
+    /// Where the payload has the key that stands for this address when its symbol is looked up. 0 if it has none.
+    std::uint32_t key_offset = 0;
     /// Reads a Number or an Address.
     Slice slice;
     const Field* field = nullptr;
@@ -82,6 +84,10 @@ public:
             if (!column.is_in(payload)) return visitor.null();
             const std::uint64_t value = column.slice.read(payload.data(), order_);
             if (column.kind == Kind::Number) return visitor.number(value, column.is_signed);
+            if (column.key_offset != 0)
+                key_ = column.key_offset + 8 <= payload.size()
+                           ? load<std::uint64_t>(&payload[column.key_offset], order_)
+                           : 0;
             return visitor.address(value);
         }
         if (column.kind == Kind::Text || column.kind == Kind::Message) {
@@ -105,8 +111,10 @@ public:
         return load_frames(*column.field, payload) ? Numbers{elements_} : Numbers{};
     }
 
-    /// Appends `name+0x1c`, or the constant string. It writes nothing if the file does not hold one.
+    /// Appends `name+0x1c`, or the constant string. It writes nothing if the file does not hold one. A field's address
+    /// must be the one that was visited last.
     [[gnu::always_inline]] void write_symbol(TextBuffer& out, const Column& column, std::uint64_t address) {
+        if (column.key_offset != 0) address = key_;
         environment_->cache.write(owners_[static_cast<std::size_t>(column.target)], address, out,
                                   [&](TextBuffer& text) { spell_symbol(text, column.target, address); });
     }
@@ -137,6 +145,7 @@ private:
     std::vector<Column> common_;
     /// A stack's count of frames, where the kernel records one.
     const Field* frame_count_;
+    std::uint64_t key_ = 0;
     std::optional<Program> message_;
     Context context_;
     TextBuffer message_text_;

@@ -37,7 +37,7 @@ public:
 
 private:
     void report(const perf::RawRecord& record, std::string cause) const {
-        visitor_->on_damage({Damage::Kind::Page, file_->source->name(), record.offset, {}, std::move(cause)});
+        visitor_->on_damage(file_->damage(Damage::Kind::Page, record.offset, std::move(cause)));
     }
 
     [[nodiscard]] std::size_t index_of(const PerfEvent* event) const {

@@ -7,17 +7,20 @@
 #include "catalog/parts.hpp"
 #include "input/dat/metadata.hpp"
 #include "schema/common_fields.hpp"
+#include "schema/sample_fields.hpp"
 
 namespace traceevt::perf {
 namespace {
 
 enum FeatureId : std::uint8_t {
     Tracing = 1,
+    BuildIds = 2,
     HostName = 3,
     KernelRelease = 4,
     PerfVersion = 5,
     Machine = 6,
     CpuCount = 7,
+    Processor = 9,
     EventNames = 12,
     Groups = 17,
     Folder = 24,
@@ -58,6 +61,8 @@ void Description::add_event(Bytes attribute, Bytes ids) {
         return (bits >> (file_->order == ByteOrder::Big ? 63 - bit : bit) & 1U) != 0;
     };
     event.inherited = flag(1);
+    event.is_sampled = event.fixed_period != 0;
+    event.records_maps = flag(8) || flag(23);
     if (flag(10)) event.fixed_period = 0;
     event.stamps_all = flag(18);
     for (Words list{ids, file_->order}; list.rest().size() >= 8;) file_->ids[list.u64()] = file_->events.size();
@@ -105,6 +110,20 @@ void Description::read_groups(Reader& body) {
     }
 }
 
+void Description::read_build_id(std::uint16_t misc, Bytes body) {
+    constexpr std::uint16_t kHasSize = 1U << 15;
+    Words words{body, file_->order};
+    words.u32();
+    const std::string_view id = as_text(words.take(20));
+    const std::uint64_t size = words.number(1);
+    words.take(3);
+    if (words.is_short() || RawRecord{.misc = misc}.mode() == Mode::Other ||
+        id.find_first_not_of('\0') == std::string_view::npos)
+        return;
+    file_->build_ids[std::string{until_nul(as_text(words.rest()))}] =
+        in_hex(id.substr(0, (misc & kHasSize) != 0 ? at_most(20, size) : 20));
+}
+
 void Description::read_simpleperf_names(std::string_view pairs) {
     is_simpleperf_ = true;
     while (!pairs.empty()) {
@@ -128,13 +147,20 @@ void Description::read_feature(std::uint64_t feature, Reader body) {
         case EventNames: return read_names(body);
         case Groups: return read_groups(body);
         case SimpleperfInfo: return read_simpleperf_names(body.bytes(body.left()));
-        case HostName:
+        case BuildIds:
+            while (body.left() != 0) {
+                body.u32();
+                const std::uint16_t misc = body.u16();
+                read_build_id(misc, as_bytes(body.bytes(std::max<std::uint16_t>(body.u16(), 8) - 8U)));
+            }
+            return;
+        case Processor: file_->processor = read_string(body); return;
+        case HostName: file_->host = uname_parts_[feature] = read_string(body); return;
         case KernelRelease:
         case Machine: uname_parts_[feature] = read_string(body); return;
         case PerfVersion: capture_->recorder_version = trimmed("perf " + read_string(body)); return;
         case Compression: capture_->compression = traceevt::Compression::Zstd; return;
-        case Folder:
-            body.fail("the samples of `perf record --threads` are in other files; join them with `perf inject`");
+        case Folder: file_->says_it_is_folder = true; return;
         case CpuCount: {
             const std::uint32_t count = std::max(body.u32(), body.u32());
             if (count > limits::kCpus)
@@ -162,6 +188,8 @@ void Description::read_record(const RawRecord& record) {
         read_tracing_data({file_->source, file_->order, record.offset + 8 + record.body.size(), record.trailing_size});
     } else if (record.type == TracingData || record.type == SimpleperfTracingData) {
         read_tracing_data(over(words.take(words.u32())));
+    } else if (record.type == BuildId) {
+        read_build_id(record.misc, record.body);
     } else if (record.type == KernelSymbols) {
         kallsyms_ = as_text(words.take(words.u32()));
     } else if (record.type == EventIds) {
@@ -181,16 +209,25 @@ void Description::make_type(PerfEvent& event, std::uint32_t id) {
     std::string fields;
     std::string text;
     std::string arguments;
-    const auto add = [&](bool present, std::string_view type, std::string_view name, int offset,
+    const auto add = [&](bool present, std::string_view type, std::string_view name, std::uint32_t offset,
                          std::string_view conversion) {
         if (!present) return;
-        fields += fmt::format("\tfield:{} {};\toffset:{};\tsize:8;\tsigned:0;\n", type, name, offset);
+        const bool is_text = conversion == "%s";
+        fields += fmt::format("\tfield:{} {};\toffset:{};\tsize:{};\tsigned:0;\n", type, name, offset, is_text ? 4 : 8);
         text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, conversion);
-        arguments += fmt::format(", (u64)REC->{}", name);
+        arguments += is_text ? fmt::format(R"(, __get_dynamic_array_len({0}) == 0xffff ? "?" : __get_str({0}))", name)
+                             : fmt::format(", (u64)REC->{}", name);
     };
-    add((event.sample_type & Period) != 0 || event.fixed_period != 0, "u64", "period", 8, "%llu");
-    add((event.sample_type & Ip) != 0, "void *", "ip", 16, "0x%llx");
-    add((event.sample_type & Address) != 0, "void *", "addr", 24, "0x%llx");
+    const auto has = [&](std::uint64_t field) { return (event.sample_type & field) != 0; };
+    add(has(Period | Counts) || event.fixed_period != 0, "u64", "period", sample_fields::kPeriod, "%llu");
+    add(has(Ip), "void *", "ip", sample_fields::kIp, "0x%llx");
+    add(has(Address), "void *", "addr", sample_fields::kAddress, "0x%llx");
+    if (has(Ip) && file_->code) {
+        add(true, "__data_loc char[]", "function", sample_fields::kFunction, "%s");
+        add(true, "__data_loc char[]", "file", sample_fields::kFile, "%s");
+        add(true, "u64", "file_offset", sample_fields::kFileOffset, "0x%llx");
+        add(event.is_branch, "__data_loc char[]", "to_function", sample_fields::kToFunction, "%s");
+    }
     std::string name{trimmed(event.name.substr(0, 256))};
     std::ranges::replace(name, '\n', ' ');
     event.made_type =
@@ -198,7 +235,7 @@ void Description::make_type(PerfEvent& event, std::uint32_t id) {
                                                           name, id, common::kFormatLines, fields, text, arguments));
 }
 
-void Description::finish() {
+void Description::finish(std::span<PerfEvent* const> made_events) {
     Catalog& catalog = capture_->catalog;
     if (catalog.abi().order != file_->order)
         throw Error(capture_->name, std::nullopt, "its formats are of the other byte order");
@@ -217,8 +254,11 @@ void Description::finish() {
         const EventType* type = is_tracepoint ? catalog.find(static_cast<std::uint16_t>(event.config)) : nullptr;
         if (trimmed(event.name.substr(0, 256)).empty())
             event.name = type != nullptr ? type->system() + ':' + type->name() : usual_name(event);
-        if (!is_tracepoint || (event.sample_type & Raw) == 0) make_type(event, static_cast<std::uint32_t>(free_id++));
+        const bool is_only_read = !event.is_sampled && (event.sample_type & Counts) != 0;
+        if (!is_tracepoint || (event.sample_type & Raw) == 0 || is_only_read)
+            make_type(event, static_cast<std::uint32_t>(free_id++));
     }
+    for (PerfEvent* event : made_events) make_type(*event, static_cast<std::uint32_t>(free_id++));
 }
 
 }  // namespace traceevt::perf

@@ -14,8 +14,9 @@ public:
     void read_feature(std::uint64_t feature, Reader body);
     /// Takes what it can from any record.
     void read_record(const RawRecord& record);
-    /// Names the events that have no name yet, and makes formats for those that are not tracepoints.
-    void finish();
+    /// Names the events that have no name yet, and makes formats for those that are not tracepoints and for
+    /// `made_events`.
+    void finish(std::span<PerfEvent* const> made_events);
 
     [[nodiscard]] bool has_formats() const { return has_formats_; }
     [[nodiscard]] bool is_simpleperf() const { return is_simpleperf_; }
@@ -24,6 +25,7 @@ private:
     void read_tracing_data(Reader body);
     void read_names(Reader& body);
     void read_groups(Reader& body);
+    void read_build_id(std::uint16_t misc, Bytes body);
     void read_simpleperf_names(std::string_view pairs);
     void make_type(PerfEvent& event, std::uint32_t id);
 

@@ -46,40 +46,36 @@ void read_counts(Words& words, std::uint64_t read_format, std::vector<Count>* co
 }
 
 Damage bad_sample(const PerfFile& file, std::uint64_t offset) {
-    return {Damage::Kind::Page,
-            file.source->name(),
-            offset,
-            {},
-            "a sample is too short, or of no event that the file describes; it is skipped"};
+    return file.damage(Damage::Kind::Page, offset,
+                       "a sample is too short, or of no event that the file describes; it is skipped");
 }
 
-Stamp stamp_of(const PerfFile& file, const RawRecord& record) {
+std::uint64_t time_of(const PerfFile& file, const RawRecord& record) {
     if (record.type != Sample) {
         Fields fields;
         read_fields(file, record, fields);
-        return {fields.time.value_or(0), fields.tid};
+        return fields.time.value_or(0);
     }
     const PerfEvent* event = file.starts_alike ? file.events.data() : event_of(file, record);
     const std::uint64_t type = event == nullptr ? 0 : event->sample_type;
     Words words{record.body, file.order};
     if ((type & Identifier) != 0) words.take(8);
     if ((type & Ip) != 0) words.take(8);
-    Stamp stamp;
-    if ((type & Tid) != 0) {
-        words.take(4);
-        stamp.tid = static_cast<std::int32_t>(words.u32());
-    }
-    if ((type & Time) != 0) stamp.time = words.u64();
-    return stamp;
+    if ((type & Tid) != 0) words.take(8);
+    return (type & Time) != 0 ? words.u64() : 0;
 }
 
 bool read_fields(const PerfFile& file, const RawRecord& record, Fields& fields) {
     fields.event = nullptr;
-    fields.id = fields.time = fields.period = std::nullopt;
+    fields.id.reset();
+    fields.time.reset();
+    fields.period.reset();
     fields.cpu.reset();
-    fields.tid = -1;
+    fields.pid = fields.tid = -1;
     fields.ip = fields.address = 0;
-    fields.counts = fields.call_chain = fields.raw = {};
+    fields.counts = {};
+    fields.call_chain = {};
+    fields.raw = {};
     const bool is_sample = record.type == Sample;
     if (!is_sample && (file.events.empty() || !file.events[0].stamps_all)) return true;
     fields.event = event_of(file, record);
@@ -95,7 +91,7 @@ bool read_fields(const PerfFile& file, const RawRecord& record, Fields& fields) 
     if (has(Identifier) && is_sample) fields.id = words.u64();
     if (has(Ip)) fields.ip = words.u64();
     if (has(Tid)) {
-        words.u32();
+        fields.pid = static_cast<std::int32_t>(words.u32());
         fields.tid = static_cast<std::int32_t>(words.u32());
     }
     if (has(Time)) fields.time = words.u64();

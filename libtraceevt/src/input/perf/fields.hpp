@@ -61,6 +61,7 @@ struct Fields {
     std::optional<std::uint64_t> id;
     std::optional<std::uint64_t> time;
     std::optional<std::uint32_t> cpu;
+    std::int32_t pid = -1;
     std::int32_t tid = -1;
     std::uint64_t ip = 0;
     std::uint64_t address = 0;
@@ -76,13 +77,8 @@ bool read_fields(const PerfFile& file, const RawRecord& record, Fields& fields);
 /// For a sample that `read_fields` refuses.
 Damage bad_sample(const PerfFile& file, std::uint64_t offset);
 
-/// All that is needed to put a record in order and name its task. It costs far less than the Fields.
-struct Stamp {
-    /// 0 if there is none.
-    std::uint64_t time = 0;
-    std::int32_t tid = -1;
-};
-Stamp stamp_of(const PerfFile& file, const RawRecord& record);
+/// 0 if it has none. This costs far less than the Fields.
+std::uint64_t time_of(const PerfFile& file, const RawRecord& record);
 
 /// One counter's value, as a sample or a read record has it.
 struct Count {

@@ -8,12 +8,11 @@ OrderedRecords::OrderedRecords(const PerfFile& file, const DamageHandler& on_dam
     : file_(&file), reader_(file, on_damage), memory_(memory) {}
 
 bool OrderedRecords::hold(const RawRecord& record) {
-    stamp_ = stamp_of(*file_, record);
-    const std::uint64_t time = stamp_.time;
+    const std::uint64_t time = time_ = time_of(*file_, record);
     if (time == 0 || time == UINT64_MAX || record.body.size() > UINT16_MAX) return false;
     held_.push_back({time, record.offset, static_cast<std::uint32_t>(bytes_.size()),
                      static_cast<std::uint16_t>(record.body.size()), static_cast<std::uint16_t>(record.type),
-                     stamp_.tid});
+                     record.misc});
     if (bytes_.size() + record.body.size() > bytes_.capacity()) reserve_large(bytes_, 2 * bytes_.size() + UINT16_MAX);
     bytes_ += as_text(record.body);
     latest_ = std::max(latest_, time);
@@ -22,12 +21,12 @@ bool OrderedRecords::hold(const RawRecord& record) {
 }
 
 RawRecord OrderedRecords::record_of(const Held& held) const {
-    return {held.type, as_bytes(bytes_).subspan(held.start, held.size), held.offset};
+    return {held.type, as_bytes(bytes_).subspan(held.start, held.size), held.offset, 0, held.misc};
 }
 
 void OrderedRecords::spill() {
     release_until(0);
-    for (const Held& held : held_) spilled_.add(record_of(held), {held.time, held.tid});
+    for (const Held& held : held_) spilled_.add(record_of(held), held.time);
     spilled_.end_run();
     held_.clear();
     bytes_.clear();
@@ -35,8 +34,7 @@ void OrderedRecords::spill() {
 }
 
 bool OrderedRecords::has_spilled_record_to_give() const {
-    const std::optional<std::uint64_t> time = spilled_.next_time();
-    return time && *time <= (given_ < released_ ? held_[given_].time : settled_);
+    return !spilled_.empty() && spilled_.next_time() <= (given_ < released_ ? held_[given_].time : settled_);
 }
 
 void OrderedRecords::release_until(std::uint64_t time) {
@@ -72,25 +70,25 @@ const RawRecord* OrderedRecords::next() {
         if (released_ != 0) forget_released();
         const RawRecord* record = reader_.next();
         if (record == nullptr) {
-            if (held_.empty() && !spilled_.next_time()) return nullptr;
+            if (held_.empty() && spilled_.empty()) return nullptr;
             release_until(UINT64_MAX);
         } else if (record->type == FinishedRound) {
-            release_until(std::exchange(latest_of_last_round_, latest_));
+            // Each of several files has rounds of its own.
+            if (file_->thread_files.empty()) release_until(std::exchange(latest_of_last_round_, latest_));
         } else if (record->type >= Attribute) {
-            stamp_ = {};
+            time_ = 0;
             return record;
-        } else if (record->type == Sample || record->type == LostSamples ||
-                   (record->type >= Lost && record->type <= Read)) {
-            if (!hold(*record)) return record;
+        } else if (!hold(*record)) {
+            return record;
         }
     }
     if (has_spilled_record_to_give()) {
-        spilled_.take(record_, stamp_);
+        spilled_.take(record_, time_);
         return &record_;
     }
     const Held& held = held_[given_++];
     record_ = record_of(held);
-    stamp_ = {held.time, held.tid};
+    time_ = held.time;
     return &record_;
 }
 

@@ -5,7 +5,7 @@
 
 namespace traceevt::perf {
 
-/// Samples, losses, reads and changes of tasks in time order; perf's own records as they come. perf empties all CPUs'
+/// The kernel's records in time order; perf's own records as they come. perf empties all CPUs'
 /// buffers in each round, so at the end of one nothing can come that is older than the round before.
 class OrderedRecords {
 public:
@@ -15,8 +15,8 @@ public:
 
     /// Null at the end. The record is valid until the next call.
     const RawRecord* next();
-    /// That of the record that `next` gave, if it is the kernel's.
-    [[nodiscard]] const Stamp& stamp() const { return stamp_; }
+    /// That of the record that `next` gave, or 0.
+    [[nodiscard]] std::uint64_t time() const { return time_; }
     [[nodiscard]] std::uint64_t position() const { return reader_.position(); }
 
 private:
@@ -26,7 +26,7 @@ private:
         std::uint32_t start;
         std::uint16_t size;
         std::uint16_t type;
-        std::int32_t tid;
+        std::uint16_t misc;
     };
 
     /// False if it has to go out at once.
@@ -52,7 +52,7 @@ private:
     std::uint64_t latest_ = 0;
     std::uint64_t latest_of_last_round_ = 0;
     RawRecord record_;
-    Stamp stamp_;
+    std::uint64_t time_ = 0;
 };
 
 }  // namespace traceevt::perf

@@ -7,6 +7,11 @@
 
 namespace traceevt {
 
+class CodeFiles;
+namespace pt {
+struct HardwareTrace;
+}
+
 /// One event that perf opened.
 struct PerfEvent {
     static constexpr std::uint32_t kTracepoint = 2;
@@ -22,6 +27,12 @@ struct PerfEvent {
     /// Whether records other than samples end in a task, time and CPU.
     bool stamps_all = false;
 
+    /// False for one that is only read when another is sampled.
+    bool is_sampled = true;
+    bool records_maps = false;
+    /// Its samples' `addr` is where the branch at their `ip` led.
+    bool is_branch = false;
+
     /// The index of its group's leader, if it is in a group.
     std::optional<std::size_t> leader;
     std::string group_name;
@@ -30,6 +41,10 @@ struct PerfEvent {
 };
 
 struct PerfFile {
+    /// These two take offsets that count on through `thread_files`.
+    [[nodiscard]] Damage damage(Damage::Kind kind, std::uint64_t offset, std::string cause) const;
+    [[nodiscard]] std::string read(std::uint64_t offset, std::uint64_t size) const;
+
     SourcePointer source;
     ByteOrder order = ByteOrder::Little;
     bool is_pipe_form = false;
@@ -40,9 +55,23 @@ struct PerfFile {
     bool starts_alike = false;
     /// From a counter's id to its event's index.
     std::unordered_map<std::uint64_t, std::size_t> ids;
+    /// `perf record --threads` writes the records of each of its threads to a file that has nothing else.
+    std::vector<SourcePointer> thread_files;
+    bool says_it_is_folder = false;
+    /// As perf names it. Empty if it does not.
+    std::string processor;
+    std::string host;
+    /// By path, in hexadecimal.
+    std::map<std::string, std::string, std::less<>> build_ids;
+    /// Null if maps were not recorded.
+    std::shared_ptr<CodeFiles> code;
+    /// Null unless it is to be decoded.
+    std::shared_ptr<const pt::HardwareTrace> hardware;
 };
 
 bool is_perf_data(std::string_view start);
-void read_perf_data(Capture& capture, const SourcePointer& source, const OpenOptions& options);
+/// `folder` is that of `perf record --threads` or `--kcore`, if `source` is its file `data`.
+void read_perf_data(Capture& capture, const SourcePointer& source, const OpenOptions& options,
+                    const std::filesystem::path& folder = {});
 
 }  // namespace traceevt

@@ -6,18 +6,28 @@
 namespace traceevt::perf {
 
 enum Type : std::uint32_t {
+    Map = 1,
     Lost = 2,
     Comm = 3,
     Exit = 4,
     Fork = 7,
     Read = 8,
     Sample = 9,
+    Map2 = 10,
+    HardwareData = 11,
+    HardwareStart = 12,
     LostSamples = 13,
+    Switch = 14,
+    SwitchOfCpu = 15,
+    KernelFunction = 17,
+    DeferredChain = 22,
     /// From here on they are perf's own, not the kernel's.
     Attribute = 64,
     TracingData = 66,
+    BuildId = 67,
     FinishedRound = 68,
     IdIndex = 69,
+    HardwareSetup = 70,
     HardwareTrace = 71,
     CpuMap = 74,
     Stat = 76,
@@ -35,7 +45,12 @@ enum Type : std::uint32_t {
     SimpleperfTracingData = 32777,
 };
 
+/// Whose code a record is about. Guests and hypervisors are Other.
+enum class Mode : std::uint8_t { Unknown, Kernel, User, Other };
+
 struct RawRecord {
+    [[nodiscard]] Mode mode() const { return static_cast<Mode>(std::min(misc & 7, 3)); }
+
     std::uint32_t type = 0;
     /// After the header. Valid until the next record is read.
     Bytes body;
@@ -43,6 +58,8 @@ struct RawRecord {
     std::uint64_t offset = 0;
     /// The bytes that follow it outside its own size: tracing data, or a hardware trace.
     std::uint64_t trailing_size = 0;
+    /// The mode, and flags whose meaning depends on the type.
+    std::uint16_t misc = 0;
 };
 
 /// After damage it searches for the next row of sound records.
@@ -54,18 +71,23 @@ public:
     /// Null at the end.
     const RawRecord* next();
     /// How far the file has been read.
-    [[nodiscard]] std::uint64_t position() const { return position_; }
+    [[nodiscard]] std::uint64_t position() const { return base_ + position_; }
 
 private:
     struct Header {
-        std::uint32_t type;
-        std::uint32_t size;
+        explicit operator bool() const { return size != 0; }
+
+        std::uint32_t type = 0;
+        /// 0 if there is no sound header.
+        std::uint32_t size = 0;
+        std::uint16_t misc = 0;
     };
 
-    [[nodiscard]] std::optional<Header> header_in(std::string_view bytes) const;
+    [[nodiscard]] Header header_in(std::string_view bytes) const;
     std::string_view bytes_at(std::uint64_t offset, std::size_t size);
     bool next_stored();
     bool next_unpacked();
+    bool next_file();
     void start_unpacking();
     void search_from(std::uint64_t start);
     void report(Damage::Kind kind, std::uint64_t offset, std::string cause) const;
@@ -73,6 +95,10 @@ private:
     const PerfFile* file_;
     DamageHandler on_damage_;
     bool unpacks_;
+    const Source* source_;
+    std::size_t thread_files_read_ = 0;
+    /// The size of the files before this one.
+    std::uint64_t base_ = 0;
     std::uint64_t position_;
     std::uint64_t end_;
     std::string buffer_;

@@ -10,9 +10,8 @@ constexpr std::size_t kRunBuffer = 128 * limits::kKiB;
 
 }  // namespace
 
-void SpilledRuns::add(const RawRecord& record, const Stamp& stamp) {
-    const Header header{stamp.time, record.offset, static_cast<std::uint32_t>(record.body.size()), record.type,
-                        stamp.tid};
+void SpilledRuns::add(const RawRecord& record, std::uint64_t time) {
+    const Header header{time, record.offset, static_cast<std::uint32_t>(record.body.size()), record.type, record.misc};
     unwritten_.append(as_text(std::as_bytes(std::span{&header, 1}))).append(as_text(record.body));
     if (unwritten_.size() >= kRunBuffer) flush();
 }
@@ -51,12 +50,12 @@ void SpilledRuns::read_header(std::size_t index) {
     heads_.emplace(run.next.time, index);
 }
 
-void SpilledRuns::take(RawRecord& record, Stamp& stamp) {
+void SpilledRuns::take(RawRecord& record, std::uint64_t& time) {
     const std::size_t index = heads_.extract(heads_.begin()).value().second;
     Run& run = runs_[index];
     body_ = read(run, run.next.size);
-    record = {run.next.type, as_bytes(body_), run.next.offset};
-    stamp = {run.next.time, static_cast<std::int32_t>(run.next.tid)};
+    record = {run.next.type, as_bytes(body_), run.next.offset, 0, static_cast<std::uint16_t>(run.next.misc)};
+    time = run.next.time;
     read_header(index);
 }
 

@@ -10,15 +10,14 @@ namespace traceevt::perf {
 class SpilledRuns {
 public:
     /// Adds to the run that is being written. Its records come in order of time.
-    void add(const RawRecord& record, const Stamp& stamp);
+    void add(const RawRecord& record, std::uint64_t time);
     void end_run();
 
-    /// That of the earliest record. Nothing if none is left.
-    [[nodiscard]] std::optional<std::uint64_t> next_time() const {
-        return heads_.empty() ? std::nullopt : std::optional{heads_.begin()->first};
-    }
+    [[nodiscard]] bool empty() const { return heads_.empty(); }
+    /// That of the earliest record.
+    [[nodiscard]] std::uint64_t next_time() const { return heads_.begin()->first; }
     /// Takes the earliest record, which is valid until the next call.
-    void take(RawRecord& record, Stamp& stamp);
+    void take(RawRecord& record, std::uint64_t& time);
 
 private:
     struct Header {
@@ -26,7 +25,7 @@ private:
         std::uint64_t offset;
         std::uint32_t size;
         std::uint32_t type;
-        std::int64_t tid;
+        std::uint64_t misc;
     };
     struct Run {
         /// What is still in the file.
