@@ -80,6 +80,7 @@ def test_an_address_has_its_function_file_and_offset(tmp_path, library):
     assert event["symbols"] == {"ip": "shop::total(int)+0x2"}
     assert event["call_chain_symbols"] == ["shop::total(int)+0x2", "outer+0x2"]
     assert "=> outer (7f" in text("report", path)
+    assert f" function=shop::total(int) file={library.path} file_offset=0x" in text("report", path)
     assert text("stats", path, "--folded") == "outer;shop::total(int) 1\n"
     assert functions(path, "-F", 'cpu-clock: function ~ "shop*"') == ["shop::total(int)"]
     assert "shop::total(int)" in text("stats", path, "--by", "function")

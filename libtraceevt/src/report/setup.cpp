@@ -120,7 +120,8 @@ Needs ReportSetup::needs_of(const Plan& selected) const {
             .task_names = true,
             .all_cpus = options->wakeups,
             .gaps = options->wakeups,
-            .fields = options->wakeups || options->raw_fields || !options->raw_events.empty()};
+            .fields = options->wakeups || options->raw_fields || !options->raw_events.empty(),
+            .texts = true};
 }
 
 ReportSetup::ReportSetup(const Job& job, const ReportOptions& asked) : options(&asked) {

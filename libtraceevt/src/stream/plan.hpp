@@ -28,6 +28,8 @@ struct Needs {
     /// False if it reads no field but those of graphs and stacks. An input for which they are work may leave them
     /// blank.
     bool fields = true;
+    /// Whether it prints events. That reads all fields, unless the input has kept the text as it was printed.
+    bool texts = false;
 };
 
 /// One CPU of one instance.

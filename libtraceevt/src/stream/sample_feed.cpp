@@ -17,7 +17,7 @@ public:
           order_(capture_->perf->order),
           shift_(capture_->corrections.as_shift()),
           lanes_(capture_->cpu_count + 1, kNoLane),
-          payloads_(*capture_, plan.needs.fields || !plan.keeps_all(file_)) {
+          payloads_(*capture_, plan.needs.fields || plan.needs.texts || !plan.keeps_all(file_)) {
         for (std::size_t i = first_lane; i < plan.lanes.size() && plan.lanes[i].file == file_; ++i) {
             lanes_[plan.lanes[i].cpu.value_or(capture_->cpu_count)] = static_cast<std::uint32_t>(i);
         }

@@ -215,8 +215,7 @@ void Description::make_type(PerfEvent& event, std::uint32_t id) {
         const bool is_text = conversion == "%s";
         fields += fmt::format("\tfield:{} {};\toffset:{};\tsize:{};\tsigned:0;\n", type, name, offset, is_text ? 4 : 8);
         text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, conversion);
-        arguments += is_text ? fmt::format(R"(, __get_dynamic_array_len({0}) == 0xffff ? "?" : __get_str({0}))", name)
-                             : fmt::format(", (u64)REC->{}", name);
+        arguments += is_text ? fmt::format(", __get_str({})", name) : fmt::format(", (u64)REC->{}", name);
     };
     const auto has = [&](std::uint64_t field) { return (event.sample_type & field) != 0; };
     add(has(Period | Counts) || event.fixed_period != 0, "u64", "period", sample_fields::kPeriod, "%llu");
