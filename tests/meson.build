@@ -23,7 +23,7 @@ unit_tests = executable(
   'kbuf/subbuffer_test.cpp',
   'names/names_test.cpp',
   'print/decoders_test.cpp',
-'print/print_test.cpp',
+  'print/print_test.cpp',
   'schema/event_type_test.cpp',
   'stream/ordered_records_test.cpp',
   'stream/time_order_test.cpp',

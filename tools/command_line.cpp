@@ -39,9 +39,35 @@ void require_command(const std::vector<Command>& commands, const std::string& na
     std::vector<std::string_view> names;
     for (const Command& command : commands) names.emplace_back(command.name);
     if (name.starts_with('-') || std::ranges::count(names, name) != 0) return;
+    static const std::map<std::string_view, std::string_view> kOfOthers{
+        {"hist", "`traceevt stats` counts events, and with --folded gives their stacks"},
+        {"dump", "`traceevt info`, `formats` and `subbuf` show what a file is made of"},
+        {"split", "`traceevt cut` with --from and --to writes a part of a trace"},
+        {"convert", "`traceevt cut` with --file-version and --compression converts a trace"},
+        {"list", "`traceevt formats` lists a trace's events"},
+        {"profile", "`traceevt tasks` and `latency --of KIND` say where the time went"},
+        {"script", "`traceevt report` prints a perf.data"},
+        {"record", "record with trace-cmd or perf, and then run `traceevt report`"},
+    };
+    if (const auto other = kOfOthers.find(name); other != kOfOthers.end())
+        throw Error(fmt::format("there is no command '{}'; {}", name, other->second));
     const bool is_file = name.find_first_of("./") != std::string::npos;
     throw Error(fmt::format("there is no command '{}'{}", name,
                             is_file ? "; try: traceevt report " + name : suggestion(name, names)));
+}
+
+/// Throws Error for the first of them, if it is a long flag that is near one of the command's.
+void suggest_flag(const Command& command, const std::vector<std::string>& unknown) {
+    const std::string flag = unknown.empty() ? "" : unknown[0].substr(0, unknown[0].find('='));
+    std::vector<std::string> names;
+    for (const Option& option : command.options) {
+        for (const std::string& name : split(option.names, ',')) {
+            if (name.starts_with("--") && !option.help.empty()) names.push_back(name.substr(2));
+        }
+    }
+    std::string near = flag.starts_with("--") ? suggestion(flag.substr(2), {names.begin(), names.end()}) : "";
+    if (!near.empty())
+        throw Error(fmt::format("{} has no option {}{}", command.name, flag, near.insert(near.find('\'') + 1, "--")));
 }
 
 }  // namespace
@@ -85,6 +111,7 @@ const Command* parse_command_line(const std::vector<Command>& commands, std::vec
         session.print(call.what() + std::string{"\n"});
         return nullptr;
     } catch (const CLI::ParseError& error) {
+        if (chosen != nullptr) suggest_flag(*chosen, app.remaining(true));
         throw Error(
             fmt::format("{}; see traceevt {}--help", error.what(), chosen == nullptr ? "" : chosen->name + ' '));
     }

@@ -33,6 +33,25 @@ Console::Console()
       shows_progress_(errors_are_terminal_ && !output_is_terminal_),
       next_progress_(std::chrono::steady_clock::now() + 300ms) {}
 
+void Console::allow_pager() {
+    // With no choice made, only someone who is at the keyboard gets one.
+    const char* chosen = std::getenv("PAGER");
+    const std::string command = chosen != nullptr           ? chosen
+                                : isatty(STDIN_FILENO) != 0 ? "command -v less >/dev/null && exec less; exec cat"
+                                                            : "";
+    if (!output_is_terminal_ || command.empty() || pager_) return;
+    winsize size{};
+    pager_.emplace(command, ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row != 0 ? size.ws_row : 24,
+                   output_);
+    output_ = [this](std::string_view text) { pager_->write(text); };
+}
+
+void Console::finish() {
+    if (!pager_) return;
+    pager_->finish();
+    write_error(std::exchange(held_messages_, {}));
+}
+
 void Console::print(std::string_view text) {
     if (!output_is_terminal_) return output_(text);
     output_(for_terminal(text));
@@ -40,7 +59,10 @@ void Console::print(std::string_view text) {
 
 void Console::say(std::string_view message) {
     clear_progress();
-    write_error(for_terminal(fmt::format("traceevt: {}\n", message)));
+    const std::string line = for_terminal(fmt::format("traceevt: {}\n", message));
+    if (!pager_ || !errors_are_terminal_) return write_error(line);
+    const std::scoped_lock lock{errors_};
+    held_messages_ += line;
 }
 
 void Console::show_progress(std::uint64_t done, std::uint64_t total) {

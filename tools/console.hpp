@@ -5,12 +5,19 @@
 #include <traceevt/output.hpp>
 #include <traceevt/text.hpp>
 
+#include "pager.hpp"
+
 namespace traceevt::tool {
 
 /// Standard output and standard error.
 class Console {
 public:
     Console();
+
+    /// From now on, long output to a terminal goes through the user's pager, and messages wait for `finish`.
+    void allow_pager();
+    /// Shows what was held back.
+    void finish();
 
     /// On a terminal, control characters are shown and not obeyed.
     void print(std::string_view text);
@@ -30,6 +37,8 @@ public:
 
 private:
     Sink output_;
+    std::optional<Pager> pager_;
+    std::string held_messages_;
     bool output_is_terminal_;
     bool errors_are_terminal_;
     bool shows_progress_;

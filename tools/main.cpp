@@ -16,10 +16,7 @@ int run(Session& session, const std::vector<std::string>& arguments) {
     return session.finish();
 }
 
-int run_and_explain(const std::vector<std::string>& arguments) {
-    // A limit on the size of files must give a failed write, which is reported and cleaned up after.
-    std::ignore = std::signal(SIGXFSZ, SIG_IGN);
-    Session session;
+int run_and_explain(Session& session, const std::vector<std::string>& arguments) {
     try {
         return run(session, arguments);
     } catch (const Error& error) {
@@ -37,6 +34,14 @@ int run_and_explain(const std::vector<std::string>& arguments) {
 }  // namespace
 }  // namespace traceevt::tool
 
-int main(int count, char** arguments) {
-    return traceevt::tool::run_and_explain({arguments + 1, arguments + count});
+int main(int count, char** arguments) try {
+    // A limit on the size of files must give a failed write, which is reported and cleaned up after.
+    std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+    traceevt::tool::Session session;
+    const int status = traceevt::tool::run_and_explain(session, {arguments + 1, arguments + count});
+    session.console.finish();
+    return status;
+} catch (const std::exception&) {
+    // The terminal has gone, so there is nobody to tell.
+    return 2;
 }

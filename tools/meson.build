@@ -9,6 +9,7 @@ traceevt_tool = executable(
     'main.cpp',
     'measuring_commands.cpp',
     'output_files.cpp',
+    'pager.cpp',
     'reference.cpp',
     'report_command.cpp',
     'session.cpp',

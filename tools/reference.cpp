@@ -38,7 +38,8 @@ std::string manual_page(const std::vector<Command>& commands) {
            "be.\n.TP\n2\n"
            "Bad usage, unusable input or a failed write.\n.SH ENVIRONMENT\n.TP\nNO_COLOR\nTurns colour "
            "off.\n.TP\nCOLUMNS\n"
-           "The width of tables.\n.TP\nTMPDIR\nWhere piped or compressed input is copied to.\n"
+           "The width of tables.\n.TP\nPAGER\nShows long output on a terminal. Empty for none.\n.TP\nTMPDIR\nWhere "
+           "piped or compressed input is copied to.\n"
            ".SH SEE ALSO\n.BR trace\\-cmd (1),\n.BR perf (1)\n";
 }
 
@@ -61,11 +62,28 @@ std::string bash_completion(const std::vector<Command>& commands) {
         }
         options += "' ;;\n";
     }
-    return fmt::format(
-        "_traceevt() {{\n  local words=\n  [[ $2 == -* ]] && case ${{COMP_WORDS[1]}} in\n{}  esac\n"
-        "  case \"${{COMP_WORDS[1]}} $3\" in\n{}  esac\n  ((COMP_CWORD == 1)) && words='{}--help --version'\n"
-        "  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}}\ncomplete -o default -F _traceevt traceevt\n",
-        options, choices, names);
+    return fmt::format(R"(_traceevt_events() {{
+  local word file=trace.dat
+  for word in "${{COMP_WORDS[@]:2}}"; do [[ -f $word || -d $word/events ]] && file=$word && break; done
+  # compgen expands its words, so a name from a file must be nothing but a name.
+  "${{COMP_WORDS[0]}}" formats -- "$file" 2>/dev/null </dev/null |
+    sed -nE 's|^([[:alnum:]_-]+)/([[:alnum:]_-]+) \(id .*|\1\n\2|p' | sort -u
+}}
+
+_traceevt() {{
+  local words=
+  [[ $2 == -* ]] && case ${{COMP_WORDS[1]}} in
+{}  esac
+  case "${{COMP_WORDS[1]}} $3" in
+{}    *' -F' | *' --filter' | *' --between' | 'report -r' | 'report -n') words=$(_traceevt_events) ;;
+  esac
+  ((COMP_CWORD > 3)) && [[ ${{COMP_WORDS[COMP_CWORD - 2]}} == --between ]] && words=$(_traceevt_events)
+  ((COMP_CWORD == 1)) && words='{}--help --version'
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}}
+complete -o default -F _traceevt traceevt
+)",
+                       options, choices, names);
 }
 
 }  // namespace traceevt::tool

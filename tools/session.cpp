@@ -29,6 +29,12 @@ const Trace& Session::open_several() {
         if (file.ticks_per_second != 0) own.ticks_per_second = file.ticks_per_second;
     }
     const Trace& trace = traces_.emplace_back(Trace::open_merged(inputs));
+    // Pages from a pipe are to be seen as they arrive.
+    const auto is_pipe = [](const File& file) {
+        std::error_code ignored;
+        return std::filesystem::is_fifo(file.path == "-" ? "/dev/stdin" : file.path, ignored);
+    };
+    if (!open_options.live || std::ranges::none_of(files_, is_pipe)) console.allow_pager();
     report_headers();
     return trace;
 }

@@ -40,7 +40,7 @@ def objects(*arguments, **options):
 
 def on_terminal(*arguments, **variables):
     ours, theirs = pty.openpty()
-    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": "", "PAGER": ""} | variables
     with subprocess.Popen([TOOL, *arguments], stdout=theirs, env=environment):
         os.close(theirs)
         shown = b""

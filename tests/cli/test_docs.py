@@ -8,9 +8,15 @@ from pathlib import Path
 import pytest
 from harness import ROOT, TESTDATA, TOOL
 
+PAGES_WITH_OUTPUT = "README.md docs/text.md docs/tutorial.md docs/timestamps.md docs/decoders.md"
+
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def blocks_of(pages, language):
+    return "".join(block for page in pages.split() for block in blocks(page, language))
 
 
 def shell(command, folder):
@@ -24,7 +30,7 @@ def shell(command, folder):
 
 
 @pytest.mark.parametrize(
-    "command", "".join(blocks("docs/commands.md", "sh") + blocks("docs/spans.md", "sh")).splitlines()
+    "command", blocks_of("docs/commands.md docs/spans.md docs/tutorial.md docs/timestamps.md", "sh").splitlines()
 )
 def test_command_of_the_manual(command, tmp_path):
     assert len(shell(command, tmp_path).splitlines()) > 1
@@ -37,7 +43,7 @@ def test_the_readme_shows_what_the_documented_command_draws(tmp_path):
     assert (tmp_path / "docs/timeline.svg").read_text() == (ROOT / "docs/timeline.svg").read_text()
 
 
-@pytest.mark.parametrize("session", "".join(blocks("README.md", "console") + blocks("docs/text.md", "console")).split("$ ")[1:])
+@pytest.mark.parametrize("session", blocks_of(PAGES_WITH_OUTPUT, "console").split("$ ")[1:])
 def test_output_in_the_readme(session, tmp_path):
     command, *shown = session.strip().splitlines()
     printed = shell(command, tmp_path).splitlines()

@@ -78,8 +78,11 @@ std::string suggestion(std::string_view wanted, const std::vector<std::string_vi
     for (const std::string_view candidate : candidates) {
         const std::string other = lower_case(candidate.substr(0, kLettersCompared));
         // A name with its prefix left off is a likelier slip than the same number of wrong letters.
-        const std::size_t cost = edit_distance(lower, other) * (other.contains(lower) ? 1 : 4);
-        if (cost < best_cost) {
+        const std::size_t distance = edit_distance(lower, other);
+        const bool is_part = lower.size() >= 3 && other.contains(lower);
+        const std::size_t cost = distance * (is_part ? 1 : 4);
+        const bool is_near = is_part || distance <= (lower.size() + 1) / 3 || std::ranges::is_permutation(lower, other);
+        if (is_near && cost < best_cost) {
             best = candidate;
             best_cost = cost;
         }

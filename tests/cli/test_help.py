@@ -1,0 +1,50 @@
+"""What helps someone at a terminal: suggestions, the pager and completion."""
+
+import subprocess
+
+import pytest
+from harness import TESTDATA, TOOL, error, on_terminal, run, text
+
+TRACE = TESTDATA / "x86-7.2.dat"
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("reprot", "did you mean 'report'"),
+        ("lat", "did you mean 'latency'"),
+        ("hist", "traceevt stats"),
+        ("dump", "traceevt info"),
+        ("split", "traceevt cut"),
+        ("convert", "--file-version"),
+        ("report --frmo 1", "did you mean '--from'"),
+        ("stats --histogramm=x", "did you mean '--histogram'"),
+    ],
+)
+def test_a_slip_gets_advice(words, advice):
+    assert advice in error(*words.split(), TRACE)
+
+
+@pytest.mark.parametrize("words", ["banana", "x", "report --banana", "report -F nonsense"])
+def test_what_is_near_nothing_gets_none(words):
+    assert "did you mean" not in error(*words.split(), TRACE)
+
+
+def test_only_long_output_is_paged(tmp_path):
+    pager = f"cat >{tmp_path}/paged"
+    assert b"no findings" in on_terminal("check", TRACE, PAGER=pager)
+    assert not (tmp_path / "paged").exists()
+    assert on_terminal("report", TRACE, PAGER=pager) == b""
+    assert (tmp_path / "paged").read_bytes() == run("report", TRACE).stdout
+
+
+def test_leaving_the_pager_ends_the_command():
+    assert on_terminal("report", TRACE, PAGER="head -n 1") == b"cpus=4\r\n"
+
+
+@pytest.mark.parametrize("line", ["report FILE -F", "latency FILE --between sched_waking"])
+def test_completion_offers_the_files_events(line):
+    words = [TOOL, *(str(TRACE) if word == "FILE" else word for word in line.split()), "sched_sw"]
+    call = 'COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _traceevt "$1" sched_sw "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"'
+    done = subprocess.run(["bash", "-c", text("--bash-completion") + call, "-", *words], capture_output=True, check=True)
+    assert done.stdout == b"sched_switch\n"
