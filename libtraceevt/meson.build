@@ -48,6 +48,7 @@ sources = files(
   'src/catalog/catalog.cpp',
   'src/catalog/prototypes.cpp',
   'src/catalog/release.cpp',
+  'src/catalog/shared_tables.cpp',
   'src/catalog/tables.cpp',
   'src/columns/array_builder.cpp',
   'src/columns/arrow_export.cpp',

@@ -38,6 +38,8 @@ def traces(tmp_path_factory):
     ("form", "command"),
     [
         ("v6", "report"),
+        ("v6", "subbuf"),
+        ("zlib", "subbuf --json -F sched_switch --from +50ms --for 30ms"),
         ("zlib", "report --layout kernel"),
         ("zlib", "report --cpu 1"),
         ("v6", "report --comm doe -v -F tick"),

@@ -1,4 +1,5 @@
 #include "base/limits.hpp"
+#include "expr/slice.hpp"
 #include "support/checks.hpp"
 
 namespace traceevt::testing {
@@ -26,6 +27,23 @@ TEST(Expressions, FollowPrecedenceAndSigns) {
         {R"("%lld", (-9223372036854775807LL - 1) / ($a - 11))", "-9223372036854775808"},
         {R"("a" "b%d" "\t\"\x41\101", $a)", "ab10\t\"AA"},
     });
+}
+
+/// The tree gives the same text, so nothing else would show that these had left the quick path.
+TEST(Slices, TakeEveryCastOfAField) {
+    for (const std::uint32_t from : {1U, 2U, 4U, 8U}) {
+        for (const std::uint32_t to : {1U, 2U, 4U, 8U}) {
+            for (const int signs : {0, 1, 2, 3}) {
+                const Node field{.op = Op::Load, .type = CType::integer(from, (signs & 1) != 0), .value = 8};
+                const Node cast{.op = Op::Convert, .type = CType::integer(to, (signs & 2) != 0), .children = {&field}};
+                const std::optional<Slice> slice = Slice::of(cast, ByteOrder::Little);
+                ASSERT_TRUE(slice) << from << " to " << to << ", signs " << signs;
+                const std::string bytes(16, '\x85');
+                EXPECT_EQ(slice->read(as_bytes(bytes).data(), ByteOrder::Little),
+                          narrowed(narrowed(0x8585858585858585, from, field.type.is_signed), to, cast.type.is_signed));
+            }
+        }
+    }
 }
 
 TEST(Expressions, UseTheKernelsSizes) {

@@ -1,3 +1,4 @@
+#include "catalog/shared_tables.hpp"
 #include "filter/event_names.hpp"
 #include "input/open.hpp"
 #include "stream/job.hpp"
@@ -36,10 +37,13 @@ Trace Trace::from_bytes(Bytes bytes, const OpenOptions& options) {
 Trace Trace::open_merged(const std::vector<Input>& inputs) {
     if (inputs.empty()) throw Error("there is no file to open");
     std::vector<Capture> captures;
+    SharedTables tables;
     for (auto [path, options] : inputs) {
         // A merge waits for each file's next record, which a live one may not send.
         options.live = options.live && inputs.size() == 1;
         captures.push_back(open_capture(path, options));
+        // Other inputs point to types that they made.
+        if (inputs.size() > 1 && captures.back().has_subbuffers()) tables.share(captures.back().catalog);
     }
     return with_times_settled(std::move(captures), inputs);
 }

@@ -114,10 +114,18 @@ inline constexpr std::size_t kCopyStep = 32;
 [[gnu::always_inline]] inline char* write_until_nul(char* at, std::string_view text) {
     const auto* from = reinterpret_cast<const std::byte*>(text.data());
     std::size_t done = 0;
+    const auto nuls_in = [](std::uint64_t word) { return (word - digits::kEachByte) & ~word & digits::kEachByte << 7; };
+    if (text.size() == 16) {
+        // A task's name. Which half it ends in cannot be foreseen, so this does not branch.
+        std::memcpy(at, from, 16);
+        const int first = std::countr_zero(nuls_in(load<std::uint64_t>(from, ByteOrder::Little)));
+        const int second = std::countr_zero(nuls_in(load<std::uint64_t>(from + 8, ByteOrder::Little)));
+        return at + (first + (second & -(first >> 6))) / 8;
+    }
     for (; done + 8 <= text.size(); done += 8) {
         const auto word = load<std::uint64_t>(from + done, ByteOrder::Little);
         store(at + done, word, ByteOrder::Little);
-        const std::uint64_t nuls = (word - digits::kEachByte) & ~word & digits::kEachByte << 7;
+        const std::uint64_t nuls = nuls_in(word);
         if (nuls != 0) return at + done + std::countr_zero(nuls) / 8;
     }
     for (; done < text.size() && text[done] != '\0'; ++done) at[done] = text[done];

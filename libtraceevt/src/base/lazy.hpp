@@ -2,8 +2,8 @@
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <mutex>
-#include <optional>
 
 namespace traceevt {
 
@@ -20,12 +20,17 @@ public:
         ready_ = false;
     }
 
+    using Pointer = std::shared_ptr<const T>;
+    /// `exchange` gets the value when it is made, and may give an equal one to use in its place.
+    void share_by(std::function<Pointer(Pointer)> exchange) { exchange_ = std::move(exchange); }
+
     const T& operator*() const {
         if (const T* value = ready_.load(std::memory_order_acquire) ? &*value_ : nullptr) return *value;
         asked_ = true;
         const std::scoped_lock lock{making_};
         if (!ready_) {
-            value_.emplace(make_ ? make_() : T{});
+            value_ = Pointer{new T(make_ ? make_() : T{})};
+            if (exchange_) value_ = exchange_(std::move(value_));
             ready_.store(true, std::memory_order_release);
         }
         return *value_;
@@ -40,7 +45,8 @@ public:
 
 private:
     std::function<T()> make_;
-    mutable std::optional<T> value_;
+    std::function<Pointer(Pointer)> exchange_;
+    mutable Pointer value_;
     mutable std::atomic<bool> ready_ = false;
     mutable std::atomic<bool> asked_ = false;
     mutable std::mutex making_;

@@ -27,8 +27,8 @@ Catalog& Catalog::operator=(Catalog&& other) noexcept = default;
 Catalog::~Catalog() = default;
 
 const EventType& Catalog::add_format(std::string system, std::string text) {
-    if (parts_->types.size() >= limits::kFormats) throw Error("there are more than the limit of 65,536 event formats");
-    const EventType& type = parts_->types.emplace_back(std::move(system), std::move(text), parts_->abi);
+    if (parts_->types->size() >= limits::kFormats) throw Error("there are more than the limit of 65,536 event formats");
+    const EventType& type = parts_->types->emplace_back(std::move(system), std::move(text), parts_->abi);
     parts_->listed.push_back(&type);
     if (type.id() >= parts_->by_id.size()) parts_->by_id.resize(type.id() + 1U);
     if (parts_->by_id[type.id()] == nullptr) parts_->by_id[type.id()] = &type;

@@ -30,7 +30,8 @@ struct CatalogParts {
     /// Where no format can tell the release: one that prints as the text does.
     std::optional<Release> hinted_release;
 
-    std::deque<EventType> types;
+    /// Catalogs with the same formats may have one.
+    std::shared_ptr<std::deque<EventType>> types = std::make_shared<std::deque<EventType>>();
     std::vector<const EventType*> listed;
     std::vector<const EventType*> by_id;
     /// The blk tracer's records, which have no format file. Null until `add_blk_type`.

@@ -24,7 +24,7 @@ std::optional<Slice> converted(Slice slice, const CType& type) {
         return slice;
     }
     if (slice.mask <= mask_of_width(bits - 1)) return slice;
-    if ((slice.mask & mask_of_width(bits)) != low_bits(bits)) return std::nullopt;
+    if ((slice.mask & mask_of_width(bits)) != mask_of_width(bits)) return std::nullopt;
     const unsigned width = 64U - slice.right;
     if (width > bits) {
         slice.left = static_cast<std::uint8_t>(slice.left + width - bits);

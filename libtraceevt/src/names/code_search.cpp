@@ -32,7 +32,7 @@ fs::path under(const fs::path& root, const fs::path& path) {
 bool is_running_kernel(const std::string& build_id) {
     std::ifstream notes{"/sys/kernel/notes", std::ios::binary};
     const std::string text = in_hex(std::string{std::istreambuf_iterator<char>{notes}, {}});
-    return text.contains(in_hex({"GNU", 4}) + build_id);
+    return text.contains(in_hex("GNU") + "00" + build_id);
 }
 
 }  // namespace

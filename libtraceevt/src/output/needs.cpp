@@ -37,29 +37,30 @@ public:
     }
 
     void add(const Record& record) {
-        const auto [place, is_new] = types_.try_emplace(record.type);
-        Type& type = place->second;
-        if (is_new) learn(record.type, type);
-        needs_->pids.insert(common::pid(record.data, context_.order));
-        for (const Field* field : type.pids) {
-            needs_->pids.insert(static_cast<std::int32_t>(field->number(record.payload()).value_or(0)));
-        }
+        if (record.type >= types_.size()) types_.resize(record.type + 1U);
+        if (!types_[record.type]) learn(record.type, *(types_[record.type] = std::make_unique<Type>()));
+        const Type& type = *types_[record.type];
+        add_pid(common::pid(record.data, context_.order));
+        for (const Field* field : type.pids)
+            add_pid(static_cast<std::int32_t>(field->number(record.payload()).value_or(0)));
+        text_.clear();
         for (const Field* field : type.functions)
-            std::ignore = kernel_.symbol(field->number(record.payload()).value_or(0));
+            kernel_.write_symbol(text_, field->number(record.payload()).value_or(0), SymbolForm::Name);
         context_.payload = record.payload();
         context_.time = record.time;
         for (const Program& program : type.programs) print(program, text_);
         needs_->btf |= record.size >= type.size_with_arguments;
         if (type.without_btf && !needs_->btf) {
-            needs_->btf = print(type.programs.front(), text_) != print(*type.without_btf, other_text_);
+            needs_->btf = print(*type.with_btf, text_) != print(*type.without_btf, other_text_);
         }
     }
 
 private:
     struct Type {
-        /// The kernel's comes first.
+        /// Of each style, the steps that look something up.
         std::deque<Program> programs;
-        /// The kernel's once more, if BTF might fill a gap in it.
+        /// The kernel's whole text, if BTF might fill a gap in it.
+        std::optional<Program> with_btf;
         std::optional<Program> without_btf;
         std::vector<const Field*> pids;
         /// A function graph names these, though the formats of older kernels show them as numbers.
@@ -68,15 +69,25 @@ private:
         std::uint32_t size_with_arguments = UINT32_MAX;
     };
 
+    void add_pid(std::int32_t pid) {
+        if (known_pids_.find(static_cast<std::uint32_t>(pid)) != nullptr) return;
+        known_pids_.add(true, static_cast<std::uint32_t>(pid));
+        needs_->pids.insert(pid);
+    }
+
     void learn(std::uint16_t id, Type& type) {
         const EventType* format = catalog_->find(id);
         if (format == nullptr) return;
         needs_->types.insert(id);
-        type.programs.push_back(compile_event(kernel_, *format, Style::Kernel));
-        for (const Style style : {Style::TraceCmd, Style::Format, Style::Fields}) {
-            type.programs.push_back(compile_event(trace_cmd_, *format, style, {.parent = true}));
-        }
-        if (format != parts_of(*catalog_).blk_type && !unknowns_of(bare_, *format, Style::Kernel).empty()) {
+        const auto add_program = [&](Program program) {
+            if (program.keep_only_look_ups()) type.programs.push_back(std::move(program));
+        };
+        add_program(compile_event(kernel_, *format, Style::Kernel));
+        for (const Style style : {Style::TraceCmd, Style::Format, Style::Fields})
+            add_program(compile_event(trace_cmd_, *format, style, {.parent = true}));
+        const CatalogParts& parts = parts_of(*catalog_);
+        if (format != parts.blk_type && !unknowns_of(bare_, *format, Style::Kernel).empty() && !parts.btf->empty()) {
+            type.with_btf.emplace(compile_event(kernel_, *format, Style::Kernel));
             type.without_btf.emplace(compile_event(bare_, *format, Style::Kernel));
         }
         for (const Field& field : format->own_fields()) {
@@ -101,7 +112,8 @@ private:
     Environment kernel_;
     Environment trace_cmd_;
     Environment bare_;
-    std::map<std::uint16_t, Type> types_;
+    std::vector<std::unique_ptr<Type>> types_;
+    Cache<bool> known_pids_;
     Context context_;
     TextBuffer text_;
     TextBuffer other_text_;

@@ -29,6 +29,15 @@ Program::Program(Environment& environment, PrintFormat format)
     literals_.append(kCopyStep, '\0');
 }
 
+bool Program::keep_only_look_ups() {
+    std::erase_if(steps_, [](const Step& step) {
+        return step.code != Code::End && step.code != Code::Remembered && step.code != Code::IfLonger &&
+               step.code != Code::General;
+    });
+    for (Step& step : steps_) step.literal_size = 0;
+    return steps_.size() > 1;
+}
+
 Program::Step Program::lowered_number(const Piece& piece, const Slice& operand) const {
     const Conversion& conversion = piece.conversion;
     if (conversion.type == 'p') {

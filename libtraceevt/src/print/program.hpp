@@ -24,6 +24,10 @@ public:
         }
     }
 
+    /// From now on it leaves out the text and the steps that cannot look up a symbol or a string. False if none is
+    /// left.
+    bool keep_only_look_ups();
+
     [[nodiscard]] const PrintFormat& format() const { return format_; }
 
 private:

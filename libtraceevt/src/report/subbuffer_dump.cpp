@@ -3,7 +3,9 @@
 #include <traceevt/report.hpp>
 
 #include "base/escape.hpp"
+#include "base/threads.hpp"
 #include "base/time_column.hpp"
+#include "base/turns.hpp"
 #include "stream/subbuffer_walk.hpp"
 
 namespace traceevt {
@@ -11,11 +13,11 @@ namespace {
 
 class Dump {
 public:
-    Dump(const Lane& lane, bool as_json, TextBuffer& out, const Sink& sink)
+    Dump(const Lane& lane, bool as_json, TextBuffer& out)
         : lane_(&lane),
           as_json_(as_json),
           out_(&out),
-          sink_(&sink),
+
           counts_ticks_(!counts_nanoseconds(lane.instance->clock) || lane.instance->clock == "tsc2nsec") {
         TextBuffer start;
         start.append(fmt::format("{{\"cpu\":{},", lane.cpu ? std::to_string(*lane.cpu) : "null"));
@@ -36,11 +38,6 @@ public:
     void add_record(const kbuf::Record& record) {
         if (as_json_) return write_json(record);
         write_row(record);
-    }
-
-    void end_block() {
-        (*sink_)(out_->view());
-        out_->clear();
     }
 
 private:
@@ -120,7 +117,7 @@ private:
     const Lane* lane_;
     bool as_json_;
     TextBuffer* out_;
-    const Sink* sink_;
+
     bool counts_ticks_;
     TimeColumn times_{true};
     std::array<char, 3 * kCopyStep> cell_{};
@@ -128,18 +125,112 @@ private:
     std::vector<std::unique_ptr<PaddedText>> endings_;
 };
 
+/// What a block's walk has selected, kept so that any thread can spell it.
+struct Selected {
+    struct Page {
+        std::size_t offset;
+        kbuf::SubBuffer page;
+        std::size_t first_record;
+    };
+
+    void add_subbuffer(const Block& /*block*/, std::size_t offset, const kbuf::SubBuffer& page) {
+        pages.push_back({offset, page, records.size()});
+    }
+    void add_record(const kbuf::Record& record) { records.push_back(record); }
+
+    void spell(const Block& block, Dump& dump) {
+        for (std::size_t i = 0; i < pages.size(); ++i) {
+            dump.add_subbuffer(block, pages[i].offset, pages[i].page);
+            const std::size_t end = i + 1 < pages.size() ? pages[i + 1].first_record : records.size();
+            for (std::size_t at = pages[i].first_record; at < end; ++at) dump.add_record(records[at]);
+        }
+        pages.clear();
+        records.clear();
+    }
+
+    std::vector<Page> pages;
+    std::vector<kbuf::Record> records;
+};
+
+/// Each thread takes one block through all steps. Unpacking and spelling run at once; the rest goes by turns.
+class ThreadedDump {
+public:
+    ThreadedDump(const Job& job, bool as_json, const Sink& sink)
+        : job_(&job), as_json_(as_json), sink_(&sink), loader_(job.plan()) {}
+
+    void work() {
+        Block block;
+        Unpacker unpacker;
+        Selected selected;
+        TextBuffer out;
+        std::optional<Dump> dump;
+        std::shared_ptr<LaneWalk> own;
+        for (std::uint64_t turn = 0; const std::shared_ptr<LaneWalk> next = claim(block, turn);) {
+            if (std::exchange(own, next) != next) dump.emplace(*own->lane, as_json_, out);
+            own->walk.load(block, unpacker);
+            bool is_wanted = false;
+            visits_.take(turn, [&] {
+                is_wanted = !own->walk.has_left_window();
+                if (is_wanted) own->walk.visit(block, selected);
+                own->has_ended = own->walk.has_left_window();
+            });
+            out.clear();
+            selected.spell(block, *dump);
+            writes_.take(turn, [&] {
+                (*sink_)(out.view());
+                if (is_wanted) own->walk.report(block);
+            });
+        }
+    }
+
+    void stop() {
+        is_stopped_ = true;
+        visits_.cancel();
+        writes_.cancel();
+    }
+
+private:
+    struct LaneWalk {
+        LaneWalk(const Job& job, const Lane& its_lane, Loader& loader) : lane(&its_lane), walk(job, its_lane, loader) {}
+
+        const Lane* lane;
+        SubBufferWalk walk;
+        std::atomic<bool> has_ended = false;
+    };
+
+    /// Null at the end.
+    std::shared_ptr<LaneWalk> claim(Block& block, std::uint64_t& turn) {
+        const std::scoped_lock lock{mutex_};
+        while (!present_ || present_->has_ended || !present_->walk.claim(block)) {
+            if (next_lane_ == job_->plan().lanes.size()) return present_ = nullptr;
+            present_ = std::make_shared<LaneWalk>(*job_, job_->plan().lanes[next_lane_++], loader_);
+        }
+        turn = turns_++;
+        return is_stopped_ ? nullptr : present_;
+    }
+
+    const Job* job_;
+    bool as_json_;
+    const Sink* sink_;
+    std::mutex mutex_;
+    /// Its selectors serve the visits, and its unpacker the claims.
+    Loader loader_;
+    std::size_t next_lane_ = 0;
+    std::shared_ptr<LaneWalk> present_;
+    std::uint64_t turns_ = 0;
+    Turns visits_;
+    Turns writes_;
+    std::atomic<bool> is_stopped_ = false;
+};
+
 }  // namespace
 
 void dump_subbuffers(const Trace& trace, const Selection& selection, DumpFormat format, const Sink& sink) {
     Job job{trace, selection, {.live_pages = true, .as_stored = true}};
     require_subbuffers(job.capture());
-    Loader loader{job.plan()};
-    TextBuffer out;
-    for (const Lane& lane : job.plan().lanes) {
-        Dump dump{lane, format == DumpFormat::JsonLines, out, sink};
-        for (SubBufferWalk walk{job, lane, loader}; walk.visit_next_block(dump);) {
-        }
-    }
+    ThreadedDump dump{job, format == DumpFormat::JsonLines, sink};
+    const bool is_small = job.capture().is_live() || job.plan().stored_size() < BlockReader::kUsualBlockSize;
+    run_on_threads(is_small ? 1 : job.run().threads, [&] { dump.work(); }, [&] { dump.stop(); });
     job.finish();
 }
 

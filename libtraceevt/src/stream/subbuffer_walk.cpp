@@ -17,10 +17,11 @@ SubBufferWalk::SubBufferWalk(const Job& job, const Lane& lane, Loader& loader)
       unpacker_(&loader.unpacker),
       reader_(*lane.data, lane.instance->layout),
       is_in_order_(job.plan().has_window() && seek_window(reader_, lane, job.plan().from, loader.unpacker)),
+      keeps_all_(job.plan().keeps_all(lane.file)),
       sequence_(lane.capture->is_live()) {}
 
-bool SubBufferWalk::enter(std::size_t offset, const kbuf::SubBuffer& page, BlockEdges& edges) {
-    check_page(reader_, block_, offset, page, edges.zeroed);
+bool SubBufferWalk::enter(Block& block, std::size_t offset, const kbuf::SubBuffer& page, BlockEdges& edges) {
+    check_page(reader_, block, offset, page, edges.zeroed);
     const bool is_late = corrected(page.base_timestamp()) > job_->plan().to;
     if (page.used() != 0) edges.add_page(corrected(page.base_timestamp()), is_in_order_ && is_late);
     if (page.lost_events()) stack_owners_.see_loss();

@@ -17,28 +17,42 @@ public:
     /// for each sub-buffer, `visitor.add_record(record)` for each of its records, and then `visitor.end_block()`.
     template <class Visitor>
     bool visit_next_block(Visitor& visitor) {
-        if (sequence_.has_left_window() || !reader_.next(block_, *unpacker_)) return false;
-        BlockEdges edges;
-        for_each_page(block_, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
-            if (!enter(offset, page, edges)) return;
-            visitor.add_subbuffer(block_, offset, page);
-            kbuf::Cursor cursor = page.cursor();
-            while (cursor.next_raw()) {
-                if (is_selected(cursor.record().payload())) visitor.add_record(cursor.record());
-            }
-            if (cursor.fault() != kbuf::Fault::None)
-                block_.damage.push_back(page_damage(reader_, block_, offset, cursor));
-        });
-        sequence_.follow(edges, nullptr, block_.damage);
+        if (has_left_window() || !claim(block_)) return false;
+        load(block_, *unpacker_);
+        visit(block_, visitor);
         visitor.end_block();
-        std::ranges::for_each(block_.damage, job_->run().on_damage);
-        job_->run().on_progress(block_.stored_size);
+        report(block_);
         return true;
     }
 
+    /// The same in steps. Any threads may `load` at once. Each other step takes the blocks in order, one at a time.
+    bool claim(Block& block) { return reader_.claim(block); }
+    void load(Block& block, Unpacker& unpacker) const { reader_.load(block, unpacker); }
+    template <class Visitor>
+    void visit(Block& block, Visitor& visitor) {
+        BlockEdges edges;
+        for_each_page(block, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
+            if (!enter(block, offset, page, edges)) return;
+            visitor.add_subbuffer(block, offset, page);
+            kbuf::Cursor cursor = page.cursor();
+            while (cursor.next_raw()) {
+                if (keeps_all_ || is_selected(cursor.record().payload())) visitor.add_record(cursor.record());
+            }
+            if (cursor.fault() != kbuf::Fault::None)
+                block.damage.push_back(page_damage(reader_, block, offset, cursor));
+        });
+        sequence_.follow(edges, nullptr, block.damage);
+    }
+    void report(const Block& block) const {
+        std::ranges::for_each(block.damage, job_->run().on_damage);
+        job_->run().on_progress(block.stored_size);
+    }
+    /// Then no later block is to be visited.
+    [[nodiscard]] bool has_left_window() const { return sequence_.has_left_window(); }
+
 private:
     /// False for a sub-buffer outside the window.
-    bool enter(std::size_t offset, const kbuf::SubBuffer& page, BlockEdges& edges);
+    bool enter(Block& block, std::size_t offset, const kbuf::SubBuffer& page, BlockEdges& edges);
     [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const;
     [[nodiscard]] bool reaches_window(const kbuf::SubBuffer& page) const;
 
@@ -59,6 +73,7 @@ private:
     Unpacker* unpacker_;
     BlockReader reader_;
     bool is_in_order_;
+    bool keeps_all_;
     BlockSequence sequence_;
     StackOwners stack_owners_;
     Block block_;
