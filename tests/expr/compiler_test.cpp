@@ -125,7 +125,8 @@ void expect_compiler_agrees(std::uint8_t long_size, const std::string& flags) {
     }
     // NOLINTNEXTLINE(cert-env33-c): the compiler is the reference.
     // NOLINTNEXTLINE(bugprone-command-processor)
-    std::FILE* compiler = popen(fmt::format("{} -x c -w -fsyntax-only {} -", COMPILER, flags).c_str(), "w");
+    std::FILE* compiler =
+        popen(fmt::format("{} -x c -w -Wno-parentheses -fsyntax-only {} -", COMPILER, flags).c_str(), "w");
     ASSERT_NE(compiler, nullptr);
     std::fputs(assertions.c_str(), compiler);
     EXPECT_EQ(pclose(compiler), 0) << "the compiler's messages name the expressions";

@@ -5,8 +5,8 @@
 
 namespace traceevt {
 
-DatWriter::DatWriter(const Job& job, Compression compression, bool packs_hard, PendingFile file)
-    : plan_(&job.plan()), run_(&job.run()), compression_(compression), packs_hard_(packs_hard), file_(std::move(file)) {
+DatWriter::DatWriter(const Job& job, Compression compression, PendingFile file)
+    : plan_(&job.plan()), run_(&job.run()), compression_(compression), file_(std::move(file)) {
     if (file_.is_direct()) spool_.emplace(Descriptor::temporary());
 }
 

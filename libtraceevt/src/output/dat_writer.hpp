@@ -18,7 +18,10 @@ public:
         std::uint64_t size = 0;
     };
 
-    DatWriter(const Job& job, Compression compression, bool packs_hard, PendingFile file);
+    DatWriter(const Job& job, Compression compression, PendingFile file);
+
+    /// Spends more time on a smaller file.
+    void pack_hard() { packs_hard_ = true; }
 
     [[nodiscard]] const Plan& plan() const { return *plan_; }
     [[nodiscard]] const Capture& capture() const { return *plan_->captures[0]; }
@@ -52,7 +55,7 @@ private:
     const Plan* plan_;
     const RunOptions* run_;
     Compression compression_;
-    bool packs_hard_;
+    bool packs_hard_ = false;
     PendingFile file_;
     /// A pipe cannot be patched, so its bytes wait here.
     std::optional<Descriptor> spool_;

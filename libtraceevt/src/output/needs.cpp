@@ -43,6 +43,7 @@ public:
         add_pid(common::pid(record.data, context_.order));
         for (const Field* field : type.pids)
             add_pid(static_cast<std::int32_t>(field->number(record.payload()).value_or(0)));
+        needs_->record_bytes += record.size;
         text_.clear();
         for (const Field* field : type.functions)
             kernel_.write_symbol(text_, field->number(record.payload()).value_or(0), SymbolForm::Name);
@@ -150,6 +151,7 @@ TableNeeds find_needs(const Plan& plan, const RunOptions& run) {
         all.addresses.merge(own.addresses);
         all.pids.merge(own.pids);
         all.btf |= own.btf;
+        all.record_bytes += own.record_bytes;
         all.modules |= own.modules;
     };
     run_on_threads(static_cast<unsigned>(std::clamp<std::size_t>(plan.lanes.size(), 1, run.threads)), work,

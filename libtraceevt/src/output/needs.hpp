@@ -12,6 +12,7 @@ struct TableNeeds {
     std::set<std::int32_t> pids;
     bool btf = false;
     bool modules = false;
+    std::uint64_t record_bytes = 0;
 };
 
 /// The plan has one capture. Damage is passed over in silence.

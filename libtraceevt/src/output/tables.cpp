@@ -43,7 +43,8 @@ Tables needed_tables(const Plan& plan, const RunOptions& run) {
                   .kallsyms = parts_of(catalog).symbols->text_for(needs.addresses),
                   .printk_formats = parts_of(catalog).strings->text_for(needs.addresses),
                   .btf = needs.btf ? vmlinux_btf(catalog) : "",
-                  .modules = needs.modules ? modules_text(capture) : ""};
+                  .modules = needs.modules ? modules_text(capture) : "",
+                  .record_bytes = needs.record_bytes};
     std::erase_if(tables.types, [&](const EventType* type) {
         return !needs.types.contains(type->id()) && !is_consulted(catalog, *type);
     });

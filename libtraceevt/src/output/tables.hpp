@@ -12,6 +12,8 @@ struct Tables {
     std::string task_names;
     std::string btf;
     std::string modules;
+    /// The size of the records that they were chosen for, if they were.
+    std::uint64_t record_bytes = 0;
 };
 
 Tables whole_tables(const Capture& capture);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/limits.hpp"
+#include "base/strings.hpp"
 #include "catalog/parts.hpp"
 #include "input/dat/metadata.hpp"
 #include "input/folder.hpp"
