@@ -286,3 +286,21 @@ def test_merged_files_share_a_table(testdata):
     for file, path in enumerate(paths):
         alone = [row | {"file": file} for row in rows(traceevt.open(path).table("sched_switch"))]
         assert [row for row in found if row["file"] == file] == alone != []
+
+
+def test_a_frame_has_its_file_and_offset(tmp_path):
+    ip, tid, call_chain, user, user_mark = 1, 2, 0x20, 2, 2**64 - 512
+    event = struct.pack("<IIQQQ", 1, 64, 2, 1, ip | tid | call_chain).ljust(64 + 16, b"\0")
+    data = struct.pack("<IHHii3Q8s", 1, user, 48, 7, 7, 0x5000, 0x1000, 0, b"//anon")
+    data += struct.pack("<IHHQii4Q", 9, user, 56, 0x5010, 7, 7, 3, user_mark, 0x5010, 0x9000)
+    head = struct.pack("<8s6Q", b"PERFILE2", 104, len(event), 104, len(event), 104 + len(event), len(data))
+    (tmp_path / "perf.data").write_bytes(head.ljust(104, b"\0") + event + data)
+    (tmp_path / "perf-7.map").write_text("5000 20 draw\n")
+    trace = traceevt.open(tmp_path / "perf.data", symfs=tmp_path)
+    assert [tuple(row.values()) for row in rows(trace.call_chains(columns=["symbol", "code_file", "file_offset"]))] == [
+        ("draw+0x10", "/tmp/perf-7.map", 0x5010),
+        (None, None, None),
+    ]
+    assert rows(trace.table("page-faults", columns=["function", "ip_symbol"])) == [
+        {"function": "draw", "ip_symbol": "draw+0x10"}
+    ]

@@ -65,7 +65,7 @@ void cut(const Trace& trace, const Selection& selection, const CutOptions& optio
     if (is_version6) require_fit_in_version6(job.plan());
     DatWriter writer{job, compression, PendingFile{file.path, rules_for(file, job.capture())}};
     Tables tables = options.slim ? needed_tables(job.plan(), job.run()) : whole_tables(job.capture());
-    // That takes ten times as long to save a fifth, which is worth it only for a file that is to be sent.
+    // That takes several times as long, which is worth it only for a file that is to be sent.
     if (options.slim && tables.record_bytes < 8 * limits::kMiB) writer.pack_hard();
     if (!tables.task_names.empty() && !tables.task_names.ends_with('\n')) tables.task_names += '\n';
     tables.task_names += names_from_dropped_events(job.plan(), job.run().threads);
