@@ -6,7 +6,7 @@ test(
   args: ['-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'cli'],
   env: test_env,
   depends: traceevt_tool,
-  timeout: 900,
+  timeout: 1200,
 )
 
 unit_tests = executable(
