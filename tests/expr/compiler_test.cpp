@@ -124,9 +124,9 @@ void expect_compiler_agrees(std::uint8_t long_size, const std::string& flags) {
                                   expression.constants, result, expression.fields);
     }
     // NOLINTNEXTLINE(cert-env33-c): the compiler is the reference.
+    const std::string command = fmt::format("{} -x c -w -Wno-parentheses -fsyntax-only {} -", COMPILER, flags);
     // NOLINTNEXTLINE(bugprone-command-processor)
-    std::FILE* compiler =
-        popen(fmt::format("{} -x c -w -Wno-parentheses -fsyntax-only {} -", COMPILER, flags).c_str(), "w");
+    std::FILE* compiler = popen(command.c_str(), "w");
     ASSERT_NE(compiler, nullptr);
     std::fputs(assertions.c_str(), compiler);
     EXPECT_EQ(pclose(compiler), 0) << "the compiler's messages name the expressions";

@@ -9,7 +9,9 @@ void SharedTables::share(Catalog& catalog) {
     parts.symbols.share_by([known = symbols_](std::shared_ptr<const SymbolTable> made) {
         const std::scoped_lock lock{known->mutex};
         const auto same = std::ranges::find(known->tables, made->text(), &SymbolTable::text);
-        return same != known->tables.end() ? *same : known->tables.emplace_back(std::move(made));
+        if (same != known->tables.end()) return *same;
+        known->tables.push_back(made);
+        return made;
     });
     const auto is_same_type = [](const EventType& one, const EventType& other) {
         return one.system() == other.system() && one.text() == other.text();
