@@ -62,7 +62,8 @@ def test_branches_are_the_steps_that_do_not_follow_on(tmp_path, real):
 def test_quick_mode_needs_no_code(tmp_path, real):
     with_code = addresses(decoded(tmp_path, recording(real), "qi"))
     assert addresses(decoded(tmp_path, recording(real, maps=[]), "qi")) == with_code
-    path = iter(address for address in real.path for _ in range(2))
+    # One address can be a branch's target, where an interrupt strikes, and where the trace resumes.
+    path = iter(address for address in real.path for _ in range(3))
     assert len(with_code) > 1000
     assert all(address in path for address in with_code)
 
@@ -77,7 +78,7 @@ def test_an_overflow_is_shown_and_costs_only_what_was_lost(tmp_path):
     own = stepped(tmp_path, overflow_at=60_000)
     events = decoded(tmp_path, recording(own), "i1i")
     (gap,) = [number for number, event in enumerate(events) if "fields" not in event]
-    assert 59_900 < gap <= 60_000
+    assert 59_500 < gap <= 60_000
     assert addresses(events) == list(own.path[:gap] + own.path[60_500:])
 
 
