@@ -78,7 +78,7 @@ def test_an_overflow_is_shown_and_costs_only_what_was_lost(tmp_path):
     own = stepped(tmp_path, overflow_at=60_000)
     events = decoded(tmp_path, recording(own), "i1i")
     (gap,) = [number for number, event in enumerate(events) if "fields" not in event]
-    assert 59_500 < gap <= 60_000
+    assert 59_900 < gap <= 60_000
     assert addresses(events) == list(own.path[:gap] + own.path[60_500:])
 
 
