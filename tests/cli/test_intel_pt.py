@@ -112,7 +112,8 @@ def test_the_profile_counts_true_instructions_on_any_number_of_threads(tmp_path,
 
 
 def test_damaged_packets_cost_only_their_stretch(tmp_path, real):
-    packets = real.packets[:9000] + b"\x02\xff" * 20 + real.packets[9040:]
+    # No packet starts with this byte, so the damage shows wherever the packet before it ends.
+    packets = real.packets[:9000] + b"\x05" * 40 + real.packets[9040:]
     events = decoded(tmp_path, recording(type(real)(real.program, real.path, real.maps, packets)), "i1i")
     assert any("fields" not in event for event in events)
     assert addresses(events)[-50_000:] == list(real.path[-50_000:])
