@@ -59,6 +59,8 @@ public:
     /// `bytes` start with the header. They may go on past the sub-buffer, or end early, which is a fault.
     SubBuffer(Bytes bytes, const Layout& layout) noexcept;
 
+    /// The one that it was given.
+    [[nodiscard]] const Layout& layout() const noexcept { return layout_; }
     /// The time that the first record's delta is added to.
     [[nodiscard]] std::uint64_t base_timestamp() const noexcept { return base_; }
     /// The bytes of records that the commit word claims, header not included.

@@ -13,6 +13,9 @@ class Cache {
 public:
     /// Equal keys of different owners stay apart. An owner is never 0.
     [[gnu::always_inline]] Value* find(std::uint64_t key, std::uint32_t owner = 1) {
+        if (Slot& first = slots_[index_of(key, owner)]; first.key == key && first.owner == owner) [[likely]] {
+            return &first.value;
+        }
         Slot& slot = slot_for(key, owner);
         return slot.owner == 0 ? nullptr : &slot.value;
     }
@@ -30,7 +33,7 @@ public:
     }
 
 private:
-    static constexpr unsigned kLeastBits = 8;
+    static constexpr unsigned kLeastBits = 6;
 
     struct Slot {
         std::uint64_t key = 0;
@@ -38,8 +41,12 @@ private:
         Value value{};
     };
 
+    [[nodiscard]] std::size_t index_of(std::uint64_t key, std::uint32_t owner) const {
+        return static_cast<std::size_t>((key + (std::uint64_t{owner} << 24)) * 0x9e3779b97f4a7c15 >> shift_);
+    }
+
     [[gnu::always_inline]] Slot& slot_for(std::uint64_t key, std::uint32_t owner) {
-        auto index = static_cast<std::size_t>((key + (std::uint64_t{owner} << 24)) * 0x9e3779b97f4a7c15 >> shift_);
+        std::size_t index = index_of(key, owner);
         while ((slots_[index].key != key || slots_[index].owner != owner) && slots_[index].owner != 0)
             index = (index + 1) & (slots_.size() - 1);
         return slots_[index];

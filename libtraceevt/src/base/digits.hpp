@@ -1,4 +1,4 @@
-// Integers as text, for every per-event output. Each writer stores whole words, so it may write up to 8 bytes past
+// Integers as text, for every per-event output. Each writer stores whole words, so it may write up to 16 bytes past
 // the end that it returns.
 #pragma once
 
@@ -23,25 +23,32 @@ inline constexpr std::uint64_t kHundredMillion = 100'000'000;
 
 /// The same for the 8 digits of a value below 10^8.
 [[gnu::always_inline]] inline std::uint64_t spread_decimal(std::uint32_t value) {
-    const std::uint32_t high = value / 10000;
+    const std::size_t high = value / 10000;
     return kFourDigits[high] | std::uint64_t{kFourDigits[value - high * 10000]} << 32;
 }
 
-/// The 8 hex digits of a value as characters, the first in the highest byte.
-[[gnu::always_inline]] inline std::uint64_t spread_hex(std::uint32_t value) {
-    std::uint64_t nibbles = value;
-    nibbles = (nibbles | nibbles << 16) & 0x0000ffff0000ffff;
-    nibbles = (nibbles | nibbles << 8) & 0x00ff00ff00ff00ff;
-    nibbles = (nibbles | nibbles << 4) & 0x0f0f0f0f0f0f0f0f;
-    const std::uint64_t letters = (nibbles + 6 * kEachByte) >> 4 & kEachByte;
-    return nibbles + '0' * kEachByte + letters * ('a' - '0' - 10);
+/// The compiler maps these to the host's vector registers, or to plain ones if it has none.
+using ByteVector = std::uint8_t __attribute__((vector_size(16)));
+using SignedByteVector = std::int8_t __attribute__((vector_size(16)));
+using WordVector = std::uint64_t __attribute__((vector_size(16)));
+
+/// The 16 hex digits of a value, as characters.
+[[gnu::always_inline]] inline SignedByteVector spread_hex(std::uint64_t value) {
+    const auto bytes = std::bit_cast<ByteVector>(WordVector{boost::endian::native_to_big(value), 0});
+    const auto nibbles = std::bit_cast<SignedByteVector>(
+        __builtin_shufflevector(bytes >> 4, bytes & 15, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+    return nibbles + '0' + ((nibbles > 9) & ('a' - '0' - 10));
 }
 
 }  // namespace digits
 
-/// Exactly `count` digits, 1 to 8, of a value that fits them.
+/// Exactly `count` digits, 1 to 8, of a value that fits them. The first character is in the lowest byte.
+[[gnu::always_inline]] inline std::uint64_t fixed_decimal(std::uint32_t value, unsigned count) {
+    return (digits::spread_decimal(value) + '0' * digits::kEachByte) >> (64 - 8 * count);
+}
+
 [[gnu::always_inline]] inline char* write_fixed_decimal(char* at, std::uint32_t value, unsigned count) {
-    store(at, (digits::spread_decimal(value) + '0' * digits::kEachByte) >> (64 - 8 * count), ByteOrder::Little);
+    store(at, fixed_decimal(value, count), ByteOrder::Little);
     return at + count;
 }
 
@@ -76,9 +83,8 @@ inline constexpr std::uint64_t kHundredMillion = 100'000'000;
 /// Lower case, no prefix, padded with zeros to at least `least` digits, 1 to 16.
 [[gnu::always_inline]] inline char* write_hex(char* at, std::uint64_t value, unsigned least = 1) {
     const unsigned count = std::max(least, (67U - static_cast<unsigned>(std::countl_zero(value | 1))) / 4);
-    const std::uint64_t top_first = value << (64 - 4 * count);
-    store(at, digits::spread_hex(static_cast<std::uint32_t>(top_first >> 32)), ByteOrder::Big);
-    if (count > 8) store(at + 8, digits::spread_hex(static_cast<std::uint32_t>(top_first)), ByteOrder::Big);
+    const digits::SignedByteVector text = digits::spread_hex(value << (64 - 4 * count));
+    std::memcpy(at, &text, sizeof text);
     return at + count;
 }
 
@@ -98,15 +104,20 @@ inline char* write_hex_byte(char* at, std::byte value) {
 inline constexpr std::size_t kCopyStep = 32;
 
 /// Copies in whole steps, which beats a call of memcpy on short text. The source needs that much spare room too.
+/// `kFirst` bytes are copied without a branch; choose it so that most texts fit.
+template <std::size_t kFirst = kCopyStep>
 [[gnu::always_inline]] inline char* write_padded(char* at, const char* text, std::size_t size) {
-    std::memcpy(at, text, kCopyStep);
-    for (std::size_t done = kCopyStep; done < size; done += kCopyStep) std::memcpy(at + done, text + done, kCopyStep);
+    std::memcpy(at, text, kFirst);
+    for (std::size_t done = kFirst; done < size; done += kCopyStep) [[unlikely]] {
+        std::memcpy(at + done, text + done, kCopyStep);
+    }
     return at + size;
 }
 
+template <std::size_t kFirst = kCopyStep>
 [[gnu::always_inline]] inline char* write_spaces(char* at, std::size_t count) {
-    std::memset(at, ' ', kCopyStep);
-    for (std::size_t done = kCopyStep; done < count; done += kCopyStep) std::memset(at + done, ' ', kCopyStep);
+    std::memset(at, ' ', kFirst);
+    for (std::size_t done = kFirst; done < count; done += kCopyStep) std::memset(at + done, ' ', kCopyStep);
     return at + count;
 }
 
@@ -132,19 +143,35 @@ inline constexpr std::size_t kCopyStep = 32;
     return at + done;
 }
 
-/// Text that is written often, stored with the spare room that `write_padded` needs.
+/// Text that is written often. Its start lies in the object itself, so a short one is copied with no further load.
 class PaddedText {
 public:
     PaddedText() : PaddedText(std::string_view{}) {}
-    explicit PaddedText(std::string_view text) : text_(text), size_(text.size()) { text_.append(kCopyStep, '\0'); }
+    explicit PaddedText(std::string_view text) : size_(text.size()), text_(text) {
+        text.copy(start_.data(), start_.size());
+        if (size_ > kLeastFirst) text_.append(kCopyStep, '\0');
+    }
 
-    [[gnu::always_inline]] char* write(char* at) const { return write_padded(at, text_.data(), size_); }
+    /// As `write_padded`.
+    template <std::size_t kFirst = kCopyStep>
+    [[gnu::always_inline]] char* write(char* at) const {
+        static_assert(kFirst >= kLeastFirst && kFirst <= kCopyStep);
+        const std::size_t size = size_;
+        std::memcpy(at, start_.data(), kFirst);
+        if (size > kFirst) [[unlikely]] {
+            write_padded(at, text_.data(), size);
+        }
+        return at + size;
+    }
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::string_view view() const { return {text_.data(), size_}; }
 
 private:
-    std::string text_;
+    static constexpr std::size_t kLeastFirst = 8;
+
     std::size_t size_;
+    std::array<char, kCopyStep> start_{};
+    std::string text_;
 };
 
 }  // namespace traceevt

@@ -29,26 +29,23 @@ constexpr std::uint64_t kSmallestPage = 4096;
 /// No function or table is longer, so a wider gap holds something that kallsyms does not list.
 constexpr std::uint64_t kWidestSymbol = 1 << 20;
 
-/// Eight hex digits at once. Sets `bad` if there is any other character.
-std::uint64_t parse_hex_word(const char* text, bool& bad) {
+/// Eight hex digits at once. Any other character gives some value.
+std::uint64_t parse_hex_word(const char* text) {
     using digits::kEachByte;
     const auto word = load<std::uint64_t>(reinterpret_cast<const std::byte*>(text), ByteOrder::Big);
     std::uint64_t value = ((word & 15 * kEachByte) + (word >> 6 & kEachByte) * 9) & 15 * kEachByte;
     value = (value | value >> 4) & 0x00ff00ff00ff00ff;
     value = (value | value >> 8) & 0x0000ffff0000ffff;
-    value = (value | value >> 16) & 0xffffffff;
-    bad = bad || digits::spread_hex(static_cast<std::uint32_t>(value)) != word;
-    return value;
+    return (value | value >> 16) & 0xffffffff;
 }
 
 std::optional<std::uint64_t> take_address(std::string_view& line) {
     if (line.size() > 16 && line[16] == ' ') {
-        bool bad = false;
-        const std::uint64_t high = parse_hex_word(line.data(), bad);
-        const std::uint64_t low = parse_hex_word(line.data() + 8, bad);
-        if (!bad) {
+        const std::uint64_t address = parse_hex_word(line.data()) << 32 | parse_hex_word(line.data() + 8);
+        const digits::SignedByteVector text = digits::spread_hex(address);
+        if (std::memcmp(&text, line.data(), sizeof text) == 0) {
             line.remove_prefix(17);
-            return high << 32 | low;
+            return address;
         }
     }
     return parse_integer<std::uint64_t>(take_until(line, ' '), 16);

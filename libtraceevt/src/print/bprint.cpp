@@ -19,18 +19,22 @@ public:
     Reader(Bytes bytes, ByteOrder order, Packing rules) : packing(rules), bytes_(bytes), order_(order) {}
 
     /// Even 8 bytes are aligned to no more than 4.
-    std::optional<std::uint64_t> number(std::size_t size) {
+    [[gnu::always_inline]] std::optional<std::uint64_t> number(std::size_t size) {
         const std::size_t alignment = std::min<std::size_t>(size, 4);
         used_ = ((used_ + alignment - 1) & ~(alignment - 1)) + size;
         return used_ <= bytes_.size() ? std::optional{load(&bytes_[used_ - size], size, order_)} : std::nullopt;
     }
 
-    bool copy_string(TextBuffer& out) {
-        const std::size_t start = out.size();
-        if (used_ < bytes_.size()) out.append_until_nul(as_text(bytes_.subspan(used_)));
-        used_ += out.size() - start + 1;
-        return used_ <= bytes_.size();
+    /// It needs room for all the bytes.
+    [[gnu::always_inline]] char* copy_string(char* at) {
+        char* end = used_ < bytes_.size() ? write_until_nul(at, as_text(bytes_.subspan(used_))) : at;
+        used_ += static_cast<std::size_t>(end - at) + 1;
+        return end;
     }
+
+    [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+    /// False once an argument has reached past the end.
+    [[nodiscard]] bool is_whole() const { return used_ <= bytes_.size(); }
 
     /// Whether the arguments took just the bytes that the record has, on a kernel that pads records to `alignment`.
     [[nodiscard]] bool fits(std::size_t alignment) const { return round_up(used_, alignment) == bytes_.size(); }
@@ -51,16 +55,23 @@ PackedPrinter::PackedPrinter(Environment& environment)
     likely_ = {.wide_shorts = release >= Release{6, 14}, .rendered_pointers = release >= Release{4, 16}};
 }
 
+PackedPrinter::Way PackedPrinter::way_of(const Conversion& conversion) {
+    if (conversion.type == 0) return Way::End;
+    if (conversion.has_flags() || conversion.width >= 0 || conversion.width_is_argument || conversion.precision_is_argument)
+        return Way::General;
+    if (conversion.type == 's') return Way::String;
+    if (conversion.size < 4) return Way::General;
+    return conversion.is_decimal() ? Way::Decimal : conversion.type == 'x' ? Way::Hex : Way::General;
+}
+
 const PackedPrinter::Format* PackedPrinter::format_at(std::uint64_t address) {
     if (const auto known = formats_.find(address); known != formats_.end()) return &known->second;
     const std::optional<std::string_view> text = environment_->string_at(address);
     if (!text) return nullptr;
-    Format format{.directives = parse_printf(*text, environment_->abi().long_size)};
-    for (const auto& [literal, conversion] : format.directives) {
-        format.literals.emplace_back(literal);
-        const bool has_layout = conversion.has_flags() || conversion.width >= 0 || conversion.width_is_argument ||
-                                conversion.precision_is_argument;
-        format.is_plain_number.push_back(conversion.is_decimal() && conversion.size >= 4 && !has_layout ? 1 : 0);
+    Format format;
+    for (const auto& [literal, conversion] : parse_printf(*text, environment_->abi().long_size)) {
+        format.steps.push_back({PaddedText{literal}, way_of(conversion), conversion.is_signed(), conversion});
+        format.room += literal.size() + kNumberRoom;
         format.depends_on_packing = format.depends_on_packing || (conversion.is_integer() && conversion.size < 4) ||
                                     !is_stored_as_address(conversion.form);
     }
@@ -71,9 +82,9 @@ bool PackedPrinter::write_argument(TextBuffer& out, const Conversion& conversion
     const std::size_t start = out.size();
     const bool rendered = reader.packing.rendered_pointers && !is_stored_as_address(conversion.form);
     if (conversion.type == 's' || rendered) {
-        const bool whole = reader.copy_string(out);
+        out.commit(reader.copy_string(out.room(reader.size())));
         if (!rendered) cut_and_pad(out, start, conversion);
-        return whole;
+        return reader.is_whole();
     }
     const bool widened = conversion.size < 4 && reader.packing.wide_shorts;
     const std::optional<std::uint64_t> value = reader.number(conversion.type == 'c' ? 1
@@ -95,29 +106,48 @@ bool PackedPrinter::write_argument(TextBuffer& out, const Conversion& conversion
     return true;
 }
 
-void PackedPrinter::write(TextBuffer& out, const Format& format, Reader& reader) {
-    const std::size_t start = out.size();
+void PackedPrinter::write_general(TextBuffer& out, const Conversion& conversion, Reader& reader) {
     const auto count = [&] { return static_cast<std::int32_t>(reader.number(4).value_or(0)); };
-    for (std::size_t i = 0; i < format.directives.size(); ++i) {
-        out.append(format.literals[i]);
-        const Conversion& conversion = format.directives[i].conversion;
-        if (conversion.type == 0) return;
-        if (out.size() - start > limits::kEventText) return out.push('?');
-        bool whole = false;
-        if (format.is_plain_number[i] != 0) {
-            const std::optional<std::uint64_t> value = reader.number(conversion.size);
-            whole = value.has_value();
-            if (value) out.integer(narrowed(*value, conversion.size, conversion.is_signed()), conversion.is_signed());
-        } else if (conversion.width_is_argument || conversion.precision_is_argument) {
-            Conversion given = conversion;
-            if (given.width_is_argument) given.set_width(count());
-            if (given.precision_is_argument) given.set_precision(count());
-            whole = write_argument(out, given, reader);
-        } else {
-            whole = write_argument(out, conversion, reader);
+    Conversion given = conversion;
+    if (given.width_is_argument) given.set_width(count());
+    if (given.precision_is_argument) given.set_precision(count());
+    if (!write_argument(out, given, reader)) out.push('?');
+}
+
+void PackedPrinter::write(TextBuffer& out, const Format& format, Reader& callers_reader) {
+    const std::size_t start = out.size();
+    const std::size_t room = format.room + callers_reader.size();
+    // No call gets the address of this copy, so it stays in registers.
+    Reader reader = callers_reader;
+    char* at = out.room(room);
+    for (const Step& step : format.steps) {
+        at = step.literal.write<16>(at);
+        if (step.way <= Way::Hex) {
+            const bool is_long = step.conversion.size == 8;
+            const std::optional<std::uint64_t> value = is_long ? reader.number(8) : reader.number(4);
+            if (!value) {
+                *at++ = '?';
+            } else if (step.way == Way::Hex) {
+                at = write_hex(at, *value);
+            } else if (step.is_signed && *value >> (is_long ? 63 : 31) != 0) {
+                at = write_signed(at, static_cast<std::int64_t>(narrowed(*value, step.conversion.size, true)));
+            } else {
+                at = write_decimal(at, *value);
+            }
+        } else if (step.way == Way::String) {
+            at = reader.copy_string(at);
+            if (!reader.is_whole()) *at++ = '?';
+        } else if (step.way == Way::General) {
+            out.commit(at);
+            callers_reader = reader;
+            write_general(out, step.conversion, callers_reader);
+            reader = callers_reader;
+            if (out.size() - start > limits::kEventText) return out.push('?');
+            at = out.room(room);
         }
-        if (!whole) out.push('?');
     }
+    out.commit(at);
+    callers_reader = reader;
 }
 
 void PackedPrinter::write(TextBuffer& out, std::uint64_t format_address, Bytes arguments) {

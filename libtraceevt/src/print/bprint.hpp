@@ -23,20 +23,31 @@ private:
         bool rendered_pointers = true;
     };
 
+    /// Most conversions have no width or flags, and take a shorter way.
+    enum class Way : std::uint8_t { Decimal, Hex, String, General, End };
+
+    struct Step {
+        PaddedText literal;
+        Way way = Way::General;
+        bool is_signed = false;
+        Conversion conversion;
+    };
+
     struct Format {
-        std::vector<Directive> directives;
-        std::vector<PaddedText> literals;
-        /// Most conversions are, and take a shorter way.
-        std::vector<std::uint8_t> is_plain_number;
+        std::vector<Step> steps;
+        /// What the literals and short numbers can take.
+        std::size_t room = 0;
         /// Whether its arguments lie differently in one packing than in another.
         bool depends_on_packing = false;
     };
 
     class Reader;
 
+    static Way way_of(const Conversion& conversion);
     const Format* format_at(std::uint64_t address);
     void write(TextBuffer& out, const Format& format, Reader& reader);
     bool write_argument(TextBuffer& out, const Conversion& conversion, Reader& reader);
+    [[gnu::noinline]] void write_general(TextBuffer& out, const Conversion& conversion, Reader& reader);
 
     Environment* environment_;
     bool is_release_stated_;

@@ -1,14 +1,9 @@
+// Lowers a print format to steps.
 #include "print/program.hpp"
 
-#include "base/limits.hpp"
 #include "print/pointer_forms.hpp"
 
 namespace traceevt {
-namespace {
-
-constexpr std::uint32_t kLongestInlineString = 256;
-
-}  // namespace
 
 Program::Program(Environment& environment, PrintFormat format)
     : environment_(&environment), format_(std::move(format)) {
@@ -27,6 +22,33 @@ Program::Program(Environment& environment, PrintFormat format)
     }
     if (steps_.empty()) steps_.push_back({.code = Code::End});
     literals_.append(kCopyStep, '\0');
+    plan_rows();
+}
+
+/// Of a step that needs no more than the room that is set aside. For any other, what most of them need.
+std::size_t Program::widest_text(const Step& step) {
+    switch (step.code) {
+        case Code::End:
+        case Code::IfLonger: return 0;
+        case Code::Character: return 1;
+        case Code::InlineString: return step.detail;
+        case Code::General: return 4 * kNumberRoom;
+        default: return kNumberRoom;
+    }
+}
+
+void Program::plan_rows() {
+    constexpr std::size_t kSpare = 96;
+    std::size_t reach = kSpare;
+    for (Step& step : steps_) {
+        reach = std::min(reach + step.literal_size + widest_text(step), kWidestRow);
+        step.reach = static_cast<std::uint32_t>(reach);
+    }
+    // An odd number of cache lines, so that rows do not crowd into a few of the cache's sets.
+    constexpr std::size_t kCacheLine = 64;
+    const std::size_t room = (((reach + 2 * kCopyStep) / kCacheLine + 1) | 1U) * kCacheLine;
+    const auto general = static_cast<std::size_t>(std::ranges::count(steps_, Code::General, &Step::code));
+    if (room <= kWidestRow && 2 * general < steps_.size() - 1) row_room_ = room;
 }
 
 bool Program::keep_only_look_ups() {
@@ -35,6 +57,7 @@ bool Program::keep_only_look_ups() {
                step.code != Code::General;
     });
     for (Step& step : steps_) step.literal_size = 0;
+    row_room_ = 0;
     return steps_.size() > 1;
 }
 
@@ -94,73 +117,5 @@ Program::Step Program::lowered(const Piece& piece) {
     if (field->storage != Field::Storage::Inline || field->size > kLongestInlineString) return {};
     return {.operand = {.offset = field->offset}, .detail = field->size, .code = Code::InlineString};
 }
-
-char* Program::try_quickly(const Step& step, const Context& context, char* at, ByteOrder order) const {
-    const Bytes payload = context.payload;
-    if (step.code == Code::Remembered)
-        return environment_->cache.copy(step.detail, step.operand.read(payload.data(), order), at);
-    if (step.code == Code::IfLonger) return payload.size() < step.detail ? at : nullptr;
-    if (step.code != Code::LocatedString) return nullptr;
-    const std::uint64_t location = step.operand.read(payload.data(), order);
-    const std::size_t offset = location & 0xffffU;
-    const std::uint64_t size = location >> 16;
-    if (size > kLongestInlineString || offset + size > payload.size()) return nullptr;
-    return write_until_nul(at, as_text(payload.subspan(offset, static_cast<std::size_t>(size))));
-}
-
-void Program::run_slow_step(const Step& step, Context& context, TextBuffer& out) const {
-    const auto general = [&](TextBuffer& text) { write_piece(text, *step.piece, context, *environment_); };
-    const std::uint64_t operand = step.operand.read(context.payload.data(), context.order);
-    if (step.code == Code::Remembered) return environment_->cache.write(step.detail, operand, out, general);
-    if (step.code == Code::Integer)
-        return write_integer(out, step.piece->conversion, operand, environment_->is_kernel());
-    general(out);
-}
-
-template <ByteOrder kOrder>
-void Program::run(Context& context, TextBuffer& out) const {
-    const std::byte* payload = context.payload.data();
-    const char* literals = literals_.data();
-    const std::size_t start = out.size();
-    char* at = out.room(room_);
-    for (const Step* step = steps_.data();; ++step) {
-        at = write_padded(at, literals + step->literal, step->literal_size);
-        switch (step->code) {
-            case Code::End: return out.commit(at);
-            case Code::Signed: {
-                const std::uint64_t value = step->operand.read(payload, kOrder);
-                if (value >> 63 == 0) {
-                    at = write_decimal(at, value, step->detail);
-                } else {
-                    at = write_decimal(write_text(at, "-"), 0 - value, std::max(2U, step->detail) - 1);
-                }
-                break;
-            }
-            case Code::Unsigned: at = write_decimal(at, step->operand.read(payload, kOrder), step->detail); break;
-            case Code::Hex: at = write_hex(at, step->operand.read(payload, kOrder), step->detail); break;
-            case Code::Address: {
-                const std::uint64_t address = step->operand.read(payload, kOrder);
-                at = address == 0 ? write_text(at, "(nil)") : write_hex(write_text(at, "0x"), address);
-                break;
-            }
-            case Code::Character: *at++ = static_cast<char>(step->operand.read(payload, kOrder)); break;
-            case Code::InlineString:
-                at = write_until_nul(at, as_text({payload + step->operand.offset, step->detail}));
-                break;
-            default:
-                if (char* end = try_quickly(*step, context, at, kOrder)) {
-                    at = end;
-                    break;
-                }
-                out.commit(at);
-                run_slow_step(*step, context, out);
-                if (out.size() - start > limits::kEventText) return out.push('?');
-                at = out.room(room_);
-        }
-    }
-}
-
-template void Program::run<ByteOrder::Little>(Context&, TextBuffer&) const;
-template void Program::run<ByteOrder::Big>(Context&, TextBuffer&) const;
 
 }  // namespace traceevt

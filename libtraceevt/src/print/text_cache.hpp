@@ -15,10 +15,14 @@ public:
 
     static constexpr std::size_t kLongestText = (1U << 10) - 1;
 
-    /// Copies the text for `key`, or gives null if it is not here.
-    [[gnu::always_inline]] char* copy(std::uint32_t owner, std::uint64_t key, char* at) {
+    /// Copies the text for `key`, or gives null if it is not here or is longer than `most`.
+    [[gnu::always_inline]] char* copy(std::uint32_t owner, std::uint64_t key, char* at,
+                                      std::size_t most = kLongestText) {
         const Place* place = places_.find(key, owner);
-        return place == nullptr ? nullptr : write_padded(at, texts_.view().data() + place->start, place->size);
+        if (place == nullptr || place->size > most) [[unlikely]] {
+            return nullptr;
+        }
+        return write_padded(at, texts_.view().data() + place->start, place->size);
     }
 
     /// Appends the text for `key`. `make(out)` writes it if it is not here.

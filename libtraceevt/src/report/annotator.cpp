@@ -24,18 +24,8 @@ Annotator::Annotator(ReportSetup& setup)
 }
 
 void Annotator::annotate(RecordBatch& batch, const Merger& merger) {
-    bool has_graph = folder_.expects_exits();
-    for (Record& record : batch.records) {
-        if (!record.has(Record::Pending)) continue;
-        LaneState& lane = lanes_[record.lane];
-        const Role role = lane.file->role_of(record.type);
-        if (role == Role::Function) {
-            record.annotate(lane.calls.level_of(record.annotation<CallNames>()));
-        } else if (role == Role::Graph) {
-            has_graph = true;
-        }
-    }
-    if (has_graph) folder_.fold(batch, merger);
+    if (setup_->has_function_records) indent_calls(batch);
+    if (setup_->has_graph_records) folder_.fold(batch, merger);
     if (wakeups_) wakeups_->look_at(batch, merger);
     if (unseen_lanes_ != 0) mark_first_records(batch);
     if (setup_->has_notes() || setup_->options->on_time_fault) note_times(batch);
@@ -47,6 +37,15 @@ void Annotator::annotate(RecordBatch& batch, const Merger& merger) {
         const Record& record = batch.records[i];
         if (record.has(Record::Loss) || (record.has(Record::Hidden) && record.has(Record::Folded))) continue;
         notes[i].graph = graph_note(record);
+    }
+}
+
+[[gnu::flatten]] void Annotator::indent_calls(RecordBatch& batch) {
+    for (Record& record : batch.records) {
+        if (!record.has(Record::Pending)) continue;
+        LaneState& lane = lanes_[record.lane];
+        if (lane.file->role_of(record.type) == Role::Function)
+            record.annotate(lane.calls.level_of(record.annotation<CallNames>()));
     }
 }
 

@@ -28,6 +28,7 @@ private:
         std::vector<std::uint64_t> open_calls;
     };
 
+    void indent_calls(RecordBatch& batch);
     void note_times(RecordBatch& batch);
     void mark_first_records(RecordBatch& batch);
     GraphNote graph_note(const Record& record);

@@ -12,20 +12,19 @@ std::uint32_t AddressNumbers::look_up(std::uint64_t address) {
     return numbers_.add(symbol ? names_->number_of(symbol->name) : NameNumbers::kNone, address);
 }
 
-CallLevel CallDepth::level_of(CallNames call) {
-    const auto [function, parent] = call;
-    constexpr std::size_t kDeepest = 1024;
-    if (parent == NameNumbers::kNone) return {};
-    std::size_t level = names_.find(static_cast<wchar_t>(parent));
-    if (level >= kDeepest) {
-        level = 0;
-        names_.resize(std::max<std::size_t>(names_.size(), 1));
-        names_[0] = static_cast<wchar_t>(parent);
+bool AddressNumbers::prepare(std::span<Record> records, const ReportSetup::File& file) {
+    const Slice function = file.function;
+    const Slice parent = file.parent;
+    const std::uint32_t least_size = std::max(function.end(), parent.end());
+    const ByteOrder order = environment_->abi().order;
+    bool has_any = false;
+    for (Record& record : records) {
+        if (file.role_of(record.type) != ReportSetup::File::Role::Function || record.size < least_size) continue;
+        record.annotate(CallNames{number_of(function.read(record.data, order)), number_of(parent.read(record.data, order))});
+        record.set(Record::Pending);
+        has_any = true;
     }
-    if (function == NameNumbers::kNone) return {level};
-    if (level + 1 == names_.size()) names_.push_back(0);
-    names_[level + 1] = static_cast<wchar_t>(function);
-    return {level};
+    return has_any;
 }
 
 }  // namespace traceevt

@@ -34,6 +34,12 @@ void EventTexts::add(std::uint16_t id) {
         entry->role = file_->role_of(id);
         entry->drops_newline = !setup_->options->kernel_layout || is_message(*type);
         entry->is_message = is_message(*type) && style == Style::Kernel;
+        const bool has_rows = entry->program->row_room() != 0 && entry->role != ReportSetup::File::Role::Graph &&
+                              !setup_->options->for_terminal;
+        if (has_rows) {
+            entry->row_room = static_cast<std::uint32_t>(entry->program->row_room());
+            entry->least_row_size = static_cast<std::uint32_t>(entry->program->needed_size());
+        }
     }
     entries_[id] = std::move(entry);
 }

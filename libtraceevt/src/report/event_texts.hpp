@@ -16,11 +16,16 @@ public:
         ReportSetup::File::Role role = ReportSetup::File::Role::None;
         bool drops_newline = true;
         bool is_message = false;
+        /// The room for a Row of its program, and the shortest record that can have one.
+        std::uint32_t row_room = 0;
+        std::uint32_t least_row_size = UINT32_MAX;
+        /// BodyTexts keeps its lists here: those that have rows, the others, and the calls that have their return.
+        std::array<Program::Row*, 3> lists{};
     };
 
     EventTexts(const ReportSetup& setup, const Lane& lane, NameNumbers& names);
 
-    [[gnu::always_inline]] const Entry& entry(std::uint16_t type) {
+    [[gnu::always_inline]] Entry& entry(std::uint16_t type) {
         if (type >= entries_.size() || !entries_[type]) [[unlikely]] {
             add(type);
         }
@@ -39,6 +44,20 @@ public:
         }
         if (entry.drops_newline) out.drop_final_newline(start);
         if (setup_->options->for_terminal) escape_newlines(out, start, record);
+    }
+
+    /// The same, but a call or return of the function graph tracer is shown as such.
+    [[gnu::always_inline]] void write_body_or_call(TextBuffer& out, const Entry& entry, const Record& record) {
+        if (entry.role == ReportSetup::File::Role::Graph) {
+            if (const GraphFields::Kind* kind = file_->graph.entry(record)) return graph.write_entry(out, record, *kind);
+            if (file_->graph.exit(record) != nullptr) return graph.write_exit(out, record, false);
+        }
+        write_body(out, entry, record);
+    }
+
+    /// `write_body` for a list of rows.
+    void write_rows(const Entry& entry, Program::Row* first, TextBuffer& scratch) {
+        if (entry.program) entry.program->write_rows(first, entry.drops_newline, context_, scratch);
     }
 
     Environment environment;

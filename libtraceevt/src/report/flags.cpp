@@ -55,8 +55,13 @@ FlagColumns::FlagColumns(const Catalog& catalog, bool as_kernel) {
     if (lazy_count_ != nullptr) state_size_ = 4;
     if (as_kernel && lazy_count_ == nullptr && release < Release{5, 15}) depth_size_ = 1;
     for (unsigned byte = 0; byte < 256; ++byte) {
-        states_[byte] = as_kernel ? as_the_kernel(byte, release, lazy_count_ != nullptr) : as_trace_cmd(byte);
-        depths_[byte] = {depth_digit(byte), depth_digit(byte >> 4)};
+        const auto state = as_kernel ? as_the_kernel(byte, release, lazy_count_ != nullptr) : as_trace_cmd(byte);
+        states_[byte] = load<std::uint32_t>(std::as_bytes(std::span{state}).data(), ByteOrder::Little);
+        std::array<char, 8> depth{};
+        depth[state_size_] = depth_digit(byte);
+        depth[state_size_ + 1] = depth_digit(byte >> 4);
+        depth[state_size_ + depth_size_] = ' ';
+        depths_[byte] = load<std::uint64_t>(std::as_bytes(std::span{depth}).data(), ByteOrder::Little);
     }
 }
 

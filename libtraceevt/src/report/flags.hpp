@@ -16,11 +16,15 @@ public:
 
     /// The payload has at least the common fields.
     [[gnu::always_inline]] char* write(char* at, Bytes payload) const {
-        std::memcpy(at, states_[std::to_integer<std::size_t>(payload[2])].data(), 4);
-        at += state_size_;
-        std::memcpy(at, depths_[std::to_integer<std::size_t>(payload[3])].data(), 2);
-        return has_extra_fields_ ? write_extra_fields(at, payload) : at + depth_size_;
+        store(at, characters(payload.data()), ByteOrder::Little);
+        return has_extra_fields_ ? write_extra_fields(at + state_size_, payload) : at + count();
     }
+
+    /// Unless it `has_extra_fields`, all of them and a space. The first is in the lowest byte.
+    [[nodiscard]] [[gnu::always_inline]] std::uint64_t characters(const std::byte* payload) const {
+        return states_[std::to_integer<std::size_t>(payload[2])] | depths_[std::to_integer<std::size_t>(payload[3])];
+    }
+    [[nodiscard]] bool has_extra_fields() const { return has_extra_fields_; }
 
     /// 4, 5 or 7 in the kernel's layout.
     [[nodiscard]] std::size_t count() const { return state_size_ + depth_size_ + (lazy_count_ == nullptr ? 0 : 1); }
@@ -28,8 +32,8 @@ public:
 private:
     char* write_extra_fields(char* at, Bytes payload) const;
 
-    std::array<std::array<char, 4>, 256> states_{};
-    std::array<std::array<char, 2>, 256> depths_{};
+    std::array<std::uint32_t, 256> states_{};
+    std::array<std::uint64_t, 256> depths_{};
     std::size_t state_size_ = 3;
     std::size_t depth_size_ = 2;
     bool has_extra_fields_ = false;

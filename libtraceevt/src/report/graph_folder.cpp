@@ -15,7 +15,6 @@ GraphFolder::GraphFolder(const ReportSetup& setup) : passed_over_(setup.options-
     for (std::uint32_t i = 0; i < lanes.size(); ++i) {
         const bool by_cpu = setup.options->kernel_layout;
         sequence_of_.push_back(by_cpu ? i : lanes[i].group);
-        graph_of_.push_back(&setup.files[lanes[i].file].graph);
         if (setup.plan->starts_feed(i)) run_of_file[lanes[i].file] = runs++;
         std::vector<std::size_t>& own = runs_of_[sequence_of_.back()];
         if (own.empty() || own.back() != run_of_file[lanes[i].file]) own.push_back(run_of_file[lanes[i].file]);
@@ -23,22 +22,31 @@ GraphFolder::GraphFolder(const ReportSetup& setup) : passed_over_(setup.options-
     sequences_.resize(runs_of_.size());
 }
 
-void GraphFolder::prepare(Record& record, const GraphFields& graph, ByteOrder order) {
-    const GraphFields::Kind* entry = graph.entry(record);
-    const GraphFields::Kind* kind = entry != nullptr ? entry : graph.exit(record);
-    if (kind == nullptr) return;
-    record.annotate(GraphCall{.function = graph.read(kind->function, record.data) & 0xff'ffff'ffffU,
-                              .pid = static_cast<std::uint32_t>(common::pid(record.data, order)) & 0x3fffffU,
-                              .is_entry = entry != nullptr,
-                              .is_exit = entry == nullptr});
-    record.set(Record::Pending);
+bool GraphFolder::prepare(std::span<Record> records, const ReportSetup::File& file) {
+    const GraphFields& graph = file.graph;
+    const ByteOrder order = file.capture->catalog.abi().order;
+    bool has_any = false;
+    for (Record& record : records) {
+        // Calls and returns come in no order that can be foreseen, so no branch tells them apart.
+        const GraphFields::Kind& kind = graph.kind_of(record.type);
+        if (file.role_of(record.type) != ReportSetup::File::Role::Graph || record.size < kind.minimum_size) continue;
+        const std::uint64_t function = kind.function.read(record.data, order) & 0xff'ffff'ffffU;
+        const std::uint64_t pid = static_cast<std::uint32_t>(common::pid(record.data, order)) & 0x3fffffU;
+        const auto is_exit = static_cast<unsigned>(&kind == &graph.exit_kind());
+        record.annotate(GraphCall{GraphCall::kEntry << is_exit | pid << 40 | function});
+        has_any = true;
+    }
+    return has_any;
 }
 
-bool GraphFolder::is_exit_of(const Record& entry, const Record& next) const {
-    const auto call = entry.annotation<GraphCall>();
-    const auto end = next.annotation<GraphCall>();
-    return end.is_exit && end.function == call.function && end.pid == call.pid && next.lane == entry.lane &&
-           next.type == graph_of_[next.lane]->exit_kind().type;
+static bool is_exit_of(const Record& entry, const Record& next) {
+    const std::uint64_t call = entry.annotation<GraphCall>().bits;
+    // Each term is 0 if it holds, so that one comparison tells.
+    const std::uint64_t misses = (~call & GraphCall::kEntry) |
+                                 (call ^ next.annotation<GraphCall>().bits ^ GraphCall::kEntry ^ GraphCall::kExit) |
+                                 static_cast<unsigned>(entry.lane ^ next.lane) |
+                                 (entry.marks & unsigned{Record::Hidden | Record::Loss}) | (next.marks & unsigned{Record::Loss});
+    return misses == 0;
 }
 
 const Record* GraphFolder::next_in(std::size_t sequence, const Merger& merger) const {
@@ -58,35 +66,37 @@ void GraphFolder::fold(RecordBatch& batch, const Merger& merger) {
         entry.set(Record::Folded);
         entry.annotate(FoldedExit{exit.data});
     };
-    open_.clear();
+    const auto hide = [](Record& exit) {
+        exit.set(Record::Hidden);
+        exit.set(Record::Folded);
+    };
+    pairs_.resize(std::max(pairs_.size(), batch.records.size()));
+    std::size_t count = 0;
     for (Record& record : batch.records) {
         if (record.has(passed_over_)) continue;
         const std::uint32_t index = sequence_of_[record.lane];
         Sequence& sequence = sequences_[index];
-        Record* entry = std::exchange(sequence.entry, nullptr);
-        if (sequence.exit_is_next) [[unlikely]] {
-            sequence.exit_is_next = false;
-            --expected_exits_;
-            record.set(Record::Hidden);
-            record.set(Record::Folded);
-        } else if (entry != nullptr && is_exit_of(*entry, record)) {
-            join(*entry, record);
-            record.set(Record::Hidden);
-            record.set(Record::Folded);
-        } else if (record.annotation<GraphCall>().is_entry && !record.has(Record::Hidden | Record::Loss) &&
-                   graph_of_[record.lane]->is_graph(record.type)) {
-            sequence.entry = &record;
-            if (open_.empty() || open_.back() != index) open_.push_back(index);
+        if (Record* before = std::exchange(sequence.last, &record)) [[likely]] {
+            pairs_[count] = {before, &record};
+            count += is_exit_of(*before, record) ? 1U : 0U;
+            continue;
         }
+        open_.push_back(index);
+        if (std::exchange(sequence.exit_is_next, false)) hide(record);
+    }
+    for (const auto& [entry, exit] : std::span{pairs_}.first(count)) {
+        join(*entry, *exit);
+        hide(*exit);
     }
     for (const std::uint32_t index : open_) {
-        Record* entry = std::exchange(sequences_[index].entry, nullptr);
-        const Record* next = entry == nullptr ? nullptr : next_in(index, merger);
-        if (next == nullptr || !is_exit_of(*entry, *next)) continue;
-        join(*entry, *next);
+        Record* last = std::exchange(sequences_[index].last, nullptr);
+        const bool is_entry = (last->annotation<GraphCall>().bits & GraphCall::kEntry) != 0;
+        const Record* next = is_entry ? next_in(index, merger) : nullptr;
+        if (next == nullptr || !is_exit_of(*last, *next)) continue;
+        join(*last, *next);
         sequences_[index].exit_is_next = true;
-        ++expected_exits_;
     }
+    open_.clear();
 }
 
 }  // namespace traceevt

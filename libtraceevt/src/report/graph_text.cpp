@@ -10,8 +10,10 @@ using Results = GraphOptions::Results;
 
 char mark_of(std::uint64_t duration, bool as_kernel) {
     const auto over = [&](std::uint64_t limit) { return duration > limit ? 1U : 0U; };
-    const unsigned size = over(10 * kMicrosecond) + over(100 * kMicrosecond) + over(kMillisecond) +
-                          over(10 * kMillisecond) + over(100 * kMillisecond) + over(kSecond);
+    unsigned size = over(10 * kMicrosecond) + over(100 * kMicrosecond) + over(kMillisecond);
+    if (duration > 10 * kMillisecond) [[unlikely]] {
+        size += 1 + over(100 * kMillisecond) + over(kSecond);
+    }
     return (as_kernel ? " +!#*@$" : " +!###$")[size];
 }
 
@@ -29,12 +31,12 @@ GraphText::GraphText(Environment& environment, const GraphFields& graph, const G
       calls_owner_(environment.cache.new_owner()) {}
 
 void GraphText::write_blank(TextBuffer& out, std::size_t depth) const {
-    char* at = write_spaces(out.room(2 * depth + 2 * kCopyStep), as_kernel_ ? 14 : 13);
-    out.commit(write_spaces(write_text(at, "|"), 2 * depth + 2));
+    char* at = write_spaces<16>(out.room(2 * depth + 3 * kCopyStep), as_kernel_ ? 14 : 13);
+    out.commit(write_spaces<2 * kCopyStep>(write_text(at, "|"), 2 * depth + 2));
 }
 
 void GraphText::write_duration(TextBuffer& out, std::uint64_t duration, std::size_t depth) const {
-    char* at = out.room(2 * depth + 3 * kCopyStep);
+    char* at = out.room(2 * depth + 4 * kCopyStep);
     *at++ = mark_of(duration, as_kernel_);
     char* number = write_text(at, " ");
     at = write_decimal(number, duration / kMicrosecond);
@@ -43,37 +45,31 @@ void GraphText::write_duration(TextBuffer& out, std::uint64_t duration, std::siz
         if (as_kernel_) at -= std::max<std::ptrdiff_t>(0, digits - 4);
     }
     const std::ptrdiff_t spare = std::max<std::ptrdiff_t>(0, (as_kernel_ ? 8 : 7) - (at - number));
-    at = write_spaces(write_text(at, " us "), static_cast<std::size_t>(spare));
-    out.commit(write_spaces(write_text(at, "|"), 2 * depth + 2));
+    at = write_spaces<8>(write_text(at, " us "), static_cast<std::size_t>(spare));
+    out.commit(write_spaces<2 * kCopyStep>(write_text(at, "|"), 2 * depth + 2));
 }
 
 void GraphText::write_call(TextBuffer& out, const Record& record, const GraphFields::Kind& kind) {
+    const bool has_arguments = kind.printed_arguments != nullptr ||
+                               (kind.arguments && record.size >= *kind.arguments + environment_->abi().long_size);
+    if (has_arguments) return spell_call(out, record, kind, true);
+    environment_->cache.write(calls_owner_, graph_->read(kind.function, record.data), out,
+                              [&](TextBuffer& text) { spell_call(text, record, kind, false); });
+}
+
+void GraphText::spell_call(TextBuffer& out, const Record& record, const GraphFields::Kind& kind, bool recorded) {
     const std::uint64_t function = graph_->read(kind.function, record.data);
-    if (kind.printed_arguments != nullptr) {
-        environment_->write_symbol(out, function, SymbolForm::Name);
-        out.push('(');
-        out.append(kind.printed_arguments->text(record.payload()).value_or(""));
-        return out.push(')');
+    const bool has_prototype = kind.arguments && (recorded || !as_kernel_) && kind.printed_arguments == nullptr;
+    if (!std::exchange(has_asked_for_tables_, true) && has_prototype) {
+        parts_of(environment_->catalog()).symbols.make_unless_busy();
+        for (const auto& btf : *parts_of(environment_->catalog()).btf) std::ignore = btf->find(Btf::Kind::Function, {});
     }
-    const Bytes registers =
-        record.payload().subspan(std::min<std::size_t>(kind.arguments.value_or(UINT32_MAX), record.size));
-    const bool recorded = registers.size() >= environment_->abi().long_size;
-    const auto write = [&](TextBuffer& text) {
-        if (!std::exchange(has_asked_for_tables_, true) && kind.arguments && (recorded || !as_kernel_)) {
-            parts_of(environment_->catalog()).symbols.make_unless_busy();
-            for (const auto& btf : *parts_of(environment_->catalog()).btf)
-                std::ignore = btf->find(Btf::Kind::Function, {});
-        }
-        environment_->write_symbol(text, function, SymbolForm::Name);
-        text.push('(');
-        if (recorded || (!as_kernel_ && kind.arguments)) arguments_.write(text, function, registers);
-        text.push(')');
-    };
-    if (recorded) {
-        write(out);
-    } else {
-        environment_->cache.write(calls_owner_, function, out, write);
-    }
+    environment_->write_symbol(out, function, SymbolForm::Name);
+    out.push('(');
+    if (kind.printed_arguments != nullptr) out.append(kind.printed_arguments->text(record.payload()).value_or(""));
+    if (has_prototype)
+        arguments_.write(out, function, record.payload().subspan(std::min<std::size_t>(*kind.arguments, record.size)));
+    out.push(')');
 }
 
 void GraphText::write_result(TextBuffer& out, const std::byte* exit) const {

@@ -10,20 +10,18 @@ namespace {
 
 using Role = ReportSetup::File::Role;
 
-constexpr std::size_t kHeadRoom = TaskColumn::kRoom + FlagColumns::kRoom + TimeColumn::kRoom + 3 * kCopyStep;
-
 }  // namespace
 
 LineWriter::LineWriter(const ReportSetup& setup, NameNumbers& names)
     : setup_(&setup),
       options_(setup.options),
       names_(&names),
-      lanes_(setup.plan->lanes.size()),
-      times_(options_->nanoseconds) {}
+      times_(options_->nanoseconds) {
+    for (const Lane& lane : setup.plan->lanes) add_lane(lane);
+}
 
-void LineWriter::add_lane(std::uint16_t index) {
+void LineWriter::add_lane(const Lane& lane) {
     using Shape = TaskColumn::Shape;
-    const Lane& lane = setup_->plan->lanes[index];
     const ReportSetup::Group& group = setup_->groups[lane.group];
     const ReportSetup::File& file = setup_->files[lane.file];
     const bool is_kernel_graph = setup_->has_kernel_graph && group.tracer == "function_graph";
@@ -37,7 +35,7 @@ void LineWriter::add_lane(std::uint16_t index) {
         const std::size_t width = std::to_string(std::max(1U, lane.capture->cpu_count) - 1).size();
         cpu = fmt::format(" {:>{}}) ", cpu_text(lane.cpu), width);
     }
-    lanes_[index] = {
+    LaneText& text = lanes_.emplace_back(LaneText{
         .lane = &lane,
         .file = &file,
         .events = &events_.try_emplace(lane.boot, *setup_, lane, *names_).first->second,
@@ -51,27 +49,24 @@ void LineWriter::add_lane(std::uint16_t index) {
         .counts_ticks = lane.unit() != TimeUnit::Nanoseconds || (lane.capture->raw_times && lane.capture->lists_clocks),
         .is_kernel_graph = is_kernel_graph,
         .has_extras =
-            is_kernel_graph || lane.has_samples() || options_->boundaries || options_->debug || options_->wakeups};
+            is_kernel_graph || lane.has_samples() || options_->boundaries || options_->debug || options_->wakeups});
+    longest_prefix_ = std::max(longest_prefix_, text.prefix.size());
+    text.is_plain = setup_->files.size() == 1 && !setup_->has_kernel_graph && !text.has_extras && !text.counts_ticks &&
+                    !setup_->has_notes() && !options_->raw_fields && !file.flags.has_extra_fields();
 }
 
 void LineWriter::prepare(LoadedBlock& load) {
     if (load.count == 0) return;
     // A block's records are all of one instance.
-    const LaneText& text = text_of(load.records()[0].lane);
+    const LaneText& text = lanes_[load.records()[0].lane];
     const ReportSetup::File& file = *text.file;
-    const std::uint32_t function_size = std::max(file.function.end(), file.parent.end());
-    for (Record& record : load.records()) {
-        const Role role = file.role_of(record.type);
-        if (role == Role::None || record.has(Record::Loss)) continue;
-        if (role == Role::Graph) {
-            GraphFolder::prepare(record, file.graph, text.order);
-        } else if (record.size >= function_size) {
-            AddressNumbers& addresses = text.events->addresses;
-            record.annotate(CallNames{addresses.number_of(file.function.read(record.data, text.order)),
-                                      addresses.number_of(file.parent.read(record.data, text.order))});
-            record.set(Record::Pending);
-        }
-    }
+    const auto note = [](std::atomic<bool>& flag, bool is_seen) {
+        if (is_seen && !flag) flag = true;
+    };
+    if (load.types.may_have_any(file.function_types))
+        note(setup_->has_function_records, text.events->addresses.prepare(load.records(), file));
+    if (load.types.may_have_any(file.graph_types))
+        note(setup_->has_graph_records, GraphFolder::prepare(load.records(), file));
 }
 
 char* LineWriter::write_head(char* at, const Line& line) {
@@ -80,7 +75,7 @@ char* LineWriter::write_head(char* at, const Line& line) {
     const SamplePart* sample = text.has_extras ? sample_of(record, *text.lane) : nullptr;
     at = sample != nullptr ? write_task(at, line)
                            : text.tasks->of(common::pid(record.data, text.order), line.number()).write(at);
-    at = text.cpu.write(at);
+    at = text.cpu.write<8>(at);
     const KnownFlags known = sample == nullptr ? KnownFlags::All : sample->known_flags;
     if (options_->raw_fields && !options_->kernel_layout) {
         at = known == KnownFlags::None ? write_text(at, "-?")
@@ -90,7 +85,7 @@ char* LineWriter::write_head(char* at, const Line& line) {
         at = text.file->flags.write(at, record.payload());
         if (known != KnownFlags::All) std::fill(start + (known == KnownFlags::Bits ? 3 : 0), at, '?');
     }
-    if (text.counts_ticks) [[unlikely]] {
+    if (text.counts_ticks) {
         const bool is_known = text.lane->unit() != TimeUnit::Unknown;
         at = options_->kernel_layout || !is_known ? write_text(at, " ") : at;
         at = is_known ? TimeColumn::write_ticks(at, record.time) : TimeColumn::write_unknown(at);
@@ -120,33 +115,15 @@ void LineWriter::write_gaps(TextBuffer& out, const Line& line) const {
     });
 }
 
-void LineWriter::write_body(TextBuffer& out, const Line& line, const EventTexts::Entry& entry) {
-    const Record& record = line.record;
-    EventTexts& events = *line.text.events;
-    if (entry.role == Role::Graph) {
-        const GraphFields& graph = line.text.file->graph;
-        if (const GraphFields::Kind* kind = graph.entry(record)) return events.graph.write_entry(out, record, *kind);
-        if (graph.exit(record) != nullptr) return events.graph.write_exit(out, record, false);
-    } else if (entry.role == Role::Function) {
-        const std::size_t indent = 3 * record.annotation<CallLevel>().level;
-        out.commit(write_spaces(out.room(indent), indent));
-    }
-    events.write_body(out, entry, record);
-}
-
 void LineWriter::write_event(TextBuffer& out, const Line& line, bool with_prefix) {
     const LaneText& text = line.text;
-    const EventTexts::Entry& entry = text.events->entry(line.record.type);
-    char* at = out.room(kHeadRoom + text.prefix.size() + entry.name.size());
-    if (with_prefix && text.prefix.size() != 0) at = text.prefix.write(at);
-    at = write_head(at, line);
-    if (options_->time_differences || options_->deltas) {
-        out.commit(at);
-        write_gaps(out, line);
-        at = out.room(entry.name.size());
-    }
-    out.commit(entry.name.write(at));
-    write_body(out, line, entry);
+    const BodyTexts::Body& body = line.body;
+    char* at = out.room(kHeadRoom + text.prefix.size());
+    out.commit(write_head(with_prefix ? text.prefix.write(at) : at, line));
+    if (options_->time_differences || options_->deltas) write_gaps(out, line);
+    if (!body.is_cut) return out.commit(body.write(out.room(body.room())));
+    out.commit(body.write_name(out.room(body.room())));
+    text.events->write_body_or_call(out, *body.entry, line.record);
 }
 
 void LineWriter::write_loss(TextBuffer& out, const Line& line) const {
@@ -173,7 +150,7 @@ void LineWriter::write_extras(TextBuffer& out, const Line& line) {
     }
 }
 
-void LineWriter::write_unusual(TextBuffer& out, const Line& line) {
+void LineWriter::write_line(TextBuffer& out, const Line& line) {
     const Record& record = line.record;
     const Lane& lane = *line.text.lane;
     if (record.has(Record::FirstOfCpu) && !line.text.is_kernel_graph) {
@@ -192,26 +169,30 @@ void LineWriter::write_unusual(TextBuffer& out, const Line& line) {
     } else {
         write_event(out, line, with_prefix);
     }
-    write_extras(out, line);
+    if (line.text.has_extras) write_extras(out, line);
     out.push('\n');
 }
 
+std::span<const BodyTexts::Body> LineWriter::write_bodies(std::span<const Record> run) {
+    // With one kernel, each record's way to its type is two loads shorter.
+    if (events_.size() == 1) return bodies_.write(run, [only = lanes_[0].events](const Record&) { return only; });
+    return bodies_.write(run, [this](const Record& record) { return lanes_[record.lane].events; });
+}
+
 void LineWriter::render(RecordBatch& batch, const std::function<void()>& flush) {
-    constexpr unsigned kUnusual = Record::Loss | Record::AfterLoss | Record::FirstOfCpu;
-    constexpr std::size_t kAhead = 8;
     TextBuffer& out = batch.text;
-    const Record* last = batch.records.data() + batch.records.size();
-    for (const Record& record : batch.records) {
-        if (&record + kAhead < last) __builtin_prefetch((&record)[kAhead].data);
-        if (record.has(Record::Hidden)) continue;
-        const Line line{record, text_of(record.lane), batch};
-        if (record.has(kUnusual) || line.text.has_extras) [[unlikely]] {
-            write_unusual(out, line);
-        } else {
-            write_event(out, line, true);
-            out.push('\n');
+    for (std::span<const Record> rest = batch.records; !rest.empty();) {
+        const std::span<const Record> run = rest.first(std::min(rest.size(), BodyTexts::kMostRecords));
+        rest = rest.subspan(run.size());
+        const std::span<const BodyTexts::Body> bodies = write_bodies(run);
+        for (std::size_t i = 0; i < bodies.size();) {
+            const Record& record = *bodies[i].record;
+            const LaneText& text = lanes_[record.lane];
+            const std::size_t plain = text.is_plain ? write_plain_lines(out, bodies.subspan(i)) : 0;
+            if (plain == 0) write_line(out, {record, text, bodies[i], batch});
+            i += std::max<std::size_t>(plain, 1);
+            if (out.size() > kMostText) flush();
         }
-        if (out.size() > kMostText) flush();
     }
 }
 

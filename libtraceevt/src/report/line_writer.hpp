@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/time_column.hpp"
-#include "report/event_texts.hpp"
+#include "report/body_texts.hpp"
 #include "report/line_notes.hpp"
 #include "report/page_notes.hpp"
 #include "report/task_column.hpp"
@@ -17,6 +17,8 @@ public:
     void render(RecordBatch& batch, const std::function<void()>& flush) override;
 
 private:
+    static constexpr std::size_t kHeadRoom = TaskColumn::kRoom + FlagColumns::kRoom + TimeColumn::kRoom + 3 * kCopyStep;
+
     /// What is the same in all lines of a lane.
     struct LaneText {
         const Lane* lane = nullptr;
@@ -30,12 +32,15 @@ private:
         bool is_kernel_graph = false;
         /// Whether a line can have more than its columns and text.
         bool has_extras = false;
+        /// Whether its lines have just the usual columns, as nearly all have. They take a shorter way.
+        bool is_plain = false;
     };
 
     /// One record, and where it is.
     struct Line {
         const Record& record;
         const LaneText& text;
+        const BodyTexts::Body& body;
         RecordBatch& batch;
 
         [[nodiscard]] std::size_t index() const { return static_cast<std::size_t>(&record - batch.records.data()); }
@@ -43,22 +48,20 @@ private:
         [[nodiscard]] const LineNotes& notes() const { return notes_of(batch)[index()]; }
     };
 
-    const LaneText& text_of(std::uint16_t lane) {
-        if (lanes_[lane].lane == nullptr) [[unlikely]] {
-            add_lane(lane);
-        }
-        return lanes_[lane];
-    }
-    void add_lane(std::uint16_t index);
+    void add_lane(const Lane& lane);
+    std::span<const BodyTexts::Body> write_bodies(std::span<const Record> run);
 
-    [[gnu::always_inline]] inline void write_event(TextBuffer& out, const Line& line, bool with_prefix);
-    [[gnu::always_inline]] inline char* write_head(char* at, const Line& line);
-    [[gnu::always_inline]] inline void write_body(TextBuffer& out, const Line& line, const EventTexts::Entry& entry);
+    // plain_lines.cpp
+    /// Writes lines for as long as they need nothing new or unusual, and gives their number.
+    std::size_t write_plain_lines(TextBuffer& out, std::span<const BodyTexts::Body> bodies);
+
+    void write_event(TextBuffer& out, const Line& line, bool with_prefix);
+    char* write_head(char* at, const Line& line);
     static char* write_task(char* at, const Line& line) {
         return line.text.tasks->of(line.record, *line.text.lane, line.number()).write(at);
     }
     void write_gaps(TextBuffer& out, const Line& line) const;
-    void write_unusual(TextBuffer& out, const Line& line);
+    void write_line(TextBuffer& out, const Line& line);
     void write_loss(TextBuffer& out, const Line& line) const;
     void write_extras(TextBuffer& out, const Line& line);
 
@@ -76,6 +79,8 @@ private:
     std::map<std::uint32_t, EventTexts> events_;
     std::map<std::pair<std::uint32_t, TaskColumn::Shape>, TaskTexts> tasks_;
     std::map<std::uint32_t, std::pair<std::uint64_t, std::uint64_t>> interrupt_code_;
+    std::size_t longest_prefix_ = 0;
+    BodyTexts bodies_;
     TimeColumn times_;
     PageNotes pages_;
 };

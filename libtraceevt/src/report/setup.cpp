@@ -77,6 +77,7 @@ ReportSetup::File::File(const Capture& input, const ReportOptions& options)
         if (role == Role::None) continue;
         roles.resize(std::max<std::size_t>(roles.size(), type->id() + 1U));
         roles[type->id()] = role;
+        (role == Role::Graph ? graph_types : function_types).add(type->id());
     }
 }
 

@@ -27,6 +27,8 @@ struct ReportSetup {
         /// For each id, the work that `prepare` has with it.
         enum class Role : std::uint8_t { None, Function, Graph };
         std::vector<Role> roles;
+        TypeSketch function_types;
+        TypeSketch graph_types;
         /// Of `function` and `func_repeats`, which start alike.
         Slice function;
         Slice parent;
@@ -53,6 +55,9 @@ struct ReportSetup {
     std::deque<File> files;
     std::vector<Group> groups;
     bool has_kernel_graph = false;
+    /// Set once a record in that role has been prepared. Until then the serial step has none to look for.
+    mutable std::atomic<bool> has_function_records = false;
+    mutable std::atomic<bool> has_graph_records = false;
     std::optional<TaskNaming> names;
 
 private:

@@ -5,6 +5,7 @@
 
 #include "input/block_reader.hpp"
 #include "stream/block_sequence.hpp"
+#include "stream/type_sketch.hpp"
 
 namespace traceevt {
 
@@ -16,6 +17,8 @@ struct LoadedBlock : Block {
     /// The first lane of its feed.
     std::size_t lane = 0;
     BlockEdges edges;
+    /// Those of its events. A feed that does not keep track makes it full.
+    TypeSketch types = TypeSketch::full();
 
     [[nodiscard]] std::span<Record> records() { return {storage.data(), count}; }
 };

@@ -20,6 +20,7 @@ NamingFields::NamingFields(const Catalog& catalog, const std::function<bool(cons
         if (type == nullptr || (counts && !counts(*type))) continue;
         types_.push_back(type);
         ids_[i] = type->id();
+        sketch_.add(type->id());
         for (const std::string prefix : {"", "prev_", "next_"}) {
             const Field* pid = type->find_field(prefix + "pid");
             const Field* name = type->find_field(prefix + "comm");

@@ -3,6 +3,8 @@
 #include <array>
 #include <traceevt/catalog.hpp>
 
+#include "stream/type_sketch.hpp"
+
 namespace traceevt {
 
 /// The fields of scheduler events that give a pid its name.
@@ -20,10 +22,9 @@ public:
     static bool names_tasks(const EventType& type);
 
     [[nodiscard]] const std::vector<const EventType*>& types() const { return types_; }
-    /// A type that is missing has a number that is no id.
-    [[nodiscard]] std::array<std::uint32_t, 3> ids() const { return ids_; }
+    [[nodiscard]] TypeSketch sketch() const { return sketch_; }
     [[nodiscard]] bool has(std::uint16_t id) const { return id == ids_[0] || id == ids_[1] || id == ids_[2]; }
-    /// For a type that it has.
+    /// For a type that it lacks, those of some other.
     [[nodiscard]] const std::vector<Pair>& pairs_of(std::uint16_t id) const {
         return pairs_[static_cast<std::size_t>(id == ids_[1]) + 2 * static_cast<std::size_t>(id == ids_[2])];
     }
@@ -49,6 +50,8 @@ public:
 private:
     ByteOrder order_;
     std::vector<const EventType*> types_;
+    TypeSketch sketch_;
+    /// A type that is missing has a number that is no id.
     std::array<std::uint32_t, 3> ids_{UINT32_MAX, UINT32_MAX, UINT32_MAX};
     /// A damaged file can give two types one id, which leads to the last entry.
     std::array<std::vector<Pair>, 4> pairs_;

@@ -44,6 +44,7 @@ public:
     void fill(LoadedBlock& load, Loader& loader) const override {
         reader_.load(load, loader.unpacker);
         load.count = 0;
+        load.types = {};
         load.lane = index_;
         load.edges = {.ends_in_gap = load.bytes.empty() && !load.damage.empty()};
         Selector& selector = loader.selectors[lane_->file];
@@ -51,11 +52,11 @@ public:
                            lane_->capture->corrections.is_sum() && !options_.raw_times;
         for_each_page(load, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
             start_page(load, offset, page);
-            if (plain) {
-                walk<true>(load, offset, page, selector);
-            } else {
-                walk<false>(load, offset, page, selector);
-            }
+            const bool is_done =
+                plain && (lane_->order() == ByteOrder::Little
+                              ? walk_plainly<ByteOrder::Little>(load, page, selector.minimum_sizes())
+                              : walk_plainly<ByteOrder::Big>(load, page, selector.minimum_sizes()));
+            if (!is_done) walk(load, offset, page, selector);
         });
         load.edges.ends_in_gap = load.edges.ends_in_gap && plan_->needs.gaps;
     }
@@ -138,13 +139,41 @@ private:
         return deliver(record, verdict, rule.need);
     }
 
-    template <bool kPlain>
+    /// `walk` for when all records are wanted. False, and nothing is added, if the sub-buffer has a loss, a fault or a
+    /// type that is new. With no call in it, all of the loop's state stays in registers.
+    template <ByteOrder kOrder>
+    [[gnu::noinline, gnu::flatten]] bool walk_plainly(LoadedBlock& load, const kbuf::SubBuffer& page,
+                                                      std::span<const std::uint32_t> minimum_sizes) const {
+        if (page.lost_events() || page.layout().order != kOrder || page.layout().old_format) return false;
+        const std::uint16_t lane = index_;
+        Record* const first = &load.storage[load.count];
+        Record* out = first;
+        TypeSketch types = load.types;
+        kbuf::Cursor cursor = page.cursor();
+        while (cursor.next()) {
+            const std::byte* data = cursor.record().payload().data();
+            const auto size = static_cast<std::uint32_t>(cursor.record().payload().size());
+            if (size < common::kSize) return false;
+            const std::uint16_t type = common::type(data, kOrder);
+            if (type >= minimum_sizes.size() || size < minimum_sizes[type]) return false;
+            types.add(type);
+            (out++)->set_event(cursor.record().timestamp(), {data, size}, lane, type);
+        }
+        if (cursor.fault() != kbuf::Fault::None) return false;
+        if (out != first) first->set(Record::FirstInPage);
+        if (const Corrections::Shift shift = shift_; shift.change != 0) {
+            for (Record& record : std::span{first, out}) record.time = shift(record.time);
+        }
+        load.count += static_cast<std::size_t>(out - first);
+        load.types = types;
+        return true;
+    }
+
     [[gnu::noinline, gnu::flatten]] void walk(LoadedBlock& load, std::size_t page_offset, const kbuf::SubBuffer& page,
                                               Selector& selector) const {
         std::uint8_t marks = Record::FirstInPage;
         if (page.lost_events() && add_loss(load, page)) marks |= Record::AfterLoss;
 
-        const Corrections::Shift shift = shift_;
         const ByteOrder order = lane_->order();
         const std::uint16_t lane = index_;
         Record* out = &load.storage[load.count];
@@ -161,18 +190,14 @@ private:
             if (payload.size() < rule.minimum_size) [[unlikely]] {
                 note_short(load, page_offset + cursor.offset(), payload, selector);
             }
-            out->time = kPlain ? shift(cursor.record().timestamp()) : cursor.record().timestamp();
-            out->data = payload.data();
-            out->size = static_cast<std::uint32_t>(payload.size()) & 0xffffffU;
+            load.types.add(type);
+            out->set_event(cursor.record().timestamp(), payload, lane, type);
             out->marks = std::exchange(marks, 0);
-            out->lane = lane;
-            out->type = type;
-            out->annotation_bytes = 0;
-            if (!kPlain) last = out;
-            if (kPlain || select(load, *out, rule, selector)) ++out;
+            last = out;
+            if (select(load, *out, rule, selector)) ++out;
         }
         // If a gap follows, this record tells where it starts.
-        if (!kPlain && plan_->needs.gaps && last == out && last->time >= plan_->from) (out++)->hide_as_foreign();
+        if (plan_->needs.gaps && last == out && last->time >= plan_->from) (out++)->hide_as_foreign();
         load.count = static_cast<std::size_t>(out - load.storage.data());
         if (cursor.fault() != kbuf::Fault::None) note_fault(load, page_offset, page);
     }

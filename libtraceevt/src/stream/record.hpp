@@ -26,6 +26,17 @@ struct Record {
         FirstOfCpu = 128,
     };
 
+    /// Makes it an event with no marks. A temporary would be built in memory piece by piece, and stall when copied.
+    [[gnu::always_inline]] void set_event(std::uint64_t at, Bytes bytes, std::uint16_t in_lane, std::uint16_t of_type) {
+        time = at;
+        data = bytes.data();
+        size = static_cast<std::uint32_t>(bytes.size()) & 0xffffffU;
+        marks = 0;
+        lane = in_lane;
+        type = of_type;
+        annotation_bytes = 0;
+    }
+
     /// The end of a gap in which `count` events were lost.
     static Record loss(std::uint64_t time, std::uint16_t lane, std::optional<std::uint64_t> count) {
         return {.time = time, .marks = Loss, .lane = lane, .annotation_bytes = count.value_or(kUnknownCount)};

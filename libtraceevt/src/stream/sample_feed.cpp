@@ -81,6 +81,7 @@ private:
         load.address = blocks_++;
         load.lane = first_lane_;
         load.count = load.size = 0;
+        load.types = TypeSketch::full();
         load.edges = {};
         load.storage.resize(std::max(load.storage.size(), kRecordsPerBlock + 1));
         std::size_t weight = 0;

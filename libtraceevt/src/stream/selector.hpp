@@ -41,6 +41,9 @@ public:
         return rules_[id];
     }
 
+    /// Each rule's `minimum_size` by its id, and the most for a type that has not been seen. Valid until one is.
+    [[nodiscard]] std::span<const std::uint32_t> minimum_sizes() const { return minimum_sizes_; }
+
     /// By the record alone. For a stack, see StackOwners.
     Verdict judge(const TypeRule& type, const Candidate& record);
     /// Whether `-F` keeps it, if there is one.
@@ -67,6 +70,7 @@ private:
     /// Set for a pipe, whose names can be learnt only as they pass.
     std::optional<NamingFields> live_names_;
     std::vector<TypeRule> rules_;
+    std::vector<std::uint32_t> minimum_sizes_;
     Context context_;
 };
 

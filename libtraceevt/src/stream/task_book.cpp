@@ -1,20 +1,8 @@
 #include "stream/task_book.hpp"
 
-#include "base/limits.hpp"
 #include "catalog/parts.hpp"
 
 namespace traceevt {
-namespace {
-
-bool is_pid(std::int64_t number) {
-    return number >= 0 && number < limits::kPids;
-}
-
-std::uint64_t bit_of(std::int32_t pid) {
-    return 1ULL << pid % 64;
-}
-
-}  // namespace
 
 TaskBook::TaskBook(const Catalog& catalog) : catalog_(&catalog) {
     for (const std::int32_t pid : parts_of(catalog).tasks->pids()) {
@@ -22,21 +10,10 @@ TaskBook::TaskBook(const Catalog& catalog) : catalog_(&catalog) {
     }
 }
 
-const TaskBook::PidBlock* TaskBook::block_of(std::int32_t pid) const {
-    const auto index = static_cast<std::size_t>(pid) / 64;
-    const PidRange* range = is_pid(pid) ? ranges_[index / 256].load(std::memory_order_acquire) : nullptr;
-    return range == nullptr ? nullptr : &(*range)[index % 256];
-}
-
 TaskBook::PidBlock& TaskBook::block_for(std::int32_t pid) {
     const auto index = static_cast<std::size_t>(pid) / 64;
     if (ranges_[index / 256] == nullptr) ranges_[index / 256] = owned_.emplace_back(std::make_unique<PidRange>()).get();
     return (*ranges_[index / 256].load())[index % 256];
-}
-
-bool TaskBook::knows(std::int32_t pid) const {
-    const PidBlock* block = block_of(pid);
-    return block != nullptr && (block->known.load(std::memory_order_acquire) & bit_of(pid)) != 0;
 }
 
 void TaskBook::learn(std::int32_t pid, std::string_view name, std::uint64_t since) {

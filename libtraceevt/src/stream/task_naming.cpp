@@ -13,6 +13,8 @@ TaskNaming::TaskNaming(const Plan& plan, const std::function<bool(std::size_t, c
             if (plan.needs.gaps || (plan.needs.of_type && plan.needs.of_type(type) != Need::None))
                 file.wanted_hidden.push_back(type->id());
         }
+        file.can_hide = !plan.keeps_all(index) || plan.needs.gaps || plan.has_window() ||
+ !std::ranges::all_of(plan.lanes, &Lane::is_chosen);
         file.has_other_lanes =
             plan.leaves_lanes_out && !file.fields.types().empty() && !plan.captures[index]->is_live();
         file.elsewhere.reset([&plan, index, &file] { return names_on_other_lanes(plan, index, file.fields); });
@@ -41,32 +43,34 @@ bool TaskNaming::lacks_name(const File& file, const Record& record) const {
     return record.has(Record::Pending) || !file.book.knows(pid_of(record, lane));
 }
 
-[[gnu::flatten]] void TaskNaming::prepare(LoadedBlock& load) {
-    File& file = files_[plan_->lanes[load.lane].file];
-    bool has_hidden = false;
+[[gnu::flatten]] void TaskNaming::mark_new_names(const File& file, std::span<Record> records) {
     // Types come in no order that a processor can foresee, so the few that matter are gathered without a branch.
     constexpr std::size_t kAtOnce = 256;
-    std::array<Record*, kAtOnce> naming{};
-    const auto [first, second, third] = file.fields.ids();
-    for (std::span<Record> rest = load.records(); !rest.empty();) {
-        const std::span<Record> part = rest.first(std::min(kAtOnce, rest.size()));
-        rest = rest.subspan(part.size());
+    std::array<Record*, kAtOnce> naming;  // NOLINT(*-member-init): filled before it is read.
+    const TypeSketch wanted = file.fields.sketch();
+    while (!records.empty()) {
+        const std::span<Record> part = records.first(std::min(kAtOnce, records.size()));
+        records = records.subspan(part.size());
         std::size_t count = 0;
         for (Record& record : part) {
-            has_hidden |= record.has(Record::Hidden);
             naming[count] = &record;
-            count += static_cast<unsigned>(record.type == first) | static_cast<unsigned>(record.type == second) |
-                     static_cast<unsigned>(record.type == third);
+            count += wanted.may_have(record.type) ? 1U : 0U;
         }
         for (Record* record : std::span{naming}.first(count)) {
-            if (record->has(Record::Loss) || !file.names_new_task(*record)) continue;
+            // It is cheaper to ask about the few records of another type, than to tell them apart first.
+            if (!file.names_new_task(*record) || record->has(Record::Loss) || !file.fields.has(record->type)) continue;
             record->set(Record::Pending);
             ++unlearnt_;
         }
     }
+}
+
+void TaskNaming::prepare(LoadedBlock& load) {
+    File& file = files_[plan_->lanes[load.lane].file];
+    if (load.types.may_have_any(file.fields.sketch())) mark_new_names(file, load.records());
     const auto is_unnamed = [&](const Record& record) { return lacks_name(file, record); };
     if (file.has_other_lanes && std::ranges::any_of(load.records(), is_unnamed)) *file.elsewhere;
-    if (!has_hidden) return;
+    if (!file.can_hide || !load.types.may_have_any(file.all_fields.sketch())) return;
     load.count -= std::ranges::remove_if(load.records(), [&](const Record& record) {
                       return !record.has(Record::Pending) && file.is_only_for_names(record);
                   }).size();

@@ -35,6 +35,7 @@ private:
         NamingFields all_fields;
         /// Hidden records of these types are for the consumer too.
         std::vector<std::uint16_t> wanted_hidden;
+        bool can_hide = false;
         bool has_other_lanes = false;
         Lazy<std::vector<FirstName>> elsewhere;
         std::size_t taken_from_elsewhere = 0;
@@ -46,6 +47,7 @@ private:
         }
     };
 
+    void mark_new_names(const File& file, std::span<Record> records);
     [[nodiscard]] bool lacks_name(const File& file, const Record& record) const;
 
     const Plan* plan_;

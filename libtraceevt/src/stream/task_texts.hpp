@@ -16,11 +16,16 @@ public:
     /// `number` is the record's place in the stream, and must not fall from one call to the next. The text is valid
     /// until that call.
     [[gnu::always_inline]] const PaddedText& of(std::int32_t pid, std::uint64_t number) {
-        const Entry* entry = entries_.find(static_cast<std::uint32_t>(pid), kFromBook);
-        if (entry != nullptr && entry->is_named) [[likely]] {
-            return entry->text;
+        if (const PaddedText* text = settled(pid)) [[likely]] {
+            return *text;
         }
         return from_book(pid, number);
+    }
+
+    /// What `of` gave before, if that can no longer change. Otherwise null.
+    [[gnu::always_inline]] const PaddedText* settled(std::int32_t pid) {
+        const Entry* entry = entries_.find(static_cast<std::uint32_t>(pid), kFromBook);
+        return entry != nullptr && entry->is_named ? &entry->text : nullptr;
     }
 
     /// Of the task that was running.
@@ -40,9 +45,9 @@ private:
     struct Entry {
         /// A name that is not known may yet be learnt.
         bool is_named = false;
+        PaddedText text;
         /// A sample brings its task's name, which can change.
         std::array<char, 16> sample_name{};
-        PaddedText text;
     };
 
     const PaddedText& from_book(std::int32_t pid, std::uint64_t number);

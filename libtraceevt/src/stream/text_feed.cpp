@@ -264,6 +264,7 @@ public:
         load.address = next_++;
         load.lane = first_lane_;
         load.count = 0;
+        load.types = TypeSketch::full();
         load.edges = {};
         load.damage.clear();
         return true;
