@@ -68,10 +68,15 @@ ZSTD_DCtx* Decompressor::zstd() {
 bool Decompressor::unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out) {
     if (compression == Compression::Zlib) return inflate(packed, size, out) && out.size() == size;
     constexpr std::size_t kUsualRatio = 32;
+    ZSTD_DCtx* context = zstd();
     for (std::size_t room = limits::kMiB + kUsualRatio * packed.size();; room *= 4) {
+        out.clear();
         reserve_large(out, std::min(room, size));
-        out.resize(std::min(room, size));
-        const std::size_t result = ZSTD_decompressDCtx(zstd(), out.data(), out.size(), packed.data(), packed.size());
+        std::size_t result = 0;
+        out.resize_and_overwrite(std::min(room, size), [&](char* bytes, std::size_t /*at_least*/) {
+            result = ZSTD_decompressDCtx(context, bytes, std::min(room, size), packed.data(), packed.size());
+            return ZSTD_isError(result) != 0 ? 0 : result;
+        });
         if (room >= size || ZSTD_getErrorCode(result) != ZSTD_error_dstSize_tooSmall) return result == size;
     }
 }

@@ -128,7 +128,7 @@ std::vector<Btf::Item> Btf::items(const Type& type) const {
 }
 
 Btf::Index Btf::index_of(bool functions) const {
-    Index index;
+    Index index{offsets_.size() / (functions ? 2 : 8), functions ? &function_memory_ : &type_memory_};
     for (std::uint32_t i = 0; i < offsets_.size(); ++i) {
         const Kind kind = kind_in(word(offsets_[i] + 4));
         const bool named_type = (kind >= Kind::Struct && kind <= Kind::Enum) || kind == Kind::Typedef;
@@ -141,7 +141,7 @@ Btf::Index Btf::index_of(bool functions) const {
 }
 
 Btf::Constants Btf::all_constants() const {
-    Constants constants;
+    Constants constants{offsets_.size() / 4, &constant_memory_};
     for (std::uint32_t i = 0; i < offsets_.size(); ++i) {
         const Kind kind = kind_in(word(offsets_[i] + 4));
         if (kind != Kind::Enum && kind != Kind::Enum64) continue;

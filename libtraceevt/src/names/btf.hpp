@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <memory_resource>
 #include <unordered_map>
 #include <vector>
 
@@ -74,8 +75,8 @@ public:
     [[nodiscard]] std::optional<Int128> constant(std::string_view name) const;
 
 private:
-    using Index = std::unordered_map<std::string_view, std::uint32_t>;
-    using Constants = std::unordered_map<std::string_view, std::optional<Int128>>;
+    using Index = std::pmr::unordered_map<std::string_view, std::uint32_t>;
+    using Constants = std::pmr::unordered_map<std::string_view, std::optional<Int128>>;
 
     void find_types(std::size_t start, std::size_t end);
     [[nodiscard]] std::uint32_t word(std::size_t offset) const;
@@ -89,6 +90,10 @@ private:
     std::string_view strings_;
     std::uint32_t first_id_ = 1;
     std::vector<std::uint32_t> offsets_;
+    /// One for each index, since threads can make those at the same time. Their entries are never freed singly.
+    mutable std::pmr::monotonic_buffer_resource function_memory_;
+    mutable std::pmr::monotonic_buffer_resource type_memory_;
+    mutable std::pmr::monotonic_buffer_resource constant_memory_;
     Lazy<Index> functions_{[this] { return index_of(true); }};
     Lazy<Index> named_types_{[this] { return index_of(false); }};
     Lazy<Constants> constants_{[this] { return all_constants(); }};

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <utility>
 
-#include "base/digits.hpp"
 #include "base/large_memory.hpp"
 #include "base/strings.hpp"
+#include "names/kallsyms_line.hpp"
 
 namespace traceevt {
 namespace {
@@ -23,33 +24,17 @@ constexpr std::array<std::string_view, 10> kMarks{"_text",
                                                   "_end",
                                                   "__irqentry_text_start",
                                                   "__irqentry_text_end"};
+/// A bit for each size that a mark has.
+constexpr std::uint64_t kMarkSizes = [] {
+    std::uint64_t sizes = 0;
+    for (const std::string_view mark : kMarks) sizes |= 1ULL << mark.size();
+    return sizes;
+}();
 constexpr std::uint32_t kLongestSymbolName = (1U << 12) - 1;
 constexpr std::uint32_t kLastModule = (1U << 19) - 1;
 constexpr std::uint64_t kSmallestPage = 4096;
 /// No function or table is longer, so a wider gap holds something that kallsyms does not list.
 constexpr std::uint64_t kWidestSymbol = 1 << 20;
-
-/// Eight hex digits at once. Any other character gives some value.
-std::uint64_t parse_hex_word(const char* text) {
-    using digits::kEachByte;
-    const auto word = load<std::uint64_t>(reinterpret_cast<const std::byte*>(text), ByteOrder::Big);
-    std::uint64_t value = ((word & 15 * kEachByte) + (word >> 6 & kEachByte) * 9) & 15 * kEachByte;
-    value = (value | value >> 4) & 0x00ff00ff00ff00ff;
-    value = (value | value >> 8) & 0x0000ffff0000ffff;
-    return (value | value >> 16) & 0xffffffff;
-}
-
-std::optional<std::uint64_t> take_address(std::string_view& line) {
-    if (line.size() > 16 && line[16] == ' ') {
-        const std::uint64_t address = parse_hex_word(line.data()) << 32 | parse_hex_word(line.data() + 8);
-        const digits::SignedByteVector text = digits::spread_hex(address);
-        if (std::memcmp(&text, line.data(), sizeof text) == 0) {
-            line.remove_prefix(17);
-            return address;
-        }
-    }
-    return parse_integer<std::uint64_t>(take_until(line, ' '), 16);
-}
 
 /// BPF programs and trampolines are listed like a module, but each is a stretch of its own.
 bool is_loaded_module(std::string_view module) {
@@ -76,8 +61,7 @@ SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), tex
     constexpr std::size_t kShortLine = 32;
     text_.append(kCopyStep, '\0');
     reserve_large(entries_, text_size_ / kShortLine);
-    ModuleIndexes indexes;
-    for (std::string_view rest = text(); !rest.empty();) add_line(take_until(rest, '\n'), indexes);
+    add_entries();
     sort_entries();
     for (std::size_t i = 0; i < entries_.size(); i += kStride) signposts_.push_back(entries_[i].address);
 
@@ -94,46 +78,51 @@ SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), tex
     add_stretch("_stext", "_end");  // Listed only by kernels that list their data too.
 }
 
-std::uint32_t SymbolTable::module_index(std::string_view name, ModuleIndexes& indexes) {
-    if (name == modules_.back()) return static_cast<std::uint32_t>(modules_.size() - 1);
-    const auto [known, is_new] = indexes.try_emplace(name, modules_.size());
-    if (is_new) modules_.emplace_back(name);
-    return known->second;
-}
-
-void SymbolTable::add_line(std::string_view line, ModuleIndexes& indexes) {
-    const std::optional<std::uint64_t> address = take_address(line);
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    // Without privilege the recorder reads every address as 0.
-    if (!address || *address == 0 || line.size() < 3 || line[1] != ' ') return;
-    const char type = line[0];
-    line.remove_prefix(2);
+void SymbolTable::add_entries() {
+    std::map<std::string_view, std::uint32_t> indexes{{{}, 0}};
+    std::string_view module_name;
     std::uint32_t module = 0;
-    if (const std::size_t bracket = line.ends_with(']') ? line.find('[') : line.size(); bracket < line.size()) {
-        module = module_index(line.substr(bracket + 1, line.size() - bracket - 2), indexes);
-        line = line.substr(0, bracket);
-        while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
-    }
-    // The kernel's names have under 512 characters.
-    if (line.empty() || line.size() > kLongestSymbolName || module > kLastModule) return;
-    const bool is_code = type == 't' || type == 'T' || type == 'w' || type == 'W';
-    const Entry entry{*address, static_cast<std::uint32_t>(line.data() - text_.data()),
-                      static_cast<std::uint32_t>(line.size()) & kLongestSymbolName, is_code ? 1U : 0U,
-                      module & kLastModule};
-    if (module == 0 && line[0] == '_' && (line.size() <= 10 || line.starts_with("__irqe")) &&
-        marks_.size() < 2 * kMarks.size() && is_mark(line)) {
-        marks_.push_back(entry);
-    }
-    // Absolute symbols are not addresses, and the kernel passes over the assembler's own labels.
-    if (type != 'A' && type != 'a' && line[0] != '$' && !line.starts_with(".L")) entries_.push_back(entry);
+    for_each_kallsyms_line(text(), [&](const KallsymsLine& line) {
+        // Without privilege the recorder reads every address as 0. The kernel's names have under 512 characters.
+        if (line.address == 0 || line.name.size() > kLongestSymbolName) return true;
+        if (line.module.data() != module_name.data() || line.module.size() != module_name.size()) [[unlikely]] {
+            module_name = line.module;
+            module = indexes.try_emplace(module_name, modules_.size()).first->second;
+            if (module == modules_.size()) modules_.emplace_back(module_name);
+        }
+        if (module > kLastModule) return true;
+        const std::string_view name = line.name;
+        const unsigned lower_type = static_cast<unsigned char>(line.type) | 0x20U;
+        const auto add_to = [&](std::vector<Entry>& entries) {
+            entries.emplace_back(line.address, static_cast<std::uint32_t>(name.data() - text_.data()),
+                                 static_cast<std::uint32_t>(name.size()) & kLongestSymbolName,
+                                 static_cast<unsigned>(lower_type == 't') | static_cast<unsigned>(lower_type == 'w'),
+                                 module & kLastModule);
+        };
+        // Half of all names start with `_`, which a branch of its own could not foresee.
+        if (module == 0 && (kMarkSizes >> std::min<std::size_t>(name.size(), 63) & (name[0] == '_' ? 1U : 0U)) != 0 &&
+            marks_.size() < 2 * kMarks.size() && is_mark(name)) {
+            add_to(marks_);
+        }
+        // Absolute symbols are not addresses, and the kernel passes over the assembler's own labels.
+        if (!line.is_absolute() && name[0] != '$' && !name.starts_with(".L")) add_to(entries_);
+        return true;
+    });
 }
 
 void SymbolTable::sort_entries() {
     const auto by_address = [](const Entry& a, const Entry& b) { return a.address < b.address; };
+    const auto is_alias = [](const Entry& a, const Entry& b) { return a.address == b.address; };
     // The kernel's own symbols come first and sorted; only those of modules need work.
     const auto modules = std::is_sorted_until(entries_.begin(), entries_.end(), by_address);
-    std::stable_sort(modules, entries_.end(), by_address);
     if (modules == entries_.end()) return;
+    boost::sort::spreadsort::integer_sort(
+        modules, entries_.end(), [](const Entry& entry, unsigned bits) { return entry.address >> bits; }, by_address);
+    // Those of one address go back into the order of their lines.
+    for (auto first = modules; (first = std::adjacent_find(first, entries_.end(), is_alias)) != entries_.end();) {
+        const auto end = std::find_if_not(first, entries_.end(), [&](const Entry& entry) { return is_alias(*first, entry); });
+        std::ranges::sort(std::exchange(first, end), end, {}, &Entry::name);
+    }
     std::inplace_merge(std::upper_bound(entries_.begin(), modules, *modules, by_address), modules, entries_.end(),
                        by_address);
 }

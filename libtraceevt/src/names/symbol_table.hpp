@@ -42,12 +42,10 @@ private:
         std::uint32_t is_code : 1;
         std::uint32_t module : 19;  // An index into `modules_`.
     };
-    using ModuleIndexes = std::map<std::string_view, std::uint32_t>;
     static constexpr std::size_t kStride = 16;
     using Iterator = std::vector<Entry>::const_iterator;
 
-    void add_line(std::string_view line, ModuleIndexes& indexes);
-    std::uint32_t module_index(std::string_view name, ModuleIndexes& indexes);
+    void add_entries();
     void sort_entries();
     [[nodiscard]] Symbol symbol_of(const Entry& entry) const;
 

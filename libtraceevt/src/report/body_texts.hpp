@@ -8,7 +8,7 @@ namespace traceevt {
 class BodyTexts {
 public:
     /// More would spread the cost of each type wider, but no longer fit a core's own cache.
-    static constexpr std::size_t kMostRecords = 1024;
+    static constexpr std::size_t kMostRecords = 512;
 
     /// If it `is_cut`, its text is left for its line to write.
     struct Body : Program::Row {

@@ -4,6 +4,7 @@
 
 #include "base/strings.hpp"
 #include "input/perf/map_record.hpp"
+#include "names/kallsyms_line.hpp"
 
 namespace traceevt::perf {
 namespace {
@@ -14,24 +15,6 @@ std::string module_name(std::string_view path) {
     std::string name{path.substr(0, path.find_first_of(".]"))};
     std::ranges::replace(name, '-', '_');
     return name;
-}
-
-struct KallsymsLine {
-    std::uint64_t address;
-    /// The type, and all after it.
-    std::string_view rest;
-    std::string_view module;
-};
-
-template <class Visit>
-void for_each_symbol(std::string_view text, const Visit& visit) {
-    while (!text.empty()) {
-        std::string_view line = trimmed(take_until(text, '\n'));
-        const std::optional<std::uint64_t> address = parse_integer<std::uint64_t>(take_until(line, ' '), 16);
-        if (!address || line.size() < 3) continue;
-        const std::string_view module = line.ends_with(']') ? line.substr(line.rfind('[') + 1) : "]";
-        if (!visit(KallsymsLine{*address, line, module.substr(0, module.size() - 1)})) return;
-    }
 }
 
 }  // namespace
@@ -49,7 +32,7 @@ KernelLayout kernel_layout_of(const PerfFile& file) {
             layout.mark_address = map->offset;
             layout.build_id = map->build_id;
         } else {
-            layout.modules[module_name(map->path)] = {map->start, map->start + map->size - 1};
+            layout.modules[module_name(map->path)] = map->start;
         }
     }
     const auto listed = file.build_ids.find(kKernelPath);
@@ -60,8 +43,8 @@ KernelLayout kernel_layout_of(const PerfFile& file) {
 std::string moved_symbols(std::string kallsyms, const KernelLayout& layout) {
     std::uint64_t distance = 0;
     if (layout.mark_address != 0) {
-        for_each_symbol(kallsyms, [&](const KallsymsLine& line) {
-            if (line.rest.substr(2) != layout.mark || line.address == 0) return true;
+        for_each_kallsyms_line(kallsyms, [&](const KallsymsLine& line) {
+            if (line.name != layout.mark || !line.module.empty() || line.address == 0) return true;
             distance = layout.mark_address - line.address;
             return false;
         });
@@ -69,25 +52,27 @@ std::string moved_symbols(std::string kallsyms, const KernelLayout& layout) {
     // A module is where it was if the lowest of its functions starts its map. Some kernels put a page of stubs first.
     std::map<std::string_view, std::uint64_t> starts;
     const std::size_t first_module = kallsyms.rfind('\n', std::min(kallsyms.find('['), kallsyms.size())) + 1;
-    for_each_symbol(std::string_view{kallsyms}.substr(first_module), [&](const KallsymsLine& line) {
-        if (line.module.empty() || (line.rest[0] != 't' && line.rest[0] != 'T')) return true;
+    for_each_kallsyms_line(std::string_view{kallsyms}.substr(first_module), [&](const KallsymsLine& line) {
+        if (line.module.empty() || (line.type != 't' && line.type != 'T')) return true;
         std::uint64_t& start = starts.try_emplace(line.module, UINT64_MAX).first->second;
         start = std::min(start, line.address);
         return true;
     });
     const auto has_moved = [&](std::string_view module) {
         const auto map = layout.modules.find(module);
-        return map == layout.modules.end() ? distance != 0 : starts[module] - map->second.first > 4096;
+        return map == layout.modules.end() ? distance != 0 : starts[module] - map->second > 4096;
     };
     if (distance == 0 && std::ranges::none_of(starts, [&](const auto& start) { return has_moved(start.first); }))
         return kallsyms;
     std::string moved;
     moved.reserve(kallsyms.size());
-    for_each_symbol(kallsyms, [&](const KallsymsLine& line) {
-        const bool is_fixed = !line.module.empty() || line.rest[0] == 'A' || line.rest[0] == 'a';
-        if (line.module.empty() || !has_moved(line.module))
-            fmt::format_to(std::back_inserter(moved), "{:016x} {}\n", line.address + (is_fixed ? 0 : distance),
-                           line.rest);
+    for_each_kallsyms_line(kallsyms, [&](const KallsymsLine& line) {
+        if (line.module.empty()) {
+            fmt::format_to(std::back_inserter(moved), "{:016x} {} {}\n", line.address + (line.is_absolute() ? 0 : distance),
+                           line.type, line.name);
+        } else if (!has_moved(line.module)) {
+            fmt::format_to(std::back_inserter(moved), "{:016x} {} {}\t[{}]\n", line.address, line.type, line.name, line.module);
+        }
         return true;
     });
     return moved;

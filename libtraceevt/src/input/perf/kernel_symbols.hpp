@@ -10,8 +10,8 @@ struct KernelLayout {
     std::string mark;
     std::uint64_t mark_address = 0;
     std::string build_id;
-    /// The first and last address of each module, by the name that kallsyms has for it.
-    std::map<std::string, std::pair<std::uint64_t, std::uint64_t>, std::less<>> modules;
+    /// The first address of each module, by the name that kallsyms has for it.
+    std::map<std::string, std::uint64_t, std::less<>> modules;
     bool has_maps = false;
     bool has_hardware_trace = false;
 };
