@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/sort/spreadsort/integer_sort.hpp>
+#include <numeric>
 #include <utility>
 
 #include "base/large_memory.hpp"
@@ -110,19 +110,36 @@ void SymbolTable::add_entries() {
     });
 }
 
+/// A radix sort, which keeps aliases in their order. Each module lists its symbols in no order at all, and comparing
+/// them would take as long as reading them.
+void SymbolTable::sort_by_address(std::span<Entry> entries) {
+    constexpr unsigned kDigitBits = 11;
+    constexpr std::uint64_t kDigitMask = (1U << kDigitBits) - 1;
+    std::uint64_t differing = 0;
+    for (const Entry& entry : entries) differing |= entry.address ^ entries[0].address;
+    std::vector<Entry> spare;
+    reserve_large(spare, entries.size());
+    spare.resize(entries.size());
+    std::span<Entry> from = entries;
+    std::span<Entry> to = spare;
+    for (unsigned shift = 0; shift < 64; shift += kDigitBits) {
+        if ((differing >> shift & kDigitMask) == 0) continue;
+        const auto digit = [shift](const Entry& entry) { return static_cast<std::size_t>(entry.address >> shift & kDigitMask); };
+        std::array<std::uint32_t, kDigitMask + 1> places{};
+        for (const Entry& entry : from) ++places[digit(entry)];
+        std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+        for (const Entry& entry : from) to[places[digit(entry)]++] = entry;
+        std::swap(from, to);
+    }
+    if (from.data() != entries.data()) std::ranges::copy(from, entries.begin());
+}
+
 void SymbolTable::sort_entries() {
     const auto by_address = [](const Entry& a, const Entry& b) { return a.address < b.address; };
-    const auto is_alias = [](const Entry& a, const Entry& b) { return a.address == b.address; };
     // The kernel's own symbols come first and sorted; only those of modules need work.
     const auto modules = std::is_sorted_until(entries_.begin(), entries_.end(), by_address);
     if (modules == entries_.end()) return;
-    boost::sort::spreadsort::integer_sort(
-        modules, entries_.end(), [](const Entry& entry, unsigned bits) { return entry.address >> bits; }, by_address);
-    // Those of one address go back into the order of their lines.
-    for (auto first = modules; (first = std::adjacent_find(first, entries_.end(), is_alias)) != entries_.end();) {
-        const auto end = std::find_if_not(first, entries_.end(), [&](const Entry& entry) { return is_alias(*first, entry); });
-        std::ranges::sort(std::exchange(first, end), end, {}, &Entry::name);
-    }
+    sort_by_address({modules, entries_.end()});
     std::inplace_merge(std::upper_bound(entries_.begin(), modules, *modules, by_address), modules, entries_.end(),
                        by_address);
 }

@@ -46,6 +46,7 @@ private:
     using Iterator = std::vector<Entry>::const_iterator;
 
     void add_entries();
+    static void sort_by_address(std::span<Entry> entries);
     void sort_entries();
     [[nodiscard]] Symbol symbol_of(const Entry& entry) const;
 

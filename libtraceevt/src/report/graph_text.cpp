@@ -113,7 +113,7 @@ void GraphText::write_kernel_comment(TextBuffer& out, std::optional<std::uint64_
     out.append(" */");
 }
 
-void GraphText::write_entry(TextBuffer& out, const Record& record, const GraphFields::Kind& kind) {
+[[gnu::flatten]] void GraphText::write_entry(TextBuffer& out, const Record& record, const GraphFields::Kind& kind) {
     const auto* exit = record.has(Record::Folded) ? record.annotation<FoldedExit>().payload : nullptr;
     const std::size_t depth = graph_->depth(kind, record.data);
     const auto caller = kind.extra ? std::optional{graph_->read(*kind.extra, record.data)} : std::nullopt;
@@ -142,7 +142,7 @@ void GraphText::write_entry(TextBuffer& out, const Record& record, const GraphFi
     out.push(')');
 }
 
-void GraphText::write_exit(TextBuffer& out, const Record& record, bool names_function) {
+[[gnu::flatten]] void GraphText::write_exit(TextBuffer& out, const Record& record, bool names_function) {
     const GraphFields::Kind& kind = graph_->exit_kind();
     const std::size_t depth = graph_->depth(kind, record.data);
     write_duration(out, graph_->duration(record.data), depth);

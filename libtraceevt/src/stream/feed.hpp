@@ -1,6 +1,7 @@
 // A run of records that are in order already: one CPU's ring buffer, or all of a perf.data or a text.
 #pragma once
 
+#include <boost/core/noinit_adaptor.hpp>
 #include <kbuf/subbuffer.hpp>
 
 #include "input/block_reader.hpp"
@@ -11,8 +12,8 @@ namespace traceevt {
 
 /// A block, and the records in it that are wanted.
 struct LoadedBlock : Block {
-    /// Only grows, so that filling it needs no check. The first `count` are in use.
-    std::vector<Record> storage;
+    /// Only grows, so that filling it needs no check. The first `count` are in use, and the rest take no memory until they are.
+    std::vector<Record, boost::noinit_adaptor<std::allocator<Record>>> storage;
     std::size_t count = 0;
     /// The first lane of its feed.
     std::size_t lane = 0;

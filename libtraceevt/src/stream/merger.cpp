@@ -15,6 +15,15 @@ template <class Key>
     return key;
 }
 
+template <class Key>
+Key best_loser(const Key* tree, std::size_t leaf) {
+    Key best = ~Key{0};
+    for (std::size_t node = leaf / 2; node != 0; node /= 2) best = std::min(best, tree[node]);
+    return best;
+}
+
+constexpr std::size_t kLongStreak = 8;
+
 }  // namespace
 
 Merger::Merger(std::size_t runs) : runs_(runs) {
@@ -37,7 +46,9 @@ Key Merger::build(Tree<Key>& tree, std::size_t node) {
 
 void Merger::rebuild() {
     const auto first = std::ranges::find_if(runs_, [](const Run& run) { return run.next != run.end; });
-    if (first != runs_.end()) base_ = first->next->time - std::min<std::uint64_t>(first->next->time, 1ULL << 47);
+    // The narrow range must not wrap around, so that a time before it is as far as one after it.
+    constexpr std::uint64_t kHalfRange = 1ULL << 47;
+    if (first != runs_.end()) base_ = std::clamp(first->next->time, kHalfRange, 0 - kHalfRange) - kHalfRange;
     // Once is enough: a trace that has left the narrow range may do so with every record.
     if (narrow_.empty() &&
         std::ranges::all_of(runs_, [&](const Run& run) { return run.next == run.end || is_near(run.next->time); })) {
@@ -73,21 +84,35 @@ std::size_t Merger::take(Tree<Key>& tree, std::span<Record> out, std::uint16_t* 
     const std::size_t leaves = size();
     const std::uint64_t base = base_;
     Key winner = nodes[0];
+    const auto key_at = [base](const Record* record, std::uint16_t run) { return Key{record->time - base} << 16 | run; };
+    const auto fits = [base](const Record* record) { return sizeof(Key) != 8 || (record->time - base) >> 48 == 0; };
+    std::size_t wins = 0;
     for (std::size_t count = 0; count < out.size();) {
         const auto index = static_cast<std::uint16_t>(winner);
-        const Record* next = ++all[index].next;
+        const Record* next = all[index].next;
+        if (wins == kLongStreak) [[unlikely]] {
+            // A CPU that is busy alone goes on winning, until it meets the best of the others.
+            wins = 0;
+            const Key rival = best_loser(nodes, leaves + index);
+            const Record* last = next + std::min(all[index].end - next, std::ssize(out) - static_cast<std::ptrdiff_t>(count)) - 1;
+            const std::size_t before = count;
+            while (next != last && fits(next + 1) && key_at(next + 1, index) < rival) out[count++] = *next++;
+            if (runs != nullptr) std::fill(runs + before, runs + count, index);
+        }
         if (runs != nullptr) runs[count] = index;
-        out[count++] = next[-1];
+        out[count++] = *next++;
+        all[index].next = next;
         if (next == all[index].end) [[unlikely]] {
             waiting_ = index;
             return count;
         }
-        if (sizeof(Key) == 8 && (next->time < base || (next->time - base) >> 48 != 0)) [[unlikely]] {
+        if (!fits(next)) [[unlikely]] {
             rebuild();
             return count;
         }
         __builtin_prefetch(reinterpret_cast<const char*>(next) + 4 * sizeof(Record));
-        winner = replay(nodes, leaves + index, Key{next->time - base} << 16 | index);
+        winner = replay(nodes, leaves + index, key_at(next, index));
+        wins = (wins + 1) * static_cast<std::size_t>(static_cast<std::uint16_t>(winner) == index);
     }
     nodes[0] = winner;
     return out.size();

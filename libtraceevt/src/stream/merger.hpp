@@ -37,7 +37,7 @@ private:
     using Tree = std::vector<Key>;
 
     /// Whether a time is near enough to the first one for a narrow key: within 39 hours of nanoseconds.
-    [[nodiscard]] bool is_near(std::uint64_t time) const { return time >= base_ && (time - base_) >> 48 == 0; }
+    [[nodiscard]] bool is_near(std::uint64_t time) const { return (time - base_) >> 48 == 0; }
     template <class Key>
     [[nodiscard]] Key key_of(std::size_t run) const;
     template <class Key>

@@ -45,6 +45,8 @@ public:
         reader_.load(load, loader.unpacker);
         load.count = 0;
         load.types = {};
+        // Growing step by step would leave holes in the heap, for each of perhaps a thousand CPUs.
+        load.storage.reserve(std::min(load.bytes.size(), BlockReader::kUsualBlockSize) / kSmallestEvent);
         load.lane = index_;
         load.edges = {.ends_in_gap = load.bytes.empty() && !load.damage.empty()};
         Selector& selector = loader.selectors[lane_->file];
@@ -62,6 +64,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t kSmallestEvent = 4 + common::kSize;
+
     [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const {
         const Corrections& corrections = lane_->capture->corrections;
         return corrections.is_sum() ? shift_(time) : corrections.apply(time, lane_->cpu);
@@ -71,7 +75,6 @@ private:
 
     /// Makes room for the page's records, and notes what its header tells.
     [[gnu::noinline]] void start_page(LoadedBlock& load, std::size_t offset, const kbuf::SubBuffer& page) const {
-        constexpr std::size_t kSmallestEvent = 4 + common::kSize;
         const std::size_t most = load.count + std::min(page.used(), lane_->instance->layout.size) / kSmallestEvent + 3;
         if (load.storage.size() < most) load.storage.resize(most);
 

@@ -6,7 +6,7 @@ namespace traceevt {
 namespace {
 
 /// A batch and its text should stay in a core's own cache.
-constexpr std::size_t kBatchRecords = 2048;
+constexpr std::size_t kBatchRecords = 1024;
 /// With a filter that keeps little, few records can hold on to many blocks.
 constexpr std::size_t kBatchBytes = 512 * limits::kKiB;
 constexpr std::size_t kAheadPerThread = 256 * limits::kKiB;

@@ -198,7 +198,7 @@ private:
         Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
         if (!rule.is_uniform || follows_stacks_)
             verdict = judge(rule, as_bytes(load_->bytes).subspan(start, size), *lane);
-        Record& record = load_->storage.emplace_back();
+        Record& record = load_->storage.emplace_back(Record{});
         record.size = static_cast<std::uint32_t>(size) & 0xffffffU;
         record.marks = follows_loss ? Record::AfterLoss : 0;
         record.lane = *lane;
@@ -212,7 +212,7 @@ private:
 
     /// The kernel prints a leaf where it starts, though other CPUs may log before it ends.
     void put_leaf_exits_in_order() {
-        std::vector<Record>& records = load_->storage;
+        auto& records = load_->storage;
         for (auto exit = leaf_exits_.rbegin(); exit != leaf_exits_.rend(); ++exit) {
             for (std::size_t i = *exit; i + 1 < records.size() && records[i + 1].time < records[i].time &&
                                         records[i + 1].lane != records[i].lane;
