@@ -1,13 +1,11 @@
 #include "analysis/hot_functions.hpp"
 
-#include "base/mixed_key.hpp"
 #include "names/code_files.hpp"
 
 namespace traceevt {
 
 HotFunctions::Function& HotFunctions::function_of(std::uint64_t key, std::uint16_t type, std::uint32_t boot) {
-    Recent& recent = recent_[static_cast<std::size_t>(mixed_key(key + type, 0)) & (recent_.size() - 1)];
-    if (recent.function != nullptr && recent.key == key && recent.type == type) return *recent.function;
+    if (Function** recent = recent_.find(key, type + 1U)) return **recent;
     const Environment& environment = environments_->of(boot);
     const Catalog& catalog = environment.catalog();
     const std::optional<Symbol> symbol = environment.symbol(key);
@@ -26,13 +24,11 @@ HotFunctions::Function& HotFunctions::function_of(std::uint64_t key, std::uint16
                    : symbol && !symbol->module.empty() ? '[' + std::string{symbol->module} + ']'
                                                        : "";
     }
-    recent = {key, type, &found->second};
-    return found->second;
+    return *recent_.add(&found->second, key, type + 1U);
 }
 
 void HotFunctions::see(const SamplePart& sample, std::uint16_t type, std::uint32_t boot) {
     if (sample.ip_key == 0 && sample.chain_size == 0) return;
-    recent_.resize(1U << 14);
     const auto count_in = [&, number = ++samples_](Function& function) {
         if (std::exchange(function.last_sample, number) != number) function.row.with_children.add({1, sample.period});
     };

@@ -2,6 +2,7 @@
 
 #include <traceevt/stats.hpp>
 
+#include "base/cache.hpp"
 #include "stream/environments.hpp"
 #include "stream/sample.hpp"
 
@@ -21,11 +22,6 @@ private:
         /// The number of the last sample that it was in, so that recursion counts once.
         std::uint64_t last_sample = 0;
     };
-    struct Recent {
-        std::uint64_t key = 0;
-        std::uint16_t type = 0;
-        Function* function = nullptr;
-    };
 
     Function& function_of(std::uint64_t key, std::uint16_t type, std::uint32_t boot);
 
@@ -33,7 +29,7 @@ private:
     std::uint64_t samples_ = 0;
     /// By type, and the key at which the function starts.
     std::map<std::pair<std::uint16_t, std::uint64_t>, Function> functions_;
-    std::vector<Recent> recent_;
+    Cache<Function*, 18> recent_;
 };
 
 }  // namespace traceevt

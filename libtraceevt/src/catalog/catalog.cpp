@@ -36,10 +36,12 @@ const EventType& Catalog::add_format(std::string system, std::string text) {
 }
 
 void Catalog::set_symbols(std::string kallsyms) {
+    parts_->has_only_stored_tables = false;
     set_text(parts_->symbols, std::move(kallsyms));
 }
 
 void Catalog::set_symbol_source(std::function<std::string()> kallsyms) {
+    parts_->has_only_stored_tables = false;
     parts_->symbols.reset([kallsyms = std::move(kallsyms)] { return SymbolTable{kallsyms()}; });
 }
 
@@ -48,10 +50,12 @@ void Catalog::set_task_names(std::string saved_cmdlines) {
 }
 
 void Catalog::set_strings(std::string printk_formats) {
+    parts_->has_only_stored_tables = false;
     set_text(parts_->strings, std::move(printk_formats));
 }
 
 void Catalog::add_btf(std::string btf) {
+    parts_->has_only_stored_tables = false;
     BtfFiles files = *parts_->btf;
     auto file = std::make_shared<const Btf>(std::move(btf), files.empty() ? nullptr : files.front());
     if (!file->is_module()) files.clear();

@@ -43,6 +43,10 @@ struct CatalogParts {
     Lazy<TaskNames> tasks;
     Lazy<PrintkStrings> strings;
     Lazy<BtfFiles> btf;
+    /// The symbols, strings and BTF as a trace.dat stores them, by their ids there. These are cheap to compare.
+    std::map<std::uint16_t, std::function<std::string()>> stored_tables;
+    /// False once one of those has come from elsewhere.
+    bool has_only_stored_tables = true;
     /// Kernels without cheap unaligned access do so. Only the records themselves tell.
     Lazy<bool> pads_records_to_8;
 };

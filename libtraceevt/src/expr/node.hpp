@@ -10,8 +10,8 @@
 
 namespace traceevt {
 
+class Catalog;
 class EarlierBoot;
-
 class Btf;
 
 struct CType {
@@ -61,6 +61,8 @@ struct Context {
     std::optional<std::uint32_t> cpu;
     /// The task's name, where the record itself brings it.
     std::string_view task;
+    /// For printing, the catalog that has the names of its file's tasks, if that is not the Environment's.
+    const Catalog* task_names = nullptr;
     /// For a filter, the boot that the record is of, if that is not the present one.
     const EarlierBoot* boot = nullptr;
 

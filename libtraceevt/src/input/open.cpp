@@ -131,7 +131,6 @@ Capture read_source(Capture capture, const SourcePointer& source, std::string_vi
     if (capture.kind == Capture::Kind::Text) return read_text(std::move(capture), source, options);
     if (capture.kind == Capture::Kind::TraceDat) read_trace_dat(capture, source);
     if (capture.kind == Capture::Kind::Perf) read_perf_data(capture, source, options);
-    capture.has_periods = capture.kind == Capture::Kind::Perf;
     if (capture.kind == Capture::Kind::Pages) read_bare_pages(capture, source, options);
     apply_options(capture, options);
     return with_latency_text(std::move(capture), options);
@@ -154,7 +153,6 @@ Capture read_folder_at(Capture capture, const std::filesystem::path& path, const
     if (const std::filesystem::path main = path / "data"; std::filesystem::is_regular_file(main, ignored)) {
         if (const SourcePointer source = path_source(main); is_perf_data(source->read(0, kSniffSize))) {
             capture.kind = Capture::Kind::Perf;
-            capture.has_periods = true;
             capture.files.add(main);
             read_perf_data(capture, source, options, path);
             apply_options(capture, options);

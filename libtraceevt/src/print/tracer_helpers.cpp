@@ -147,7 +147,7 @@ const Node* call_tracer_helper(const HelperCall& call) {
     if (call.is("__blk", 0) && &call.type == parts_of(call.environment.catalog()).blk_type) {
         return call.builder.text_call(
             {}, [&catalog = call.environment.catalog(), &type = call.type](Context& context, TextBuffer& out) {
-                context.failed = !write_blk_record(out, catalog, type, context.payload);
+                context.failed = !write_blk_record(out, context.task_names != nullptr ? *context.task_names : catalog, type, context.payload);
             });
     }
     return symbol_helper(call);

@@ -37,6 +37,7 @@ public:
         const std::size_t start = out.size();
         context_.payload = record.payload();
         context_.time = record.time;
+        context_.task_names = &setup_->plan->lanes[record.lane].capture->catalog;
         if (entry.program) {
             entry.program->write(context_, out);
         } else {

@@ -38,10 +38,10 @@ void LineWriter::add_lane(const Lane& lane) {
     LaneText& text = lanes_.emplace_back(LaneText{
         .lane = &lane,
         .file = &file,
-        .events = &events_.try_emplace(lane.boot, *setup_, lane, *names_).first->second,
+        .events = &events_.try_emplace(setup_->first_alike[lane.boot], *setup_, lane, *names_).first->second,
         .tasks = &tasks_
                       .try_emplace({lane.file, shape}, setup_->names->book(lane.file),
-                                   TaskColumn{shape, options_->for_terminal})
+                                   TaskColumn{shape, options_->for_terminal}, setup_->files.size())
                       .first->second,
         .prefix = PaddedText{group.prefix},
         .cpu = PaddedText{cpu},

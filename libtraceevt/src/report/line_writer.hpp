@@ -75,7 +75,7 @@ private:
     const ReportOptions* options_;
     NameNumbers* names_;
     std::vector<LaneText> lanes_;
-    /// By `Lane::boot`.
+    /// By `ReportSetup::first_alike`.
     std::map<std::uint32_t, EventTexts> events_;
     std::map<std::pair<std::uint32_t, TaskColumn::Shape>, TaskTexts> tasks_;
     std::map<std::uint32_t, std::pair<std::uint64_t, std::uint64_t>> interrupt_code_;

@@ -1,5 +1,7 @@
 #include "report/setup.hpp"
 
+#include "stream/environments.hpp"
+
 #include <fmt/core.h>
 
 #include "base/escape.hpp"
@@ -134,6 +136,7 @@ ReportSetup::ReportSetup(const Job& job, const ReportOptions& asked) : options(&
     names.emplace(*plan, [this](std::size_t file, const EventType& type) {
         return files[file].style_of(type.id()) == Style::TraceCmd;
     });
+    first_alike = first_boots_alike(*plan);
     std::size_t label_width = 0;
     for (const Plan::Group& group : plan->groups) label_width = std::max(label_width, label_of(*plan, group).size());
     for (const Plan::Group& group : plan->groups) {

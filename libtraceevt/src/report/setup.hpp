@@ -54,6 +54,8 @@ struct ReportSetup {
     const ReportOptions* options;
     std::deque<File> files;
     std::vector<Group> groups;
+    /// For each of the plan's boots, the first whose events print just as its own do.
+    std::vector<std::uint32_t> first_alike;
     bool has_kernel_graph = false;
     /// Set once a record in that role has been prepared. Until then the serial step has none to look for.
     mutable std::atomic<bool> has_function_records = false;

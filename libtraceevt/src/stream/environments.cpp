@@ -1,5 +1,7 @@
 #include "stream/environments.hpp"
 
+#include "catalog/parts.hpp"
+
 namespace traceevt {
 
 Environment environment_of(const Plan& plan, std::size_t boot, Dialect dialect) {
@@ -12,6 +14,26 @@ Environment environment_of(const Plan& plan, std::size_t boot, Dialect dialect) 
         }
     }
     return environment;
+}
+
+std::vector<std::uint32_t> first_boots_alike(const Plan& plan) {
+    using Kernel = std::tuple<const void*, std::string_view, TimeUnit, bool, std::vector<std::size_t>>;
+    std::map<Kernel, std::uint32_t> first;
+    std::vector<std::uint32_t> alike;
+    for (const auto& [capture, instance, file] : plan.boots) {
+        alike.push_back(static_cast<std::uint32_t>(alike.size()));
+        const CatalogParts& parts = parts_of(capture->catalog);
+        const bool shares_formats = parts.types.use_count() > 1;
+        if (!shares_formats || !parts.has_only_stored_tables || instance->boot || !capture->guests.empty()) continue;
+        try {
+            std::vector<std::size_t> hashes;
+            for (const auto& [id, read] : parts.stored_tables) hashes.push_back(std::hash<std::string>{}(read()) + id);
+            const Kernel kernel{parts.types.get(), parts.uname, capture->unit(*instance), *parts.pads_records_to_8, hashes};
+            alike.back() = first.try_emplace(kernel, alike.back()).first->second;
+        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is told once the table is needed.
+        }
+    }
+    return alike;
 }
 
 }  // namespace traceevt

@@ -13,6 +13,10 @@ inline Environment environment_of(const Capture& capture, const Instance& instan
 /// The same for an entry of `Plan::boots`. It also knows the guests that are among the plan's captures.
 Environment environment_of(const Plan& plan, std::size_t boot, Dialect dialect);
 
+/// For each of `Plan::boots`, the first that differs from it in nothing but the names of tasks. Files that were
+/// recorded on one running kernel can thus do with one set of symbols and compiled formats.
+std::vector<std::uint32_t> first_boots_alike(const Plan& plan);
+
 /// One thread's Environments for a Plan, each made when it is first needed.
 class Environments {
 public:

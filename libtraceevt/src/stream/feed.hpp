@@ -10,10 +10,12 @@
 
 namespace traceevt {
 
+using RecordStorage = std::vector<Record, boost::noinit_adaptor<std::allocator<Record>>>;
+
 /// A block, and the records in it that are wanted.
 struct LoadedBlock : Block {
-    /// Only grows, so that filling it needs no check. The first `count` are in use, and the rest take no memory until they are.
-    std::vector<Record, boost::noinit_adaptor<std::allocator<Record>>> storage;
+    /// It is made larger beforehand, so that filling it needs no check. The first `count` are in use.
+    RecordStorage storage;
     std::size_t count = 0;
     /// The first lane of its feed.
     std::size_t lane = 0;
@@ -52,6 +54,7 @@ struct Loader {
     explicit Loader(const Plan& plan);
 
     Unpacker unpacker;
+    RecordStorage spare_records;
     /// One for each capture.
     std::vector<Selector> selectors;
 };

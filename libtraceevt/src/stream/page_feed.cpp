@@ -45,8 +45,9 @@ public:
         reader_.load(load, loader.unpacker);
         load.count = 0;
         load.types = {};
-        // Growing step by step would leave holes in the heap, for each of perhaps a thousand CPUs.
-        load.storage.reserve(std::min(load.bytes.size(), BlockReader::kUsualBlockSize) / kSmallestEvent);
+        // A block is held for each lane. With many, each gets just the memory that its records turn out to need.
+        const bool is_one_of_many = plan_->lanes.size() > kFewLanes;
+        if (is_one_of_many) load.storage = std::move(loader.spare_records);
         load.lane = index_;
         load.edges = {.ends_in_gap = load.bytes.empty() && !load.damage.empty()};
         Selector& selector = loader.selectors[lane_->file];
@@ -61,10 +62,13 @@ public:
             if (!is_done) walk(load, offset, page, selector);
         });
         load.edges.ends_in_gap = load.edges.ends_in_gap && plan_->needs.gaps;
+        if (!is_one_of_many) return;
+        const std::span<Record> records = load.records();
+        loader.spare_records = std::exchange(load.storage, RecordStorage{records.begin(), records.end()});
     }
 
 private:
-    static constexpr std::size_t kSmallestEvent = 4 + common::kSize;
+    static constexpr std::size_t kFewLanes = 256;
 
     [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const {
         const Corrections& corrections = lane_->capture->corrections;
@@ -75,6 +79,7 @@ private:
 
     /// Makes room for the page's records, and notes what its header tells.
     [[gnu::noinline]] void start_page(LoadedBlock& load, std::size_t offset, const kbuf::SubBuffer& page) const {
+        constexpr std::size_t kSmallestEvent = 4 + common::kSize;
         const std::size_t most = load.count + std::min(page.used(), lane_->instance->layout.size) / kSmallestEvent + 3;
         if (load.storage.size() < most) load.storage.resize(most);
 

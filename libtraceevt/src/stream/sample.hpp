@@ -21,7 +21,6 @@ struct SamplePart {
     std::int32_t pid = -1;
     std::uint16_t chain_size = 0;
     KnownFlags known_flags = KnownFlags::None;
-    bool has_frame_keys = false;
 
     [[nodiscard]] std::string_view task_name() const { return until_nul({task.data(), task.size()}); }
     [[nodiscard]] std::span<const std::uint64_t> call_chain() const {
@@ -29,7 +28,7 @@ struct SamplePart {
     }
     /// For each frame, the address at which the catalog has its symbol.
     [[nodiscard]] std::span<const std::uint64_t> frame_keys() const {
-        return {call_chain().data() - (has_frame_keys ? chain_size : 0), chain_size};
+        return {call_chain().data() - chain_size, chain_size};
     }
 };
 

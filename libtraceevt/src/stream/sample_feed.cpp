@@ -134,8 +134,7 @@ private:
                             .task = item.task,
                             .pid = has_task ? fields.tid : common::pid(payload.data(), order_),
                             .chain_size = static_cast<std::uint16_t>(item.chain.size()),
-                            .known_flags = is_made ? KnownFlags::None : KnownFlags::All,
-                            .has_frame_keys = true};
+                            .known_flags = is_made ? KnownFlags::None : KnownFlags::All};
         write_text(&load.bytes[start], as_text(payload));
         load.storage[load.count++] = {
             .time = placed.time,

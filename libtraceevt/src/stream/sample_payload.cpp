@@ -6,12 +6,9 @@
 namespace traceevt {
 
 const SamplePayloads::Place& SamplePayloads::place_of(std::uint64_t key, const perf::AddressSpace& kernel) {
-    constexpr unsigned kBits = 12;
-    recent_.resize(1U << kBits);
-    Place& place = recent_[static_cast<std::size_t>(key * 0x9e3779b97f4a7c15 >> (64 - kBits))];
-    if (place.key == key) return place;
+    if (const Place* known = recent_.find(key)) return *known;
     // perf has the same name for code that is in no map, and counts its offsets from address 0.
-    place = {.key = key, .file = "[unknown]", .offset = code_key::is_nowhere(key) ? key - code_key::kNowhere : key};
+    Place place{.file = "[unknown]", .offset = code_key::is_nowhere(key) ? key - code_key::kNowhere : key};
     if (const std::optional<Symbol> symbol = capture_->catalog.symbol(key))
         place.function = symbol->name.substr(0, limits::kFunctionName);
     if (const std::optional<CodePlace> own = capture_->catalog.code_place(key)) {
@@ -21,7 +18,7 @@ const SamplePayloads::Place& SamplePayloads::place_of(std::uint64_t key, const p
         place.file = mapping->file->origin().path;
         place.offset = mapping->offset_of(key);
     }
-    return place;
+    return recent_.add(place, key);
 }
 
 void SamplePayloads::add_text(std::uint32_t field, std::optional<std::string_view> text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/cache.hpp"
 #include "input/perf/sample_walk.hpp"
 
 namespace traceevt {
@@ -15,7 +16,6 @@ public:
 
 private:
     struct Place {
-        std::optional<std::uint64_t> key;
         std::optional<std::string_view> function;
         std::string_view file;
         std::uint64_t offset = 0;
@@ -29,7 +29,7 @@ private:
     std::vector<char> bytes_;
     std::size_t size_ = 0;
     /// Most samples hit an address that was hit before.
-    std::vector<Place> recent_;
+    Cache<Place> recent_;
 };
 
 }  // namespace traceevt

@@ -16,7 +16,8 @@ Selector::Selector(const Plan& plan, std::size_t file)
 
 void Selector::add_rule(std::uint16_t id) {
     if (id >= rules_.size()) rules_.resize(id + 1U);
-    TypeRule& added = rules_[id] = {.rule = filter_->rule(id), .minimum_size = common::kSize};
+    rules_[id] = std::make_unique<TypeRule>(filter_->rule(id), std::uint32_t{common::kSize});
+    TypeRule& added = *rules_[id];
     const EventType* type = capture_->catalog.find(id);
     if (plan_->needs.of_type) added.need = plan_->needs.of_type(type);
     if (type != nullptr) {

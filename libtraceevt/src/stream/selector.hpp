@@ -22,7 +22,6 @@ class Selector {
 public:
     struct TypeRule {
         Filter::Rule rule;
-        /// 0 until the type has been seen.
         std::uint32_t minimum_size = 0;
         Need need = Need::None;
         bool is_stack = false;
@@ -35,10 +34,10 @@ public:
     Selector(const Plan& plan, std::size_t file);
 
     [[gnu::always_inline]] const TypeRule& rule_for(std::uint16_t id) {
-        if (id >= rules_.size() || rules_[id].minimum_size == 0) [[unlikely]] {
+        if (id >= rules_.size() || !rules_[id]) [[unlikely]] {
             add_rule(id);
         }
-        return rules_[id];
+        return *rules_[id];
     }
 
     /// Each rule's `minimum_size` by its id, and the most for a type that has not been seen. Valid until one is.
@@ -69,7 +68,7 @@ private:
     ChosenTasks* tasks_;
     /// Set for a pipe, whose names can be learnt only as they pass.
     std::optional<NamingFields> live_names_;
-    std::vector<TypeRule> rules_;
+    std::vector<std::unique_ptr<TypeRule>> rules_;
     std::vector<std::uint32_t> minimum_sizes_;
     Context context_;
 };

@@ -11,7 +11,10 @@ class TaskTexts {
 public:
     using Spell = std::function<void(TextBuffer& out, std::int32_t pid, std::optional<std::string_view> name)>;
 
-    TaskTexts(const TaskBook& book, Spell spell) : book_(&book), spell_(std::move(spell)) {}
+    /// The memory for remembering is shared out among that many `files`.
+    TaskTexts(const TaskBook& book, Spell spell, std::size_t files = 1) : book_(&book), spell_(std::move(spell)) {
+        entries_.limit_to(kMostTasks / files);
+    }
 
     /// `number` is the record's place in the stream, and must not fall from one call to the next. The text is valid
     /// until that call.
@@ -39,6 +42,7 @@ public:
     }
 
 private:
+    static constexpr std::size_t kMostTasks = 16384;
     static constexpr std::uint32_t kFromBook = 1;
     static constexpr std::uint32_t kFromSample = 2;
 
@@ -56,7 +60,7 @@ private:
 
     const TaskBook* book_;
     Spell spell_;
-    Cache<Entry, 13> entries_;
+    Cache<Entry> entries_;
     TextBuffer scratch_;
 };
 

@@ -212,7 +212,7 @@ private:
 
     /// The kernel prints a leaf where it starts, though other CPUs may log before it ends.
     void put_leaf_exits_in_order() {
-        auto& records = load_->storage;
+        RecordStorage& records = load_->storage;
         for (auto exit = leaf_exits_.rbegin(); exit != leaf_exits_.rend(); ++exit) {
             for (std::size_t i = *exit; i + 1 < records.size() && records[i + 1].time < records[i].time &&
                                         records[i + 1].lane != records[i].lane;

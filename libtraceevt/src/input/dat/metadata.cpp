@@ -81,7 +81,8 @@ void read_formats(Capture& capture, Reader& reader, Id id) {
     for (std::uint32_t count = reader.count(5); count > 0; --count) read_system(capture, reader, reader.name());
 }
 
-void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string()> read) {
+void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string()> read,
+ const std::function<std::string()>& stored) {
     const auto text = [id, offset, read = std::move(read), damage = capture.damage, file = capture.name,
                        order = capture.catalog.abi().order](const char* what) {
         std::string table;
@@ -98,6 +99,7 @@ void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<st
         return table;
     };
     CatalogParts& parts = parts_of(capture.catalog);
+    if (id == Kallsyms || id == PrintkFormats || id == BtfFile) parts.stored_tables[id] = stored;
     if (id == Kallsyms) parts.symbols.reset([text] { return SymbolTable{text("symbols")}; });
     if (id == PrintkFormats) parts.strings.reset([text] { return PrintkStrings{text("printk formats")}; });
     if (id == CommandLines) parts.tasks.reset([text] { return TaskNames{text("task names")}; });
@@ -122,8 +124,8 @@ void read_blocks(Capture& capture, Reader& reader, Id last) {
         if (id > last) break;
         const Reader block = reader;
         reader.skip(table_size(reader, id));
-        defer_table(capture, id, block.place(),
-                    [block, size = reader.position() - block.position()] { return Reader{block}.bytes(size); });
+        const auto read = [block, size = reader.position() - block.position()] { return Reader{block}.bytes(size); };
+        defer_table(capture, id, block.place(), read, read);
     }
 }
 

@@ -13,9 +13,14 @@ Section Section::at(const SourcePointer& source, ByteOrder order, Compression co
     return section;
 }
 
-std::string Section::bytes() const {
+std::string Section::stored_bytes() const {
     Reader reader{source, order, body(), size};
-    if (compression == Compression::None) return reader.bytes(reader.left());
+    return reader.bytes(reader.left());
+}
+
+std::string Section::bytes() const {
+    if (compression == Compression::None) return stored_bytes();
+    Reader reader{source, order, body(), size};
     const std::uint32_t stored_size = reader.u32();
     const std::uint32_t unpacked_size = reader.u32();
     if (unpacked_size > limits::kSectionSize) reader.fail("a section is larger than the limit of 256 MiB");

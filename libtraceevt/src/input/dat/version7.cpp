@@ -146,7 +146,8 @@ private:
             const std::optional<Section> section = metadata_section(id);
             if (!section) continue;
             if (id > EventFormats) {
-                defer_table(*capture_, id, section->offset, [section] { return section->bytes(); });
+                defer_table(*capture_, id, section->offset, [section] { return section->bytes(); },
+ [section] { return section->stored_bytes(); });
                 continue;
             }
             capture_->damage->attempt(id == Headers ? "the page layout cannot be read" : "some formats cannot be read",

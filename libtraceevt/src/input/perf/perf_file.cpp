@@ -212,6 +212,7 @@ void read_perf_data(Capture& capture, const SourcePointer& source, const OpenOpt
     file->order = header.bytes(8) == "PERFILE2" ? ByteOrder::Little : ByteOrder::Big;
     header.set_order(file->order);
     capture.catalog = Catalog{{file->order}};
+    capture.has_periods = true;
     Description description{capture, *file};
     file->is_pipe_form = header.u64() == kPipeHeaderSize;
     if (file->is_pipe_form) {

@@ -89,7 +89,6 @@ void Processes::see_kernel_function(Words words) {
     if (!is_gone)
         mapping.file = file_->code->add({CodeOrigin::Kind::Function, std::string{until_nul(as_text(words.rest()))}});
     kernel_functions_.add(mapping);
-    has_kernel_functions_ = true;
 }
 
 const TaskName& Processes::name_of(std::int32_t tid) {

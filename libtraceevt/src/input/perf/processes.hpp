@@ -21,7 +21,7 @@ public:
     /// Call it for each sample, before `key_of`.
     void turn_to(std::int32_t pid, Mode mode);
     [[nodiscard]] std::uint64_t key_of(std::uint64_t address, Mode mode) {
-        if (mode == Mode::Kernel) return has_kernel_functions_ ? kernel_key_of(address) : address;
+        if (mode == Mode::Kernel) return kernel_functions_.mappings().empty() ? address : kernel_key_of(address);
         const Mapping& near = recent_maps_[recent_map_];
         return near.holds(address) && mode == Mode::User ? near.file->key_of(near.offset_of(address))
                                                          : find_key(address, mode);
@@ -53,7 +53,6 @@ private:
     std::unordered_map<std::int32_t, Process> processes_;
     AddressSpace kernel_;
     AddressSpace kernel_functions_;
-    bool has_kernel_functions_ = false;
 
     std::optional<std::int32_t> recent_tid_;
     TaskName recent_name_{};

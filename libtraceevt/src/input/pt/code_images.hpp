@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/mixed_key.hpp"
+#include "base/cache.hpp"
 #include "input/pt/libipt.hpp"
 
 namespace traceevt::pt {
@@ -24,18 +24,19 @@ public:
     const Shape* shape_of(const pt_block& block) {
         const Key key{block.ip, std::uint64_t{static_cast<std::uint32_t>(block.isid)} << 32 |
                                     std::uint64_t{block.ninsn} << 8 | static_cast<std::uint64_t>(block.mode)};
-        auto& [recent_key, shape] = recent_[static_cast<std::size_t>(mixed_key(block.ip, 0) % kRecent)];
-        if (shape == nullptr || recent_key != key) {
-            shape = find_shape(key, block);
-            recent_key = key;
-        }
-        return shape;
+        Recent* recent = recent_.find(block.ip);
+        if (recent == nullptr) recent = &recent_.add({}, block.ip);
+        if (recent->shape == nullptr || recent->rest_of_key != key.second) *recent = {key.second, find_shape(key, block)};
+        return recent->shape;
     }
 
 private:
     /// A block's address, and then its section, length and mode.
     using Key = std::pair<std::uint64_t, std::uint64_t>;
-    static constexpr std::size_t kRecent = 16384;
+    struct Recent {
+        std::uint64_t rest_of_key = 0;
+        const Shape* shape = nullptr;
+    };
 
     void add(const ElfFile& file, std::uint64_t offset, std::uint64_t size, std::uint64_t address);
     const Shape* find_shape(Key key, const pt_block& block);
@@ -46,7 +47,7 @@ private:
     std::map<const perf::AddressSpace*, Owned<pt_image>> images_;
     pt_image* image_ = nullptr;
     std::map<Key, Shape> shapes_;
-    std::vector<std::pair<Key, const Shape*>> recent_{kRecent};
+    Cache<Recent, 18> recent_;
 };
 
 }  // namespace traceevt::pt

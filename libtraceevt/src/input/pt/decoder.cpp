@@ -12,7 +12,7 @@ namespace {
 /// What both ways of decoding share.
 class StretchDecoder : public Decoder {
 public:
-    explicit StretchDecoder(const HardwareTrace& its_trace) : trace(&its_trace) {}
+    explicit StretchDecoder(const HardwareTrace& its_trace) : trace(&its_trace) { allow_for_errata(processor_); }
 
     void decode(const Stretch& its_stretch, std::vector<Step>& its_steps) final {
         stretch = &its_stretch;
@@ -28,7 +28,8 @@ public:
         config.cpuid_0x15_ebx = trace->counter_ticks;
         config.mtc_freq = trace->mini_time_shift;
         config.nom_freq = trace->nominal_ratio;
-        allow_for_errata(config);
+        config.cpu = processor_.cpu;
+        config.errata = processor_.errata;
         walk(config);
     }
 
@@ -76,6 +77,7 @@ private:
         ipt->pt_cpu_errata(&config.errata, &config.cpu);
     }
 
+    pt_config processor_{};
     std::uint64_t ticks_ = 0;
     std::uint64_t time_ = 0;
 };

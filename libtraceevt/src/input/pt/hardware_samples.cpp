@@ -1,10 +1,12 @@
 #include "input/pt/hardware_samples.hpp"
 
+#include "base/threads.hpp"
+
 namespace traceevt::pt {
 
 HardwareSamples::HardwareSamples(const HardwareTrace& trace, unsigned threads)
     : trace_(&trace),
-      most_ahead_(threads > 1 ? 2 * std::size_t{threads} : 0),
+      most_ahead_(threads > 1 ? at_most(2 * std::size_t{threads}, affordable_threads() - std::min<std::uint64_t>(threads, affordable_threads())) : 0),
       period_(trace.itrace.unit == Itrace::Unit::Ticks
                   ? std::max<std::uint64_t>(trace.clock.duration(trace.itrace.period), 1)
                   : trace.itrace.period) {
@@ -38,8 +40,10 @@ void HardwareSamples::load(Cursor& cursor) {
     const std::size_t stretch = cursor.queue->stretches[cursor.next_stretch++];
     auto started = ahead_.extract(stretch);
     next_to_start_ = std::max(next_to_start_, stretch + 1);
-    for (; ahead_.size() < most_ahead_ && next_to_start_ < trace_->stretches.size(); ++next_to_start_)
-        ahead_[next_to_start_] = std::async(std::launch::async, &HardwareSamples::decode, this, next_to_start_);
+    for (; ahead_.size() < most_ahead_ && next_to_start_ < trace_->stretches.size(); ++next_to_start_) {
+        // If no thread can be started, the stretch is decoded when it is needed.
+        ahead_[next_to_start_] = std::async(std::launch::async | std::launch::deferred, &HardwareSamples::decode, this, next_to_start_);
+    }
     cursor.steps = started ? started.mapped().get() : decode(stretch);
     cursor.step = 0;
     cursor.sample.offset = trace_->stretches[stretch].pieces[0].offset;

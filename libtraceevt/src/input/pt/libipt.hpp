@@ -16,15 +16,6 @@ struct Libipt : LazyLibrary {
     TRACEEVT_LAZY_CALL(pt_pkt_sync_forward);
     TRACEEVT_LAZY_CALL(pt_pkt_get_sync_offset);
     TRACEEVT_LAZY_CALL(pt_pkt_next);
-    TRACEEVT_LAZY_CALL(pt_qry_alloc_decoder);
-    TRACEEVT_LAZY_CALL(pt_qry_free_decoder);
-    TRACEEVT_LAZY_CALL(pt_qry_sync_forward);
-    TRACEEVT_LAZY_CALL(pt_qry_get_offset);
-    TRACEEVT_LAZY_CALL(pt_qry_get_sync_offset);
-    TRACEEVT_LAZY_CALL(pt_qry_cond_branch);
-    TRACEEVT_LAZY_CALL(pt_qry_indirect_branch);
-    TRACEEVT_LAZY_CALL(pt_qry_event);
-    TRACEEVT_LAZY_CALL(pt_qry_time);
     TRACEEVT_LAZY_CALL(pt_blk_alloc_decoder);
     TRACEEVT_LAZY_CALL(pt_blk_free_decoder);
     TRACEEVT_LAZY_CALL(pt_blk_sync_forward);
