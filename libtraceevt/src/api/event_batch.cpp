@@ -36,6 +36,8 @@ std::span<const Event> EventBatch::events_of(const RecordBatch& batch) {
     for (std::uint32_t index = 0; index < records.size(); ++index) {
         const Record& record = records[index];
         if (record.has(left_out_)) continue;
+        // Another core has loaded it, and nearly every caller will read it.
+        __builtin_prefetch(record.data);
         const std::span<const EventType* const> types = types_[record.lane];
         event->timestamp_ = record.time;
         event->payload_ = record.data;

@@ -40,7 +40,7 @@ bool BlockReader::stop(Block& block, Damage::Kind kind, std::string cause) {
 bool BlockReader::claim(Block& block) {
     block.damage.clear();
     block.address = position_;
-    block.stored_size = block.size = 0;
+    block.stored_size = block.size = block.start_in_chunk = 0;
     if (ended_) return false;
     try {
         return is_compressed() ? claim_chunk(block) : claim_pages(block);

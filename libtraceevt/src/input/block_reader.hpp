@@ -13,6 +13,8 @@ struct Block {
     /// The bytes to read, and those that they unpack to.
     std::uint32_t stored_size = 0;
     std::uint32_t size = 0;
+    /// Where its bytes start among those of its chunk, if it is only a part of one.
+    std::uint32_t start_in_chunk = 0;
     std::string bytes;
     std::vector<Damage> damage;
 };
@@ -47,6 +49,8 @@ public:
         return data_->file_offset(block.address, offset);
     }
     [[nodiscard]] const kbuf::Layout& layout() const { return layout_; }
+    /// Of the blocks of data that is not compressed: whole sub-buffers.
+    [[nodiscard]] std::uint32_t block_size() const { return block_size_; }
     [[nodiscard]] bool is_compressed() const { return data_->is_compressed(); }
     [[nodiscard]] Damage damage(Damage::Kind kind, std::uint64_t offset, std::string cause) const;
 

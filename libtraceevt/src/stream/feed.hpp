@@ -3,6 +3,7 @@
 
 #include <boost/core/noinit_adaptor.hpp>
 #include <kbuf/subbuffer.hpp>
+#include <utility>
 
 #include "input/block_reader.hpp"
 #include "stream/block_sequence.hpp"
@@ -35,18 +36,18 @@ inline Record hidden_loss(std::uint64_t time, std::uint16_t lane) {
 
 /// Whether a record goes on, and if so marks it by the selection's verdict.
 inline bool deliver(Record& record, Verdict verdict, Need need) {
-    if (verdict == Verdict::Kept) return true;
-    if (verdict == Verdict::Filtered) {
-        record.set(Record::Hidden);
-        return need != Need::None;
-    }
-    record.hide_as_foreign();
-    return need == Need::Always;
+    // Verdicts come in no order that can be foreseen, so this does not branch.
+    static constexpr std::array<std::uint8_t, 3> kMarks{0, Record::Hidden, Record::Hidden | Record::Foreign};
+    static constexpr std::array kLeastNeed{Need::None, Need::OfChosenTasks, Need::Always};
+    record.marks = record.marks | kMarks[std::to_underlying(verdict)];
+    return need >= kLeastNeed[std::to_underlying(verdict)];
 }
 
 struct FeedOptions {
     /// Records get the ring buffer's own times. The window still applies to corrected ones.
     bool raw_times = false;
+    /// Whether a block may be just a part of a compressed chunk, which saves memory with many lanes.
+    bool splits_chunks = false;
 };
 
 /// What a thread needs to load blocks.
@@ -54,7 +55,6 @@ struct Loader {
     explicit Loader(const Plan& plan);
 
     Unpacker unpacker;
-    RecordStorage spare_records;
     /// One for each capture.
     std::vector<Selector> selectors;
 };

@@ -21,12 +21,15 @@ public:
           index_(static_cast<std::uint16_t>(lane)),
           options_(options),
           shift_(lane_->capture->corrections.as_shift()),
-          reader_(*lane_->data, lane_->instance->layout, block_size_for(plan)) {}
+          reader_(*lane_->data, lane_->instance->layout, block_size_for(plan)) {
+        constexpr std::size_t kLargestPart = 16 * limits::kKiB;
+        if (options.splits_chunks && reader_.is_compressed() && reader_.block_size() <= kLargestPart) chunk_.emplace();
+    }
 
     bool claim(LoadedBlock& load, Loader& loader) override {
         plan_->throw_if_stopped();
         if (!started_ && plan_->has_window()) seek(plan_->from, loader);
-        return reader_.claim(load);
+        return chunk_ ? take_part_of_chunk(load, loader) : reader_.claim(load);
     }
 
     void go_to(std::uint64_t address) override {
@@ -42,33 +45,47 @@ public:
     [[nodiscard]] bool is_live() const override { return lane_->capture->is_live(); }
 
     void fill(LoadedBlock& load, Loader& loader) const override {
-        reader_.load(load, loader.unpacker);
+        if (!chunk_) reader_.load(load, loader.unpacker);
         load.count = 0;
         load.types = {};
-        // A block is held for each lane. With many, each gets just the memory that its records turn out to need.
-        const bool is_one_of_many = plan_->lanes.size() > kFewLanes;
-        if (is_one_of_many) load.storage = std::move(loader.spare_records);
         load.lane = index_;
         load.edges = {.ends_in_gap = load.bytes.empty() && !load.damage.empty()};
         Selector& selector = loader.selectors[lane_->file];
-        const bool plain = selector.keeps_all() && lane_->is_chosen && !plan_->has_window() &&
-                           lane_->capture->corrections.is_sum() && !options_.raw_times;
+        const bool keeps_all = selector.keeps_all() && lane_->is_chosen && !plan_->has_window();
         for_each_page(load, lane_->instance->layout, [&](std::size_t offset, const kbuf::SubBuffer& page) {
             start_page(load, offset, page);
-            const bool is_done =
-                plain && (lane_->order() == ByteOrder::Little
-                              ? walk_plainly<ByteOrder::Little>(load, page, selector.minimum_sizes())
-                              : walk_plainly<ByteOrder::Big>(load, page, selector.minimum_sizes()));
+            const bool starts_at_loss = page.lost_events() && add_loss(load, page);
+            const std::size_t first = load.count;
+            const bool is_done = lane_->order() == ByteOrder::Little
+                                     ? walk_plainly<ByteOrder::Little>(load, page, selector.minimum_sizes())
+                                     : walk_plainly<ByteOrder::Big>(load, page, selector.minimum_sizes());
             if (!is_done) walk(load, offset, page, selector);
+            const std::span<Record> records = load.records().subspan(first);
+            if (records.empty()) return;
+            records[0].marks = Record::FirstInPage | (starts_at_loss ? Record::AfterLoss : 0);
+            if (!options_.raw_times) correct_times(records);
+            if (!keeps_all) load.count = first + select(load, records, selector);
         });
         load.edges.ends_in_gap = load.edges.ends_in_gap && plan_->needs.gaps;
-        if (!is_one_of_many) return;
-        const std::span<Record> records = load.records();
-        loader.spare_records = std::exchange(load.storage, RecordStorage{records.begin(), records.end()});
     }
 
 private:
-    static constexpr std::size_t kFewLanes = 256;
+    /// A chunk's records take more room than its bytes, so only those of a few sub-buffers are made at a time.
+    bool take_part_of_chunk(Block& part, Loader& loader) {
+        Block& chunk = *chunk_;
+        if (chunk.start_in_chunk >= chunk.bytes.size() && !reader_.next(chunk, loader.unpacker)) {
+            chunk = {};
+            chunk.bytes.shrink_to_fit();
+            return false;
+        }
+        part.address = chunk.address;
+        part.stored_size = std::exchange(chunk.stored_size, 0);
+        part.damage = std::exchange(chunk.damage, {});
+        part.bytes.assign(chunk.bytes, chunk.start_in_chunk, reader_.block_size());
+        part.size = static_cast<std::uint32_t>(part.bytes.size());
+        part.start_in_chunk = std::exchange(chunk.start_in_chunk, chunk.start_in_chunk + part.size);
+        return true;
+    }
 
     [[nodiscard]] std::uint64_t corrected(std::uint64_t time) const {
         const Corrections& corrections = lane_->capture->corrections;
@@ -133,26 +150,41 @@ private:
         return own == Verdict::Kept ? Verdict::Filtered : own;
     }
 
-    /// Whether to deliver a record, and with which marks.
-    [[gnu::always_inline]] bool select(LoadedBlock& load, Record& record, const Selector::TypeRule& rule,
-                                       Selector& selector) const {
-        const std::uint64_t time = corrected(record.time);
-        if (!options_.raw_times) record.time = time;
-        Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
-        if (!rule.is_uniform) verdict = judge(load, record.payload(), rule, selector);
-        if (!rule.is_stack && selector.filter().takes_stacks_along())
-            load.edges.stack_owners.see_event(record.payload(), verdict == Verdict::Kept);
-        if (!in_window(time)) return false;
-        if (!lane_->is_chosen) verdict = Verdict::OfOtherTask;
-        return deliver(record, verdict, rule.need);
+    void correct_times(std::span<Record> records) const {
+        if (lane_->capture->corrections.is_sum() && shift_.change == 0) return;
+        for (Record& record : records) record.time = corrected(record.time);
     }
 
-    /// `walk` for when all records are wanted. False, and nothing is added, if the sub-buffer has a loss, a fault or a
-    /// type that is new. With no call in it, all of the loop's state stays in registers.
+    /// Marks one sub-buffer's records by their verdicts, and moves those that go on to the front. Gives their number.
+    [[gnu::noinline, gnu::flatten]] std::size_t select(LoadedBlock& load, std::span<Record> records,
+                                                       Selector& selector) const {
+        const bool follows_owners = selector.filter().takes_stacks_along();
+        const bool is_chosen = lane_->is_chosen;
+        const bool has_window = plan_->has_window();
+        Record* out = records.data();
+        bool goes_on = false;
+        for (const Record& record : records) {
+            const Selector::TypeRule& rule = selector.rule_for(record.type);
+            Verdict verdict = rule.uniform_verdict;
+            if (!rule.is_uniform) verdict = judge(load, record.payload(), rule, selector);
+            if (follows_owners && !rule.is_stack)
+                load.edges.stack_owners.see_event(record.payload(), verdict == Verdict::Kept);
+            *out = record;
+            goes_on = deliver(*out, is_chosen ? verdict : Verdict::OfOtherTask, rule.need);
+            if (has_window && !in_window(options_.raw_times ? corrected(out->time) : out->time)) goes_on = false;
+            out += goes_on ? 1 : 0;
+        }
+        // If a gap follows, the last record tells where it starts.
+        if (plan_->needs.gaps && !goes_on && out->time >= plan_->from) (out++)->hide_as_foreign();
+        return static_cast<std::size_t>(out - records.data());
+    }
+
+    /// `walk` with no call in it, so that all of its state stays in registers. False, and nothing is added, if the
+    /// sub-buffer has a fault or a type that is new.
     template <ByteOrder kOrder>
     [[gnu::noinline, gnu::flatten]] bool walk_plainly(LoadedBlock& load, const kbuf::SubBuffer& page,
                                                       std::span<const std::uint32_t> minimum_sizes) const {
-        if (page.lost_events() || page.layout().order != kOrder || page.layout().old_format) return false;
+        if (page.layout().order != kOrder || page.layout().old_format) return false;
         const std::uint16_t lane = index_;
         Record* const first = &load.storage[load.count];
         Record* out = first;
@@ -168,53 +200,25 @@ private:
             (out++)->set_event(cursor.record().timestamp(), {data, size}, lane, type);
         }
         if (cursor.fault() != kbuf::Fault::None) return false;
-        if (out != first) first->set(Record::FirstInPage);
-        if (const Corrections::Shift shift = shift_; shift.change != 0) {
-            for (Record& record : std::span{first, out}) record.time = shift(record.time);
-        }
         load.count += static_cast<std::size_t>(out - first);
         load.types = types;
         return true;
     }
 
-    [[gnu::noinline, gnu::flatten]] void walk(LoadedBlock& load, std::size_t page_offset, const kbuf::SubBuffer& page,
-                                              Selector& selector) const {
-        std::uint8_t marks = Record::FirstInPage;
-        if (page.lost_events() && add_loss(load, page)) marks |= Record::AfterLoss;
-
-        const ByteOrder order = lane_->order();
-        const std::uint16_t lane = index_;
-        Record* out = &load.storage[load.count];
-        Record* last = nullptr;
+    [[gnu::noinline]] void walk(LoadedBlock& load, std::size_t page_offset, const kbuf::SubBuffer& page,
+                                Selector& selector) const {
         kbuf::Cursor cursor = page.cursor();
         while (cursor.next()) {
             const Bytes payload = cursor.record().payload();
-            if (payload.size() < common::kSize) [[unlikely]] {
+            const bool has_type = payload.size() >= common::kSize;
+            const std::uint16_t type = has_type ? common::type(payload.data(), lane_->order()) : 0;
+            if (!has_type || payload.size() < selector.rule_for(type).minimum_size)
                 note_short(load, page_offset + cursor.offset(), payload, selector);
-                continue;
-            }
-            const std::uint16_t type = common::type(payload.data(), order);
-            const Selector::TypeRule& rule = selector.rule_for(type);
-            if (payload.size() < rule.minimum_size) [[unlikely]] {
-                note_short(load, page_offset + cursor.offset(), payload, selector);
-            }
+            if (!has_type) continue;
             load.types.add(type);
-            out->set_event(cursor.record().timestamp(), payload, lane, type);
-            out->marks = std::exchange(marks, 0);
-            last = out;
-            if (select(load, *out, rule, selector)) ++out;
+            load.storage[load.count++].set_event(cursor.record().timestamp(), payload, index_, type);
         }
-        // If a gap follows, this record tells where it starts.
-        if (plan_->needs.gaps && last == out && last->time >= plan_->from) (out++)->hide_as_foreign();
-        load.count = static_cast<std::size_t>(out - load.storage.data());
-        if (cursor.fault() != kbuf::Fault::None) note_fault(load, page_offset, page);
-    }
-
-    /// It walks the page again, so that the cursor of the first walk can stay in registers.
-    [[gnu::noinline]] void note_fault(LoadedBlock& load, std::size_t page_offset, const kbuf::SubBuffer& page) const {
-        kbuf::Cursor cursor = page.cursor();
-        while (cursor.next_raw()) {
-        }
+        if (cursor.fault() == kbuf::Fault::None) return;
         load.damage.push_back(page_damage(reader_, load, page_offset, cursor));
         load.edges.ends_in_gap = true;
     }
@@ -225,6 +229,8 @@ private:
     FeedOptions options_;
     Corrections::Shift shift_;
     BlockReader reader_;
+    /// Set if chunks are split: the one that is being handed out, whose `start_in_chunk` is that of its next part.
+    std::optional<Block> chunk_;
     bool started_ = false;
     /// Whether sub-buffers after the window can be taken for its end.
     bool is_in_order_ = false;
@@ -251,7 +257,7 @@ bool seek_window(BlockReader& reader, const Lane& lane, std::uint64_t time, Unpa
 void check_page(const BlockReader& reader, Block& block, std::size_t offset, const kbuf::SubBuffer& page,
                 std::optional<Damage>& zeroed) {
     const auto damage_at = [&](std::size_t at, std::string cause) {
-        if (reader.is_compressed()) cause += fmt::format(" (byte {} of the unpacked chunk)", at);
+        if (reader.is_compressed()) cause += fmt::format(" (byte {} of the unpacked chunk)", block.start_in_chunk + at);
         return reader.damage(Damage::Kind::Page, reader.file_offset(block, at), std::move(cause));
     };
     if (is_zeroed(page)) {
@@ -277,7 +283,7 @@ Damage page_damage(const BlockReader& reader, const Block& block, std::size_t pa
     std::string cause{describe(fault)};
     if (fault != kbuf::Fault::LostCountOutside)
         cause += offset == page ? "; it is skipped" : "; the rest of it is skipped";
-    if (reader.is_compressed()) cause += fmt::format(" (byte {} of the unpacked chunk)", offset);
+    if (reader.is_compressed()) cause += fmt::format(" (byte {} of the unpacked chunk)", block.start_in_chunk + offset);
     return reader.damage(cut ? Damage::Kind::Truncated : Damage::Kind::Page, reader.file_offset(block, offset),
                          std::move(cause));
 }

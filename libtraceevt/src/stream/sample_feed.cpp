@@ -158,7 +158,7 @@ private:
             load.damage.push_back(std::move(damage));
             if (record.size < common::kSize) return false;
         }
-        Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
+        Verdict verdict = rule.uniform_verdict;
         if (!rule.is_uniform) verdict = selector.judge(rule, {record.payload(), &lane, sample.pid, sample.task_name()});
         return deliver(record, lane.is_chosen ? verdict : Verdict::OfOtherTask, rule.need);
     }

@@ -34,6 +34,7 @@ void Selector::add_rule(std::uint16_t id) {
     minimum_sizes_.resize(rules_.size(), UINT32_MAX);
     minimum_sizes_[id] = added.minimum_size;
     const bool has_tests = added.rule.keep.node != nullptr || added.rule.drop.node != nullptr;
+    added.uniform_verdict = added.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
     added.is_uniform =
         !added.is_stack && !has_tests && filter_->dropped_flags() == 0 && tasks_->is_everyone() && !live_names_;
 }

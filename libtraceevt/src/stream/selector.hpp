@@ -25,8 +25,9 @@ public:
         std::uint32_t minimum_size = 0;
         Need need = Need::None;
         bool is_stack = false;
-        /// All records of the type have the same verdict, which is `rule.can_keep()`.
+        /// Whether all records of the type have the same verdict, and which.
         bool is_uniform = false;
+        Verdict uniform_verdict = Verdict::Kept;
         /// Fields by which it names a task that it wakes or switches to.
         std::array<const Field*, 2> other_tasks{};
     };

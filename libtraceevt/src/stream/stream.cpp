@@ -19,6 +19,7 @@ Stream::Stream(const Plan& plan, StreamOptions options)
     : options_(std::move(options)), live_(std::ranges::any_of(plan.captures, &Capture::is_live)), merger_(0) {
     const std::uint64_t worth = live_ ? 1 : std::min(plan.stored_size() / kInputPerThread + 2, affordable_threads());
     options_.threads = static_cast<unsigned>(std::clamp<std::uint64_t>(options_.threads, 1, worth));
+    options_.feed.splits_chunks = !options_.with_origins;
     std::vector<std::unique_ptr<Feed>> feeds = make_feeds(plan, options_.feed);
     runs_ = std::vector<Run>(feeds.size());
     for (std::size_t i = 0; i < feeds.size(); ++i) {

@@ -42,7 +42,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t kMostTasks = 16384;
+    static constexpr std::size_t kMostTasks = 65536;
     static constexpr std::uint32_t kFromBook = 1;
     static constexpr std::uint32_t kFromSample = 2;
 

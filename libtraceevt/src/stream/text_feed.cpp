@@ -195,7 +195,7 @@ private:
         if (!lane) return;
         latest_lane_ = lane;
         const Selector::TypeRule& rule = selector_->rule_for(type->id());
-        Verdict verdict = rule.rule.can_keep() ? Verdict::Kept : Verdict::Filtered;
+        Verdict verdict = rule.uniform_verdict;
         if (!rule.is_uniform || follows_stacks_)
             verdict = judge(rule, as_bytes(load_->bytes).subspan(start, size), *lane);
         Record& record = load_->storage.emplace_back(Record{});
