@@ -7,11 +7,18 @@
 #include <array>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "base/limits.hpp"
 
 namespace traceevt {
+
+static thread_local bool has_fellow_threads = false;
+
+bool is_one_of_several_threads() {
+    return has_fellow_threads;
+}
 
 std::uint64_t affordable_threads() {
     // The C library sets aside 64 MiB of addresses for each thread's heap, and twice that while it does so.
@@ -32,6 +39,7 @@ void run_on_threads(unsigned threads, const std::function<void()>& work, const s
     std::mutex mutex;
     std::exception_ptr first;
     const auto guarded = [&] {
+        const bool before = std::exchange(has_fellow_threads, threads > 1 && affordable_threads() > threads);
         try {
             work();
         } catch (...) {
@@ -39,6 +47,7 @@ void run_on_threads(unsigned threads, const std::function<void()>& work, const s
             if (!first) first = std::current_exception();
             stop();
         }
+        has_fellow_threads = before;
     };
     {
         std::vector<std::jthread> others;

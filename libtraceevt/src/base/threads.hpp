@@ -14,4 +14,7 @@ unsigned available_cores();
 /// exception is thrown here once all have returned.
 void run_on_threads(unsigned threads, const std::function<void()>& work, const std::function<void()>& stop);
 
+/// Whether this thread is one of several in a `run_on_threads`. Work that those would wait for may then start a thread.
+bool is_one_of_several_threads();
+
 }  // namespace traceevt

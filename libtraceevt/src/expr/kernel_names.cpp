@@ -18,7 +18,7 @@ const Node* KernelNames::value(std::string_view name) {
     if (const auto fixed = abi_constant(name)) {
         return builder_->constant(static_cast<std::uint64_t>(*fixed), enum_constant_type(*fixed));
     }
-    if (SymbolTable::is_mark(name)) {
+    if (SymbolList::is_mark(name)) {
         if (const auto address = parts_of(*catalog_).symbols->mark(name)) {
             return builder_->constant(*address, builder_->string_type());
         }

@@ -37,6 +37,12 @@ bool inflate(std::string_view packed, std::size_t size, std::string& out) {
     return ended && filter.filter().eof();
 }
 
+/// A claimed size beyond this is believed only as the data proves it.
+std::size_t likely_room(std::string_view packed) {
+    constexpr std::size_t kUsualRatio = 32;
+    return limits::kMiB + kUsualRatio * packed.size();
+}
+
 }  // namespace
 
 std::string_view name(Compression compression) {
@@ -67,9 +73,8 @@ ZSTD_DCtx* Decompressor::zstd() {
 
 bool Decompressor::unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out) {
     if (compression == Compression::Zlib) return inflate(packed, size, out) && out.size() == size;
-    constexpr std::size_t kUsualRatio = 32;
     ZSTD_DCtx* context = zstd();
-    for (std::size_t room = limits::kMiB + kUsualRatio * packed.size();; room *= 4) {
+    for (std::size_t room = likely_room(packed);; room *= 4) {
         out.clear();
         reserve_large(out, std::min(room, size));
         std::size_t result = 0;
@@ -79,6 +84,30 @@ bool Decompressor::unpack(Compression compression, std::string_view packed, std:
         });
         if (room >= size || ZSTD_getErrorCode(result) != ZSTD_error_dstSize_tooSmall) return result == size;
     }
+}
+
+bool Decompressor::unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out,
+                          const Follower& follower) {
+    constexpr std::size_t kStep = 256 * limits::kKiB;
+    if (!follower || compression != Compression::Zstd || size < 4 * kStep || size > likely_room(packed))
+        return unpack(compression, packed, size, out);
+    ZSTD_DCtx* context = zstd();
+    ZSTD_DCtx_reset(context, ZSTD_reset_session_only);
+    ZSTD_inBuffer input{packed.data(), packed.size(), 0};
+    std::size_t wanted = 1;
+    out.clear();
+    reserve_large(out, size);
+    out.resize_and_overwrite(size, [&](char* bytes, std::size_t /*at_least*/) {
+        ZSTD_outBuffer output{bytes, 0, 0};
+        do {
+            follower({bytes, output.pos}, size);
+            output.size = std::min(size, output.size + kStep);
+            wanted = ZSTD_decompressStream(context, &output, &input);
+        } while (ZSTD_isError(wanted) == 0 && output.pos == output.size && output.pos < size);
+        follower({}, 0);
+        return output.pos;
+    });
+    return wanted == 0 && out.size() == size && input.pos == input.size;
 }
 
 void Decompressor::unpack_start(Compression compression, std::string_view packed, std::size_t size, std::string& out) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,6 +26,11 @@ public:
 
     /// False unless `packed` holds exactly `size` bytes. Memory is taken only as the data proves to need it.
     bool unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out);
+    /// Gets the bytes that there are so far, and how many there will be. Those stay as they are, until it has got none.
+    using Follower = std::function<void(std::string_view so_far, std::size_t size)>;
+    /// The same, but in steps if it can be done so. `follower` must not throw.
+    bool unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out,
+                const Follower& follower);
     /// What can be had from data whose end is missing.
     void unpack_start(Compression compression, std::string_view packed, std::size_t size, std::string& out);
 

@@ -3,35 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <numeric>
 #include <utility>
 
-#include "base/large_memory.hpp"
+#include "base/digits.hpp"
 #include "base/strings.hpp"
-#include "names/kallsyms_line.hpp"
 
 namespace traceevt {
 namespace {
 
-constexpr std::array<std::string_view, 10> kMarks{"_text",
-                                                  "_stext",
-                                                  "_etext",
-                                                  "_sinittext",
-                                                  "_einittext",
-                                                  "_sdata",
-                                                  "_edata",
-                                                  "_end",
-                                                  "__irqentry_text_start",
-                                                  "__irqentry_text_end"};
-/// A bit for each size that a mark has.
-constexpr std::uint64_t kMarkSizes = [] {
-    std::uint64_t sizes = 0;
-    for (const std::string_view mark : kMarks) sizes |= 1ULL << mark.size();
-    return sizes;
-}();
-constexpr std::uint32_t kLongestSymbolName = (1U << 12) - 1;
-constexpr std::uint32_t kLastModule = (1U << 19) - 1;
 constexpr std::uint64_t kSmallestPage = 4096;
 /// No function or table is longer, so a wider gap holds something that kallsyms does not list.
 constexpr std::uint64_t kWidestSymbol = 1 << 20;
@@ -57,12 +36,15 @@ std::string with_symbol_types(std::string listing) {
     return kallsyms;
 }
 
-SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), text_size_(text_.size()) {
-    constexpr std::size_t kShortLine = 32;
+SymbolTable::SymbolTable(std::string kallsyms, SymbolList begun) : text_(std::move(kallsyms)), text_size_(text_.size()) {
     text_.append(kCopyStep, '\0');
-    reserve_large(entries_, text_size_ / kShortLine);
-    add_entries();
-    sort_entries();
+    if (begun.text_read > text_size_) begun = {};
+    begun.expect(text_size_);
+    begun.read(text());
+    begun.sort_by_address();
+    entries_ = std::move(begun.entries);
+    marks_ = std::move(begun.marks);
+    modules_ = std::move(begun.modules);
     for (std::size_t i = 0; i < entries_.size(); i += kStride) signposts_.push_back(entries_[i].address);
 
     const auto add_stretch = [&](std::string_view first, std::string_view last) {
@@ -78,82 +60,12 @@ SymbolTable::SymbolTable(std::string kallsyms) : text_(std::move(kallsyms)), tex
     add_stretch("_stext", "_end");  // Listed only by kernels that list their data too.
 }
 
-void SymbolTable::add_entries() {
-    std::map<std::string_view, std::uint32_t> indexes{{{}, 0}};
-    std::string_view module_name;
-    std::uint32_t module = 0;
-    for_each_kallsyms_line(text(), [&](const KallsymsLine& line) {
-        // Without privilege the recorder reads every address as 0. The kernel's names have under 512 characters.
-        if (line.address == 0 || line.name.size() > kLongestSymbolName) return true;
-        if (line.module.data() != module_name.data() || line.module.size() != module_name.size()) [[unlikely]] {
-            module_name = line.module;
-            module = indexes.try_emplace(module_name, modules_.size()).first->second;
-            if (module == modules_.size()) modules_.emplace_back(module_name);
-        }
-        if (module > kLastModule) return true;
-        const std::string_view name = line.name;
-        const unsigned lower_type = static_cast<unsigned char>(line.type) | 0x20U;
-        const auto add_to = [&](std::vector<Entry>& entries) {
-            entries.emplace_back(line.address, static_cast<std::uint32_t>(name.data() - text_.data()),
-                                 static_cast<std::uint32_t>(name.size()) & kLongestSymbolName,
-                                 static_cast<unsigned>(lower_type == 't') | static_cast<unsigned>(lower_type == 'w'),
-                                 module & kLastModule);
-        };
-        // Half of all names start with `_`, which a branch of its own could not foresee.
-        if (module == 0 && (kMarkSizes >> std::min<std::size_t>(name.size(), 63) & (name[0] == '_' ? 1U : 0U)) != 0 &&
-            marks_.size() < 2 * kMarks.size() && is_mark(name)) {
-            add_to(marks_);
-        }
-        // Absolute symbols are not addresses, and the kernel passes over the assembler's own labels.
-        if (!line.is_absolute() && name[0] != '$' && !name.starts_with(".L")) add_to(entries_);
-        return true;
-    });
-}
-
-/// A radix sort, which keeps aliases in their order. Each module lists its symbols in no order at all, and comparing
-/// them would take as long as reading them.
-void SymbolTable::sort_by_address(std::span<Entry> entries) {
-    constexpr unsigned kDigitBits = 11;
-    constexpr std::uint64_t kDigitMask = (1U << kDigitBits) - 1;
-    std::uint64_t differing = 0;
-    for (const Entry& entry : entries) differing |= entry.address ^ entries[0].address;
-    std::vector<Entry> spare;
-    reserve_large(spare, entries.size());
-    spare.resize(entries.size());
-    std::span<Entry> from = entries;
-    std::span<Entry> to = spare;
-    for (unsigned shift = 0; shift < 64; shift += kDigitBits) {
-        if ((differing >> shift & kDigitMask) == 0) continue;
-        const auto digit = [shift](const Entry& entry) { return static_cast<std::size_t>(entry.address >> shift & kDigitMask); };
-        std::array<std::uint32_t, kDigitMask + 1> places{};
-        for (const Entry& entry : from) ++places[digit(entry)];
-        std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-        for (const Entry& entry : from) to[places[digit(entry)]++] = entry;
-        std::swap(from, to);
-    }
-    if (from.data() != entries.data()) std::ranges::copy(from, entries.begin());
-}
-
-void SymbolTable::sort_entries() {
-    const auto by_address = [](const Entry& a, const Entry& b) { return a.address < b.address; };
-    // The kernel's own symbols come first and sorted; only those of modules need work.
-    const auto modules = std::is_sorted_until(entries_.begin(), entries_.end(), by_address);
-    if (modules == entries_.end()) return;
-    sort_by_address({modules, entries_.end()});
-    std::inplace_merge(std::upper_bound(entries_.begin(), modules, *modules, by_address), modules, entries_.end(),
-                       by_address);
-}
-
 Symbol SymbolTable::symbol_of(const Entry& entry) const {
     return {.name = {&text_[entry.name], entry.name_size}, .module = modules_[entry.module], .address = entry.address};
 }
 
 Symbol SymbolTable::operator[](std::size_t index) const {
     return symbol_of(entries_[index]);
-}
-
-bool SymbolTable::is_mark(std::string_view name) {
-    return std::ranges::find(kMarks, name) != kMarks.end();
 }
 
 std::optional<std::uint64_t> SymbolTable::mark(std::string_view name) const {

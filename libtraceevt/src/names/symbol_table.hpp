@@ -1,8 +1,9 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <traceevt/catalog.hpp>
+
+#include "names/symbol_list.hpp"
 
 namespace traceevt {
 
@@ -10,7 +11,8 @@ namespace traceevt {
 class SymbolTable {
 public:
     SymbolTable() = default;
-    explicit SymbolTable(std::string kallsyms);
+    /// `begun` has read a start of the text already.
+    explicit SymbolTable(std::string kallsyms, SymbolList begun = {});
 
     /// The kernel's answer: the nearest symbol at or below the address, but only inside one stretch of code or data.
     /// The name may be read `kCopyStep` bytes past its end.
@@ -21,7 +23,6 @@ public:
     /// Whether the kernel may have had a symbol for an address that `find` has none for: the table is empty or
     /// has been thinned out.
     [[nodiscard]] bool may_lack(std::uint64_t address) const;
-    [[nodiscard]] static bool is_mark(std::string_view name);
     /// The address of a linker mark such as `_stext`.
     [[nodiscard]] std::optional<std::uint64_t> mark(std::string_view name) const;
 
@@ -34,20 +35,10 @@ public:
     [[nodiscard]] std::string text_for(const std::set<std::uint64_t>& addresses) const;
 
 private:
-    struct Entry {
-        std::uint64_t address;
-        std::uint32_t name;  // An offset into the text, so lines of one address keep their order.
-        // With these, a look-up never waits for the text.
-        std::uint32_t name_size : 12;
-        std::uint32_t is_code : 1;
-        std::uint32_t module : 19;  // An index into `modules_`.
-    };
+    using Entry = SymbolList::Entry;
     static constexpr std::size_t kStride = 16;
     using Iterator = std::vector<Entry>::const_iterator;
 
-    void add_entries();
-    static void sort_by_address(std::span<Entry> entries);
-    void sort_entries();
     [[nodiscard]] Symbol symbol_of(const Entry& entry) const;
 
     /// The first symbol of the nearest address at or below, and the first above.

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "base/threads.hpp"
 #include "catalog/parts.hpp"
+#include "input/dat/symbol_follower.hpp"
 #include "schema/header_page.hpp"
 
 namespace traceevt {
@@ -81,13 +83,13 @@ void read_formats(Capture& capture, Reader& reader, Id id) {
     for (std::uint32_t count = reader.count(5); count > 0; --count) read_system(capture, reader, reader.name());
 }
 
-void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string()> read,
+void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string(const Decompressor::Follower&)> read,
  const std::function<std::string()>& stored) {
     const auto text = [id, offset, read = std::move(read), damage = capture.damage, file = capture.name,
-                       order = capture.catalog.abi().order](const char* what) {
+                       order = capture.catalog.abi().order](const char* what, const Decompressor::Follower& follower = {}) {
         std::string table;
         damage->attempt(fmt::format("the {} cannot be read", what), [&] {
-            std::string block = read();
+            std::string block = read(follower);
             // Only the size word goes through a Reader, so that the table is not copied.
             Reader start = Reader::over(block.substr(0, 8), file, offset, order);
             const std::uint64_t size = id > CommandLines ? block.size() : table_size(start, id);
@@ -100,7 +102,13 @@ void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<st
     };
     CatalogParts& parts = parts_of(capture.catalog);
     if (id == Kallsyms || id == PrintkFormats || id == BtfFile) parts.stored_tables[id] = stored;
-    if (id == Kallsyms) parts.symbols.reset([text] { return SymbolTable{text("symbols")}; });
+    if (id == Kallsyms) {
+        parts.symbols.reset([text] {
+            SymbolFollower follower;
+            std::string kallsyms = text("symbols", is_one_of_several_threads() ? std::ref(follower) : Decompressor::Follower{});
+            return SymbolTable{std::move(kallsyms), follower.take_list()};
+        });
+    }
     if (id == PrintkFormats) parts.strings.reset([text] { return PrintkStrings{text("printk formats")}; });
     if (id == CommandLines) parts.tasks.reset([text] { return TaskNames{text("task names")}; });
     if (id == ModulesFile) capture.modules = [text] { return text("modules"); };
@@ -125,7 +133,7 @@ void read_blocks(Capture& capture, Reader& reader, Id last) {
         const Reader block = reader;
         reader.skip(table_size(reader, id));
         const auto read = [block, size = reader.position() - block.position()] { return Reader{block}.bytes(size); };
-        defer_table(capture, id, block.place(), read, read);
+        defer_table(capture, id, block.place(), [read](const auto& /*follower*/) { return read(); }, read);
     }
 }
 

@@ -18,14 +18,14 @@ std::string Section::stored_bytes() const {
     return reader.bytes(reader.left());
 }
 
-std::string Section::bytes() const {
+std::string Section::bytes(const Decompressor::Follower& follower) const {
     if (compression == Compression::None) return stored_bytes();
     Reader reader{source, order, body(), size};
     const std::uint32_t stored_size = reader.u32();
     const std::uint32_t unpacked_size = reader.u32();
     if (unpacked_size > limits::kSectionSize) reader.fail("a section is larger than the limit of 256 MiB");
     std::string bytes;
-    if (unpacked_size != 0 && !Decompressor{}.unpack(compression, reader.bytes(stored_size), unpacked_size, bytes)) {
+    if (unpacked_size != 0 && !Decompressor{}.unpack(compression, reader.bytes(stored_size), unpacked_size, bytes, follower)) {
         throw Error(source->name(), offset, "a section cannot be unpacked");
     }
     return bytes;

@@ -20,7 +20,7 @@ struct Section {
 
     [[nodiscard]] std::uint64_t body() const { return offset + kSectionHeaderSize; }
     /// The body of a section of metadata or options, unpacked.
-    [[nodiscard]] std::string bytes() const;
+    [[nodiscard]] std::string bytes(const Decompressor::Follower& follower = {}) const;
     [[nodiscard]] std::string stored_bytes() const;
     [[nodiscard]] Reader open() const;
 };

@@ -146,7 +146,7 @@ private:
             const std::optional<Section> section = metadata_section(id);
             if (!section) continue;
             if (id > EventFormats) {
-                defer_table(*capture_, id, section->offset, [section] { return section->bytes(); },
+                defer_table(*capture_, id, section->offset, [section](const auto& follower) { return section->bytes(follower); },
  [section] { return section->stored_bytes(); });
                 continue;
             }
