@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "base/large_memory.hpp"
+
 namespace traceevt {
 namespace {
 
@@ -13,7 +15,6 @@ public:
     static constexpr std::size_t kAlignment = 64;
 
     explicit BatchMemory(std::size_t size) {
-        constexpr std::size_t kHugePage = 2 << 20;
         const std::size_t alignment = size >= kHugePage ? kHugePage : kAlignment;
         void* start = nullptr;
         if (posix_memalign(&start, alignment, size) != 0) throw std::bad_alloc();

@@ -36,7 +36,7 @@ std::string with_symbol_types(std::string listing) {
     return kallsyms;
 }
 
-SymbolTable::SymbolTable(std::string kallsyms, SymbolList begun) : text_(std::move(kallsyms)), text_size_(text_.size()) {
+SymbolTable::SymbolTable(std::string kallsyms, std::size_t start, SymbolList begun) : text_(std::move(kallsyms)), text_start_(std::min(start, text_.size())), text_size_(text_.size() - text_start_) {
     text_.append(kCopyStep, '\0');
     if (begun.text_read > text_size_) begun = {};
     begun.expect(text_size_);
@@ -48,9 +48,9 @@ SymbolTable::SymbolTable(std::string kallsyms, SymbolList begun) : text_(std::mo
     for (std::size_t i = 0; i < entries_.size(); i += kStride) signposts_.push_back(entries_[i].address);
 
     const auto add_stretch = [&](std::string_view first, std::string_view last) {
-        const auto start = mark(first);
-        const auto end = mark(last);
-        if (start && end) kernel_stretches_.emplace_back(*start, *end);
+        const auto low = mark(first);
+        const auto high = mark(last);
+        if (low && high) kernel_stretches_.emplace_back(*low, *high);
     };
     add_stretch("_stext", "_etext");
     if (kernel_stretches_.empty()) return;
@@ -61,7 +61,7 @@ SymbolTable::SymbolTable(std::string kallsyms, SymbolList begun) : text_(std::mo
 }
 
 Symbol SymbolTable::symbol_of(const Entry& entry) const {
-    return {.name = {&text_[entry.name], entry.name_size}, .module = modules_[entry.module], .address = entry.address};
+    return {.name = {&text_[text_start_ + entry.name], entry.name_size}, .module = modules_[entry.module], .address = entry.address};
 }
 
 Symbol SymbolTable::operator[](std::size_t index) const {

@@ -11,8 +11,8 @@ namespace traceevt {
 class SymbolTable {
 public:
     SymbolTable() = default;
-    /// `begun` has read a start of the text already.
-    explicit SymbolTable(std::string kallsyms, SymbolList begun = {});
+    /// The text is that from `start` on, which saves moving it. `begun` has read a part of it already.
+    explicit SymbolTable(std::string kallsyms, std::size_t start = 0, SymbolList begun = {});
 
     /// The kernel's answer: the nearest symbol at or below the address, but only inside one stretch of code or data.
     /// The name may be read `kCopyStep` bytes past its end.
@@ -30,7 +30,7 @@ public:
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
     [[nodiscard]] Symbol operator[](std::size_t index) const;
 
-    [[nodiscard]] std::string_view text() const { return std::string_view{text_}.substr(0, text_size_); }
+    [[nodiscard]] std::string_view text() const { return std::string_view{text_}.substr(text_start_, text_size_); }
     /// The lines that are needed to give the same answers for these addresses.
     [[nodiscard]] std::string text_for(const std::set<std::uint64_t>& addresses) const;
 
@@ -47,6 +47,7 @@ private:
     [[nodiscard]] bool continues(const Entry& entry, const Entry& next) const;
 
     std::string text_;
+    std::size_t text_start_ = 0;
     std::size_t text_size_ = 0;
     std::vector<Entry> entries_;
     std::vector<Entry> marks_;

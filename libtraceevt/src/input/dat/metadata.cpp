@@ -39,7 +39,7 @@ void read_system(Capture& capture, Reader& reader, const std::string& system) {
 }
 
 std::uint64_t table_size(Reader& reader, Id id) {
-    return id == CommandLines ? reader.u64() : reader.u32();
+    return size_word_of(id) == 8 ? reader.u64() : reader.u32();
 }
 
 }  // namespace
@@ -85,28 +85,33 @@ void read_formats(Capture& capture, Reader& reader, Id id) {
 
 void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string(const Decompressor::Follower&)> read,
  const std::function<std::string()>& stored) {
-    const auto text = [id, offset, read = std::move(read), damage = capture.damage, file = capture.name,
-                       order = capture.catalog.abi().order](const char* what, const Decompressor::Follower& follower = {}) {
-        std::string table;
+    // The size word, and after it just the table. Both are empty if it cannot be read.
+    const auto block = [id, offset, read = std::move(read), damage = capture.damage, file = capture.name,
+                        order = capture.catalog.abi().order](const char* what, const Decompressor::Follower& follower) {
+        std::string whole;
         damage->attempt(fmt::format("the {} cannot be read", what), [&] {
-            std::string block = read(follower);
+            std::string bytes = read(follower);
             // Only the size word goes through a Reader, so that the table is not copied.
-            Reader start = Reader::over(block.substr(0, 8), file, offset, order);
-            const std::uint64_t size = id > CommandLines ? block.size() : table_size(start, id);
-            block.erase(0, static_cast<std::size_t>(start.position()));
-            if (size > block.size()) start.fail("its section is too short");
-            block.resize(static_cast<std::size_t>(size));
-            table = std::move(block);
+            Reader start = Reader::over(bytes.substr(0, 8), file, offset, order);
+            const std::uint64_t size = id > CommandLines ? bytes.size() : table_size(start, id);
+            if (size > bytes.size() - start.position()) start.fail("its section is too short");
+            bytes.resize(static_cast<std::size_t>(start.position() + size));
+            whole = std::move(bytes);
         });
-        return table;
+        return whole;
+    };
+    const auto text = [id, block](const char* what) {
+        std::string bytes = block(what, {});
+        bytes.erase(0, size_word_of(id));
+        return bytes;
     };
     CatalogParts& parts = parts_of(capture.catalog);
     if (id == Kallsyms || id == PrintkFormats || id == BtfFile) parts.stored_tables[id] = stored;
     if (id == Kallsyms) {
-        parts.symbols.reset([text] {
+        parts.symbols.reset([block] {
             SymbolFollower follower;
-            std::string kallsyms = text("symbols", is_one_of_several_threads() ? std::ref(follower) : Decompressor::Follower{});
-            return SymbolTable{std::move(kallsyms), follower.take_list()};
+            std::string kallsyms = block("symbols", is_one_of_several_threads() ? std::ref(follower) : Decompressor::Follower{});
+            return SymbolTable{std::move(kallsyms), size_word_of(Kallsyms), follower.take_list()};
         });
     }
     if (id == PrintkFormats) parts.strings.reset([text] { return PrintkStrings{text("printk formats")}; });

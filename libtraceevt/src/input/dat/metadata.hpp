@@ -12,6 +12,11 @@ std::string read_file_header(Capture& capture, Reader& reader);
 void read_headers(Capture& capture, Reader& reader);
 /// `id` is FtraceFormats or EventFormats.
 void read_formats(Capture& capture, Reader& reader, Id id);
+/// The bytes of the size that a table's block starts with.
+constexpr std::size_t size_word_of(Id id) {
+    return id > CommandLines ? 0 : id == CommandLines ? 8 : 4;
+}
+
 /// `id` is that of a table: symbols, strings, task names, BTF or modules. When it is first needed, `read` gives
 /// its block, which lies at `offset`. `stored` has the same before any unpacking.
 void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string(const Decompressor::Follower&)> read,

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "base/large_memory.hpp"
+#include "input/dat/metadata.hpp"
+
 namespace traceevt::dat {
 
 void SymbolFollower::operator()(std::string_view so_far, std::size_t size) noexcept {
@@ -18,14 +21,14 @@ void SymbolFollower::operator()(std::string_view so_far, std::size_t size) noexc
 }
 
 SymbolList SymbolFollower::follow(const char* section, std::size_t size) {
-    constexpr std::size_t kSizeWord = 4;
+    fault_in({section, size});
     SymbolList list;
     list.expect(size);
     for (std::size_t seen = 0;;) {
         ready_.wait(seen);
         seen = ready_;
         if (seen == kEnded) return list;
-        const std::string_view text = std::string_view{section, seen}.substr(std::min(seen, kSizeWord));
+        const std::string_view text = std::string_view{section, seen}.substr(std::min(seen, size_word_of(Kallsyms)));
         const std::size_t last_end = text.substr(list.text_read).rfind('\n');
         if (last_end != std::string_view::npos) list.read(text.substr(0, list.text_read + last_end + 1));
     }
