@@ -16,10 +16,8 @@ void TextBuffer::grow(std::size_t more) {
 void TextBuffer::hex_bytes(Bytes bytes, std::string_view separator) {
     if (bytes.empty()) return;
     char* at = room(bytes.size() * (2 + separator.size()));
-    for (const std::byte byte : bytes) {
-        at = write_hex_byte(at, byte);
-        for (const char c : separator) *at++ = c;
-    }
+    const PaddedText between{separator};
+    for (const std::byte byte : bytes) at = between.write<8>(write_hex_byte(at, byte));
     commit(at - separator.size());
 }
 

@@ -16,6 +16,8 @@ struct Slice {
     static std::optional<Slice> of(const Node& node, ByteOrder order);
     static Slice of(const Field& field);
 
+    bool operator==(const Slice&) const = default;
+
     /// The bytes that a payload must have.
     [[nodiscard]] std::uint32_t end() const { return offset + 8; }
     [[nodiscard]] [[gnu::always_inline]] std::uint64_t read(const std::byte* payload, ByteOrder order) const {

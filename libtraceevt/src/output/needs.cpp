@@ -49,7 +49,9 @@ public:
             kernel_.write_symbol(text_, field->number(record.payload()).value_or(0), SymbolForm::Name);
         context_.payload = record.payload();
         context_.time = record.time;
-        for (const Program& program : type.programs) print(program, text_);
+        if (may_look_up_more(type, record)) {
+            for (const Program& program : type.programs) print(program, text_);
+        }
         needs_->btf |= record.size >= type.size_with_arguments;
         if (type.without_btf && !needs_->btf) {
             needs_->btf = print(*type.with_btf, text_) != print(*type.without_btf, other_text_);
@@ -60,6 +62,12 @@ private:
     struct Type {
         /// Of each style, the steps that look something up.
         std::deque<Program> programs;
+        /// For a record of at least the one size and less than the other, these numbers decide what those look up.
+        std::vector<Slice> keys;
+        std::size_t keyed_from = 0;
+        std::size_t keyed_below = SIZE_MAX;
+        /// Those of its keys in `known_keys_` follow this one.
+        std::uint32_t owner = 0;
         /// The kernel's whole text, if BTF might fill a gap in it.
         std::optional<Program> with_btf;
         std::optional<Program> without_btf;
@@ -69,6 +77,19 @@ private:
         /// From this size on a record shows a traced function's arguments, which BTF names.
         std::uint32_t size_with_arguments = UINT32_MAX;
     };
+
+    bool may_look_up_more(const Type& type, const Record& record) {
+        if (record.size < type.keyed_from || record.size >= type.keyed_below) return true;
+        bool has_new = type.keys.empty();
+        std::uint32_t owner = type.owner;
+        for (const Slice& key : type.keys) {
+            const std::uint64_t value = key.read(record.data, context_.order);
+            if (known_keys_.find(value, ++owner) != nullptr) continue;
+            known_keys_.add(true, value, owner);
+            has_new = true;
+        }
+        return has_new;
+    }
 
     void add_pid(std::int32_t pid) {
         if (known_pids_.find(static_cast<std::uint32_t>(pid)) != nullptr) return;
@@ -81,11 +102,17 @@ private:
         if (format == nullptr) return;
         needs_->types.insert(id);
         const auto add_program = [&](Program program) {
-            if (program.keep_only_look_ups()) type.programs.push_back(std::move(program));
+            if (!program.keep_only_look_ups()) return;
+            type.keyed_from = std::max(type.keyed_from, program.needed_size());
+            type.keyed_below = std::min(type.keyed_below, program.add_look_up_keys(type.keys));
+            type.programs.push_back(std::move(program));
         };
         add_program(compile_event(kernel_, *format, Style::Kernel));
-        for (const Style style : {Style::TraceCmd, Style::Format, Style::Fields})
-            add_program(compile_event(trace_cmd_, *format, style, {.parent = true}));
+        if (plugin_stand_in(trace_cmd_, *format, {}))
+            add_program(compile_event(trace_cmd_, *format, Style::TraceCmd, {.parent = true}));
+        add_program(compile_event(trace_cmd_, *format, Style::Format));
+        add_program(compile_event(trace_cmd_, *format, Style::Fields));
+        type.owner = std::exchange(owners_, owners_ + static_cast<std::uint32_t>(type.keys.size()));
         const CatalogParts& parts = parts_of(*catalog_);
         if (format != parts.blk_type && !unknowns_of(bare_, *format, Style::Kernel).empty() && !parts.btf->empty()) {
             type.with_btf.emplace(compile_event(kernel_, *format, Style::Kernel));
@@ -115,6 +142,8 @@ private:
     Environment bare_;
     std::vector<std::unique_ptr<Type>> types_;
     Cache<bool> known_pids_;
+    Cache<bool, 18> known_keys_;
+    std::uint32_t owners_ = 0;
     Context context_;
     TextBuffer text_;
     TextBuffer other_text_;

@@ -61,6 +61,16 @@ bool Program::keep_only_look_ups() {
     return steps_.size() > 1;
 }
 
+std::size_t Program::add_look_up_keys(std::vector<Slice>& keys) const {
+    std::size_t size = SIZE_MAX;
+    for (const Step& step : steps_) {
+        if (step.code == Code::General) size = 0;
+        if (step.code == Code::IfLonger) size = std::min<std::size_t>(size, step.detail);
+        if (step.code == Code::Remembered && std::ranges::count(keys, step.operand) == 0) keys.push_back(step.operand);
+    }
+    return size;
+}
+
 Program::Step Program::lowered_number(const Piece& piece, const Slice& operand) const {
     const Conversion& conversion = piece.conversion;
     if (conversion.type == 'p') {

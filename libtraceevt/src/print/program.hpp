@@ -51,6 +51,9 @@ public:
     /// left.
     bool keep_only_look_ups();
 
+    /// Adds the numbers on which all its look-ups depend, and gives the size from which a record has more to them.
+    std::size_t add_look_up_keys(std::vector<Slice>& keys) const;
+
     [[nodiscard]] const PrintFormat& format() const { return format_; }
 
 private:

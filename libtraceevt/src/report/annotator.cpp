@@ -6,8 +6,14 @@ namespace traceevt {
 
 using Role = ReportSetup::File::Role;
 
-static std::optional<std::int64_t> gap_since(std::optional<std::uint64_t> before, std::uint64_t time) {
-    return before ? std::optional{static_cast<std::int64_t>(time - *before)} : std::nullopt;
+/// Member by member: a copy of a whole optional would wait for the two stores that made it.
+static void note_gap(std::optional<std::int64_t>& gap, std::optional<std::uint64_t>& last, std::uint64_t time) {
+    if (last) {
+        gap.emplace(static_cast<std::int64_t>(time - *last));
+    } else {
+        gap.reset();
+    }
+    last.emplace(time);
 }
 
 Annotator::Annotator(ReportSetup& setup)
@@ -66,13 +72,13 @@ void Annotator::note_times(RecordBatch& batch) {
         if (wakeups_) notes[i].wakeup = wakeups_->see(record);
         if (record.has(Record::Hidden | Record::Loss)) continue;
         const std::uint64_t shown = rounds_differences_ ? (record.time + kMicrosecond / 2) / kMicrosecond : record.time;
-        notes[i].difference = gap_since(std::exchange(last_time_, shown), shown);
-        const std::optional<std::uint64_t> before = std::exchange(lanes_[record.lane].last_time, record.time);
-        notes[i].delta = gap_since(before, record.time);
+        note_gap(notes[i].difference, last_time_, shown);
+        const std::uint64_t before = lanes_[record.lane].last_time.value_or(0);
+        note_gap(notes[i].delta, lanes_[record.lane].last_time, record.time);
         if (before > record.time && options.on_time_fault) {
             const Lane& lane = setup_->plan->lanes[record.lane];
             options.on_time_fault(fmt::format("{}: CPU {}: time runs backwards, from {} to {}", lane.capture->name,
-                                              cpu_text(lane.cpu), time_text(before.value_or(0), lane.unit()),
+                                              cpu_text(lane.cpu), time_text(before, lane.unit()),
                                               time_text(record.time, lane.unit())));
         }
     }

@@ -6,7 +6,7 @@ void BodyTexts::write_others(const List& list, Program::Row* first) {
     constexpr std::size_t kMostText = 1U << 20;
     for (Program::Row* row = first; row != nullptr; row = row->next) {
         const Record& record = *static_cast<const Body*>(row)->record;
-        row->is_cut = record.has(Record::Loss) || others_.size() > kMostText;
+        row->is_cut = list.entry->is_left_to_line || record.has(Record::Loss) || others_.size() > kMostText;
         if (row->is_cut) continue;
         list.events->write_body_or_call(others_, *list.entry, record);
         other_ends_.emplace_back(row, others_.size());

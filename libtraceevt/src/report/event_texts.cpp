@@ -34,6 +34,7 @@ void EventTexts::add(std::uint16_t id) {
         entry->role = file_->role_of(id);
         entry->drops_newline = !setup_->options->kernel_layout || is_message(*type);
         entry->is_message = is_message(*type) && style == Style::Kernel;
+        entry->is_left_to_line = entry->role == ReportSetup::File::Role::Graph && setup_->has_kernel_graph;
         const bool has_rows = entry->program->row_room() != 0 && entry->role != ReportSetup::File::Role::Graph &&
                               !setup_->options->for_terminal;
         if (has_rows) {

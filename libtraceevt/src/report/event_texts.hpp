@@ -16,6 +16,8 @@ public:
         ReportSetup::File::Role role = ReportSetup::File::Role::None;
         bool drops_newline = true;
         bool is_message = false;
+        /// Whether its text takes more from its line than BodyTexts knows.
+        bool is_left_to_line = false;
         /// The room for a Row of its program, and the shortest record that can have one.
         std::uint32_t row_room = 0;
         std::uint32_t least_row_size = UINT32_MAX;

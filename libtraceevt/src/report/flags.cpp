@@ -61,8 +61,22 @@ FlagColumns::FlagColumns(const Catalog& catalog, bool as_kernel) {
         depth[state_size_] = depth_digit(byte);
         depth[state_size_ + 1] = depth_digit(byte >> 4);
         depth[state_size_ + depth_size_] = ' ';
+        depth.back() = static_cast<char>(state_size_ + depth_size_);
         depths_[byte] = load<std::uint64_t>(std::as_bytes(std::span{depth}).data(), ByteOrder::Little);
     }
+}
+
+FlagColumns FlagColumns::raw() {
+    FlagColumns columns;
+    columns.depth_size_ = 0;
+    for (unsigned byte = 0; byte < 256; ++byte) {
+        std::array<char, kNumberRoom> text{};
+        char* end = write_hex(write_text(text.data(), "-0x"), byte);
+        *end = ' ';
+        text[7] = static_cast<char>(end - text.data());
+        columns.states_[byte] = load<std::uint64_t>(std::as_bytes(std::span{text}).data(), ByteOrder::Little);
+    }
+    return columns;
 }
 
 char* FlagColumns::write_extra_fields(char* at, Bytes payload) const {

@@ -52,7 +52,7 @@ void LineWriter::add_lane(const Lane& lane) {
             is_kernel_graph || lane.has_samples() || options_->boundaries || options_->debug || options_->wakeups});
     longest_prefix_ = std::max(longest_prefix_, text.prefix.size());
     text.is_plain = setup_->files.size() == 1 && !setup_->has_kernel_graph && !text.has_extras && !text.counts_ticks &&
-                    !setup_->has_notes() && !options_->raw_fields && !file.flags.has_extra_fields();
+                    !setup_->has_notes() && !file.flags.has_extra_fields();
 }
 
 void LineWriter::prepare(LoadedBlock& load) {
@@ -77,13 +77,12 @@ char* LineWriter::write_head(char* at, const Line& line) {
                            : text.tasks->of(common::pid(record.data, text.order), line.number()).write(at);
     at = text.cpu.write<8>(at);
     const KnownFlags known = sample == nullptr ? KnownFlags::All : sample->known_flags;
-    if (options_->raw_fields && !options_->kernel_layout) {
-        at = known == KnownFlags::None ? write_text(at, "-?")
-                                       : write_hex(write_text(at, "-0x"), common::flags(record.data));
-    } else {
-        char* start = at;
-        at = text.file->flags.write(at, record.payload());
-        if (known != KnownFlags::All) std::fill(start + (known == KnownFlags::Bits ? 3 : 0), at, '?');
+    char* const flags = at;
+    at = text.file->flags.write(at, record.payload());
+    if (text.file->flags.is_raw()) {
+        if (known == KnownFlags::None) at = write_text(flags, "-?");
+    } else if (known != KnownFlags::All) {
+        std::fill(flags + (known == KnownFlags::Bits ? 3 : 0), at, '?');
     }
     if (text.counts_ticks) {
         const bool is_known = text.lane->unit() != TimeUnit::Unknown;
@@ -95,9 +94,9 @@ char* LineWriter::write_head(char* at, const Line& line) {
     return write_text(at, ": ") - (options_->kernel_layout ? 0 : 1);
 }
 
-void LineWriter::write_gaps(TextBuffer& out, const Line& line) const {
+[[gnu::flatten]] void LineWriter::write_gaps(TextBuffer& out, const Line& line) const {
     const bool space_first = !options_->kernel_layout;
-    const auto column = [&](std::optional<std::int64_t> gap, std::size_t width, const auto& write) {
+    const auto column = [&](const std::optional<std::int64_t>& gap, std::size_t width, const auto& write) {
         char* at = out.room(3 * kCopyStep);
         if (space_first) *at++ = ' ';
         char* end = at + width;
@@ -181,6 +180,7 @@ std::span<const BodyTexts::Body> LineWriter::write_bodies(std::span<const Record
 
 void LineWriter::render(RecordBatch& batch, const std::function<void()>& flush) {
     TextBuffer& out = batch.text;
+    const std::vector<LineNotes>& notes = notes_of(batch);
     for (std::span<const Record> rest = batch.records; !rest.empty();) {
         const std::span<const Record> run = rest.first(std::min(rest.size(), BodyTexts::kMostRecords));
         rest = rest.subspan(run.size());
@@ -189,7 +189,7 @@ void LineWriter::render(RecordBatch& batch, const std::function<void()>& flush) 
             const Record& record = *bodies[i].record;
             const LaneText& text = lanes_[record.lane];
             const std::size_t plain = text.is_plain ? write_plain_lines(out, bodies.subspan(i)) : 0;
-            if (plain == 0) write_line(out, {record, text, bodies[i], batch});
+            if (plain == 0) write_line(out, {record, text, bodies[i], batch, notes});
             i += std::max<std::size_t>(plain, 1);
             if (out.size() > kMostText) flush();
         }

@@ -41,11 +41,12 @@ private:
         const Record& record;
         const LaneText& text;
         const BodyTexts::Body& body;
-        RecordBatch& batch;
+        const RecordBatch& batch;
+        const std::vector<LineNotes>& all_notes;
 
         [[nodiscard]] std::size_t index() const { return static_cast<std::size_t>(&record - batch.records.data()); }
         [[nodiscard]] std::uint64_t number() const { return batch.first + index(); }
-        [[nodiscard]] const LineNotes& notes() const { return notes_of(batch)[index()]; }
+        [[nodiscard]] const LineNotes& notes() const { return all_notes[index()]; }
     };
 
     void add_lane(const Lane& lane);

@@ -37,7 +37,6 @@ std::size_t LineWriter::write_plain_lines(TextBuffer& out, std::span<const BodyT
     }
 
     const auto count = static_cast<std::size_t>(end - heads.data());
-    const std::size_t flags_size = flags.count() + 1;
     const std::size_t colon_size = options_->kernel_layout ? 2 : 1;
     const bool has_prefix = longest_prefix_ != 0;
     char* at = out.room(count * (longest_prefix_ + kHeadRoom) + bodies_.room_for(count));
@@ -45,8 +44,7 @@ std::size_t LineWriter::write_plain_lines(TextBuffer& out, std::span<const BodyT
     for (const Head* head = heads.data(); head != end; ++head, ++body) {
         if (has_prefix) at = head->text->prefix.write(at);
         at = head->text->cpu.write<8>(head->task->write(at));
-        store(at, head->flags, ByteOrder::Little);
-        at = times.write(at + flags_size, body->time, head->last_digits);
+        at = times.write(FlagColumns::write(at, head->flags) + 1, body->time, head->last_digits);
         write_text(at, ": ");
         at = write_text(body->write(at + colon_size), "\n");
     }
