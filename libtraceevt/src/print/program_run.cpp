@@ -84,7 +84,6 @@ template void Program::run<ByteOrder::Little>(Context&, TextBuffer&) const;
 template void Program::run<ByteOrder::Big>(Context&, TextBuffer&) const;
 
 char* Program::run_slow_step(const Step& step, Row& row, char* at, Context& context, TextBuffer& scratch) const {
-    if (row.is_cut) return at;
     context.payload = row.payload;
     context.time = row.time;
     context.scratch_used = row.scratch_used;
@@ -98,7 +97,7 @@ char* Program::run_slow_step(const Step& step, Row& row, char* at, Context& cont
 }
 
 template <Program::Code kCode, ByteOrder kOrder>
-void Program::run_step(const Step& planned, Row* first, bool drops_newline, Context& context, TextBuffer& scratch) const {
+std::size_t Program::run_step(const Step& planned, Row* first, bool drops_newline, Context& context, TextBuffer& scratch) const {
     // Text could overwrite anything, for all that the compiler knows. Copies of our own can stay in registers.
     const Step step = planned;
     const char* literal = literals_.data() + step.literal;
@@ -111,6 +110,7 @@ void Program::run_step(const Step& planned, Row* first, bool drops_newline, Cont
     const char* ending = literals_.data() + next.literal;
     const std::size_t ending_size = next.literal_size;
     const bool can_drop = drops_newline && (ending_size == 0 ? kCode >= Code::Character : ending[ending_size - 1] == '\n');
+    std::size_t cut = 0;
     for (Row* row = first; row != nullptr; row = row->next) {
         const Bytes payload = row->payload;
         const char* limit = row->start + step.reach;
@@ -121,7 +121,9 @@ void Program::run_step(const Step& planned, Row* first, bool drops_newline, Cont
         char* end = convert<kCode, kOrder>(step, payload, at, static_cast<std::size_t>(limit - at), cache);
         if constexpr (kCode >= Code::LocatedString) {
             if (end == nullptr) [[unlikely]] {
-                end = run_slow_step(planned, *row, at, context, scratch);
+                const bool was_cut = row->is_cut;
+                end = was_cut ? at : run_slow_step(planned, *row, at, context, scratch);
+                cut += row->is_cut && !was_cut ? 1U : 0U;
             }
         }
         if (is_last) {
@@ -130,18 +132,19 @@ void Program::run_step(const Step& planned, Row* first, bool drops_newline, Cont
         }
         row->end = end;
     }
+    return cut;
 }
 
-void Program::write_rows(Row* first, bool drops_newline, Context& context, TextBuffer& scratch) const {
+std::size_t Program::write_rows(Row* first, bool drops_newline, Context& context, TextBuffer& scratch) const {
+    std::size_t cut = 0;
     for (const Step* step = steps_.data(); step->code != Code::End; ++step) {
-        with_code(step->code, [&](auto code) {
-            if (context.order == ByteOrder::Little) {
-                run_step<code(), ByteOrder::Little>(*step, first, drops_newline, context, scratch);
-            } else {
-                run_step<code(), ByteOrder::Big>(*step, first, drops_newline, context, scratch);
-            }
+        cut += with_code(step->code, [&](auto code) {
+            return context.order == ByteOrder::Little
+                       ? run_step<code(), ByteOrder::Little>(*step, first, drops_newline, context, scratch)
+                       : run_step<code(), ByteOrder::Big>(*step, first, drops_newline, context, scratch);
         });
     }
+    return cut;
 }
 
 }  // namespace traceevt

@@ -59,8 +59,11 @@ public:
     }
 
     /// `write_body` for a list of rows.
-    void write_rows(const Entry& entry, Program::Row* first, TextBuffer& scratch) {
-        if (entry.program) entry.program->write_rows(first, entry.drops_newline, context_, scratch);
+    void write_rows(Entry& entry, Program::Row* first, TextBuffer& scratch) {
+        // A row that is cut is written twice, so a type whose texts are often long gets none any more.
+        constexpr std::size_t kMostCut = 16;
+        if (entry.program && entry.program->write_rows(first, entry.drops_newline, context_, scratch) > kMostCut)
+            entry.least_row_size = UINT32_MAX;
     }
 
     Environment environment;
