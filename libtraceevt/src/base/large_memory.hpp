@@ -27,7 +27,8 @@ inline void fault_in([[maybe_unused]] std::string_view memory) {
 #ifdef MADV_POPULATE_WRITE
     // Each call keeps other threads from changing their maps, so none may take long.
     void* start = const_cast<char*>(memory.data());
-    for (std::size_t left = memory.size(); std::align(kHugePage, kHugePage, start, left) != nullptr; left -= kHugePage) {
+    for (std::size_t left = memory.size(); std::align(kHugePage, kHugePage, start, left) != nullptr;
+         left -= kHugePage) {
         madvise(start, kHugePage, MADV_POPULATE_WRITE);
         start = static_cast<char*>(start) + kHugePage;
     }

@@ -13,9 +13,7 @@ public:
 
     explicit TimeColumn(bool nanoseconds) : nanoseconds_(nanoseconds), rounding_(nanoseconds ? 0 : kMicrosecond / 2) {}
 
-    [[gnu::always_inline]] char* write(char* at, std::uint64_t time) {
-        return write_truncated(at, time + rounding_);
-    }
+    [[gnu::always_inline]] char* write(char* at, std::uint64_t time) { return write_truncated(at, time + rounding_); }
 
     [[gnu::always_inline]] char* write_truncated(char* at, std::uint64_t time) {
         if (time - second_ > last_fraction_) [[unlikely]] {
@@ -25,7 +23,9 @@ public:
     }
 
     /// Whether `write` would start with the same seconds as it last did.
-    [[nodiscard]] bool is_in_same_second(std::uint64_t time) const { return time + rounding_ - second_ <= last_fraction_; }
+    [[nodiscard]] bool is_in_same_second(std::uint64_t time) const {
+        return time + rounding_ - second_ <= last_fraction_;
+    }
     /// For such a time, `write` in two steps: first the characters that take longest to work out.
     [[nodiscard]] [[gnu::always_inline]] std::uint64_t last_digits(std::uint64_t time) const {
         return spell(time + rounding_ - second_);

@@ -130,6 +130,8 @@ struct Node {
 
     /// The result depends on `field` alone, or on nothing if that is null, unless this is set.
     bool reads_more = false;
+    /// Set for a call that is known to need no symbol and no string.
+    bool needs_no_table = false;
     unsigned depth = 1;
     /// The nodes that one evaluation can visit.
     std::uint32_t weight = 1;

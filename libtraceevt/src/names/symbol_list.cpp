@@ -44,7 +44,9 @@ void sort_by_radix(std::span<SymbolList::Entry> entries) {
     std::span<Entry> to = spare;
     for (unsigned shift = 0; shift < 64; shift += kDigitBits) {
         if ((differing >> shift & kDigitMask) == 0) continue;
-        const auto digit = [shift](const Entry& entry) { return static_cast<std::size_t>(entry.address >> shift & kDigitMask); };
+        const auto digit = [shift](const Entry& entry) {
+            return static_cast<std::size_t>(entry.address >> shift & kDigitMask);
+        };
         std::array<std::uint32_t, kDigitMask + 1> places{};
         for (const Entry& entry : from) ++places[digit(entry)];
         std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
@@ -81,9 +83,9 @@ void SymbolList::read(std::string_view text) {
         const unsigned lower_type = static_cast<unsigned char>(line.type) | 0x20U;
         const auto add_to = [&](std::vector<Entry>& list) {
             list.emplace_back(line.address, static_cast<std::uint32_t>(name.data() - text.data()),
-                                 static_cast<std::uint32_t>(name.size()) & kLongestSymbolName,
-                                 static_cast<unsigned>(lower_type == 't') | static_cast<unsigned>(lower_type == 'w'),
-                                 module & kLastModule);
+                              static_cast<std::uint32_t>(name.size()) & kLongestSymbolName,
+                              static_cast<unsigned>(lower_type == 't') | static_cast<unsigned>(lower_type == 'w'),
+                              module & kLastModule);
         };
         // Half of all names start with `_`, which a branch of its own could not foresee.
         if (module == 0 && (kMarkSizes >> std::min<std::size_t>(name.size(), 63) & (name[0] == '_' ? 1U : 0U)) != 0 &&
@@ -102,8 +104,7 @@ void SymbolList::sort_by_address() {
     const auto rest = std::is_sorted_until(entries.begin(), entries.end(), by_address);
     if (rest == entries.end()) return;
     sort_by_radix({rest, entries.end()});
-    std::inplace_merge(std::upper_bound(entries.begin(), rest, *rest, by_address), rest, entries.end(),
-                       by_address);
+    std::inplace_merge(std::upper_bound(entries.begin(), rest, *rest, by_address), rest, entries.end(), by_address);
 }
 
 }  // namespace traceevt

@@ -36,7 +36,8 @@ std::string with_symbol_types(std::string listing) {
     return kallsyms;
 }
 
-SymbolTable::SymbolTable(std::string kallsyms, std::size_t start, SymbolList begun) : text_(std::move(kallsyms)), text_start_(std::min(start, text_.size())), text_size_(text_.size() - text_start_) {
+SymbolTable::SymbolTable(std::string kallsyms, std::size_t start, SymbolList begun)
+    : text_(std::move(kallsyms)), text_start_(std::min(start, text_.size())), text_size_(text_.size() - text_start_) {
     text_.append(kCopyStep, '\0');
     if (begun.text_read > text_size_) begun = {};
     begun.expect(text_size_);
@@ -61,7 +62,9 @@ SymbolTable::SymbolTable(std::string kallsyms, std::size_t start, SymbolList beg
 }
 
 Symbol SymbolTable::symbol_of(const Entry& entry) const {
-    return {.name = {&text_[text_start_ + entry.name], entry.name_size}, .module = modules_[entry.module], .address = entry.address};
+    return {.name = {&text_[text_start_ + entry.name], entry.name_size},
+            .module = modules_[entry.module],
+            .address = entry.address};
 }
 
 Symbol SymbolTable::operator[](std::size_t index) const {

@@ -57,7 +57,8 @@ PackedPrinter::PackedPrinter(Environment& environment)
 
 PackedPrinter::Way PackedPrinter::way_of(const Conversion& conversion) {
     if (conversion.type == 0) return Way::End;
-    if (conversion.has_flags() || conversion.width >= 0 || conversion.width_is_argument || conversion.precision_is_argument)
+    if (conversion.has_flags() || conversion.width >= 0 || conversion.width_is_argument ||
+        conversion.precision_is_argument)
         return Way::General;
     if (conversion.type == 's') return Way::String;
     if (conversion.size < 4) return Way::General;

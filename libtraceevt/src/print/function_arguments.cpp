@@ -45,9 +45,9 @@ void ArgumentPrinter::write_value(TextBuffer& out, const Parameter& parameter, s
 template <class Value>
 void ArgumentPrinter::write_registers(TextBuffer& out, const Prototype& prototype, std::size_t recorded,
                                       const Value& value) const {
-    const bool has_btf = !parts_of(environment_->catalog()).btf->empty();
     const Abi abi = environment_->abi();
     if (!prototype) {
+        const bool has_btf = !parts_of(environment_->catalog()).btf->empty();
         // A kernel that has BTF shows nothing for a function that is not in it.
         for (std::size_t i = 0; i < recorded && !(has_btf && environment_->is_kernel()); ++i) {
             if (i != 0) out.append(", ");
@@ -75,15 +75,15 @@ void ArgumentPrinter::write_registers(TextBuffer& out, const Prototype& prototyp
     }
 }
 
-void ArgumentPrinter::write(TextBuffer& out, std::uint64_t function, Bytes registers) {
-    if (prototypes_.size() == kMostRemembered) prototypes_.clear();
-    const auto [entry, added] = prototypes_.try_emplace(function);
-    if (added && !parts_of(environment_->catalog()).btf->empty()) {
-        if (const std::optional<Symbol> symbol = environment_->symbol(function))
-            entry->second = find_prototype(symbol->name);
+[[gnu::flatten]] void ArgumentPrinter::write(TextBuffer& out, std::uint64_t function, Bytes registers) {
+    const Prototype* prototype = prototypes_.find(function);
+    if (prototype == nullptr) {
+        const bool has_btf = !parts_of(environment_->catalog()).btf->empty();
+        const std::optional<Symbol> symbol = has_btf ? environment_->symbol(function) : std::nullopt;
+        prototype = &prototypes_.add(symbol ? find_prototype(symbol->name) : std::nullopt, function);
     }
     const Abi abi = environment_->abi();
-    write_registers(out, entry->second, registers.size() / abi.long_size,
+    write_registers(out, *prototype, registers.size() / abi.long_size,
                     [&](std::size_t i) { return load(&registers[i * abi.long_size], abi.long_size, abi.order); });
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "base/cache.hpp"
 #include "names/btf.hpp"
 #include "print/environment.hpp"
@@ -20,8 +18,6 @@ public:
     void write(TextBuffer& out, std::string_view function, std::span<const std::uint64_t> registers);
 
 private:
-    static constexpr std::size_t kMostRemembered = 1U << 16;
-
     enum class Form : std::uint8_t { Hex, Signed, Enum, Struct };
 
     struct Parameter {
@@ -35,13 +31,13 @@ private:
 
     using Prototype = std::optional<std::vector<Parameter>>;
 
-    [[nodiscard]] Prototype find_prototype(std::string_view function) const;
+    [[nodiscard]] [[gnu::noinline]] Prototype find_prototype(std::string_view function) const;
     template <class Value>
     void write_registers(TextBuffer& out, const Prototype& prototype, std::size_t recorded, const Value& value) const;
     static void write_value(TextBuffer& out, const Parameter& parameter, std::uint64_t value, std::uint8_t size);
 
     Environment* environment_;
-    std::unordered_map<std::uint64_t, Prototype> prototypes_;
+    Cache<Prototype, 18> prototypes_;
     /// By the address of the name, which a caller's symbol table keeps in one place.
     Cache<std::pair<std::string, Prototype>> named_prototypes_;
 };

@@ -53,8 +53,8 @@ void Program::plan_rows() {
 
 bool Program::keep_only_look_ups() {
     std::erase_if(steps_, [](const Step& step) {
-        return step.code != Code::End && step.code != Code::Remembered && step.code != Code::IfLonger &&
-               step.code != Code::General;
+        if (step.code == Code::General) return step.piece->value->needs_no_table;
+        return step.code != Code::End && step.code != Code::Remembered && step.code != Code::IfLonger;
     });
     for (Step& step : steps_) step.literal_size = 0;
     row_room_ = 0;

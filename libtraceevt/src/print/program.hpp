@@ -43,9 +43,9 @@ public:
     [[nodiscard]] std::size_t row_room() const { return row_room_; }
     /// The least that a Row's payload must have.
     [[nodiscard]] std::size_t needed_size() const { return needed_size_; }
-    /// Gives the same texts as `write`, but takes each step for all rows of a list before the next. A processor cannot foresee
-    /// which step follows among mixed types, and this way it need not. `drops_newline` leaves out one that would end a text.
-    /// Gives the number of rows that were cut.
+    /// Gives the same texts as `write`, but takes each step for all rows of a list before the next. A processor cannot
+    /// foresee which step follows among mixed types, and this way it need not. `drops_newline` leaves out one that
+    /// would end a text. Gives the number of rows that were cut.
     std::size_t write_rows(Row* first, bool drops_newline, Context& context, TextBuffer& scratch) const;
 
     /// From now on it leaves out the text and the steps that cannot look up a symbol or a string. False if none is
@@ -106,7 +106,7 @@ private:
     void run(Context& context, TextBuffer& out) const;
     template <Code kCode, ByteOrder kOrder>
     [[gnu::noinline]] std::size_t run_step(const Step& planned, Row* first, bool drops_newline, Context& context,
-                                    TextBuffer& scratch) const;
+                                           TextBuffer& scratch) const;
     [[gnu::noinline]] char* run_slow_step(const Step& step, Row& row, char* at, Context& context,
                                           TextBuffer& scratch) const;
     void run_slow_step(const Step& step, Context& context, TextBuffer& out) const;

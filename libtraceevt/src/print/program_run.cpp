@@ -97,7 +97,8 @@ char* Program::run_slow_step(const Step& step, Row& row, char* at, Context& cont
 }
 
 template <Program::Code kCode, ByteOrder kOrder>
-std::size_t Program::run_step(const Step& planned, Row* first, bool drops_newline, Context& context, TextBuffer& scratch) const {
+std::size_t Program::run_step(const Step& planned, Row* first, bool drops_newline, Context& context,
+                              TextBuffer& scratch) const {
     // Text could overwrite anything, for all that the compiler knows. Copies of our own can stay in registers.
     const Step step = planned;
     const char* literal = literals_.data() + step.literal;
@@ -109,7 +110,8 @@ std::size_t Program::run_step(const Step& planned, Row* first, bool drops_newlin
     const bool is_last = next.code == Code::End;
     const char* ending = literals_.data() + next.literal;
     const std::size_t ending_size = next.literal_size;
-    const bool can_drop = drops_newline && (ending_size == 0 ? kCode >= Code::Character : ending[ending_size - 1] == '\n');
+    const bool can_drop =
+        drops_newline && (ending_size == 0 ? kCode >= Code::Character : ending[ending_size - 1] == '\n');
     std::size_t cut = 0;
     for (Row* row = first; row != nullptr; row = row->next) {
         const Bytes payload = row->payload;

@@ -60,6 +60,12 @@ bool write_raw_array(Values values, TextBuffer& out) {
     return true;
 }
 
+const Node* raw_array(const HelperCall& call) {
+    Node node = *call.text(write_raw_array);
+    node.needs_no_table = call[0]->uncast().op == Op::Bytes && call[1]->is_constant();
+    return call.builder.add(std::move(node));
+}
+
 const Node* symbol_helper(const HelperCall& call) {
     Environment& environment = call.environment;
     if (call.is("__frame", 1)) {
@@ -128,7 +134,7 @@ const Node* call_tracer_helper(const HelperCall& call) {
     if (call.is("__arguments", 2)) return address_and_bytes<ArgumentPrinter>(call);
     if (call.is("__if_longer", 2) && call[0]->is_constant() && call[1]->op == Op::TextCall) return if_longer(call);
     if (call.is("__user_buffer", 2)) return call.text(write_user_buffer);
-    if (call.is("__raw_array", 2)) return call.text(write_raw_array);
+    if (call.is("__raw_array", 2)) return raw_array(call);
     if (call.is("__slot", 1)) return call.builder.convert(call[0], CType::integer(call[0]->type.size, false));
     if (call.is("__record_time", 0)) {
         return call.builder.call(kUInt64, {}, [](const Context& context) { return Value{context.time}; });
@@ -147,7 +153,8 @@ const Node* call_tracer_helper(const HelperCall& call) {
     if (call.is("__blk", 0) && &call.type == parts_of(call.environment.catalog()).blk_type) {
         return call.builder.text_call(
             {}, [&catalog = call.environment.catalog(), &type = call.type](Context& context, TextBuffer& out) {
-                context.failed = !write_blk_record(out, context.task_names != nullptr ? *context.task_names : catalog, type, context.payload);
+                context.failed = !write_blk_record(out, context.task_names != nullptr ? *context.task_names : catalog,
+                                                   type, context.payload);
             });
     }
     return symbol_helper(call);

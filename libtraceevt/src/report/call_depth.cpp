@@ -20,7 +20,8 @@ bool AddressNumbers::prepare(std::span<Record> records, const ReportSetup::File&
     bool has_any = false;
     for (Record& record : records) {
         if (file.role_of(record.type) != ReportSetup::File::Role::Function || record.size < least_size) continue;
-        record.annotate(CallNames{number_of(function.read(record.data, order)), number_of(parent.read(record.data, order))});
+        record.annotate(
+            CallNames{number_of(function.read(record.data, order)), number_of(parent.read(record.data, order))});
         record.set(Record::Pending);
         has_any = true;
     }

@@ -52,7 +52,8 @@ public:
     /// The same, but a call or return of the function graph tracer is shown as such.
     [[gnu::always_inline]] void write_body_or_call(TextBuffer& out, const Entry& entry, const Record& record) {
         if (entry.role == ReportSetup::File::Role::Graph) {
-            if (const GraphFields::Kind* kind = file_->graph.entry(record)) return graph.write_entry(out, record, *kind);
+            if (const GraphFields::Kind* kind = file_->graph.entry(record))
+                return graph.write_entry(out, record, *kind);
             if (file_->graph.exit(record) != nullptr) return graph.write_exit(out, record, false);
         }
         write_body(out, entry, record);

@@ -45,7 +45,8 @@ static bool is_exit_of(const Record& entry, const Record& next) {
     const std::uint64_t misses = (~call & GraphCall::kEntry) |
                                  (call ^ next.annotation<GraphCall>().bits ^ GraphCall::kEntry ^ GraphCall::kExit) |
                                  static_cast<unsigned>(entry.lane ^ next.lane) |
-                                 (entry.marks & unsigned{Record::Hidden | Record::Loss}) | (next.marks & unsigned{Record::Loss});
+                                 (entry.marks & unsigned{Record::Hidden | Record::Loss}) |
+                                 (next.marks & unsigned{Record::Loss});
     return misses == 0;
 }
 

@@ -19,11 +19,12 @@ public:
 private:
     void write_duration(TextBuffer& out, std::uint64_t duration, std::size_t depth) const;
     void write_call(TextBuffer& out, const Record& record, const GraphFields::Kind& kind);
-    [[gnu::noinline]] void spell_call(TextBuffer& out, const Record& record, const GraphFields::Kind& kind, bool recorded);
+    [[gnu::noinline]] void spell_call(TextBuffer& out, const Record& record, const GraphFields::Kind& kind,
+                                      bool recorded);
     [[gnu::noinline]] void write_result(TextBuffer& out, const std::byte* exit) const;
     [[gnu::noinline]] void write_depth(TextBuffer& out, std::size_t depth) const;
     [[gnu::noinline]] void write_kernel_comment(TextBuffer& out, std::optional<std::uint64_t> function,
-                              std::optional<std::uint64_t> caller, const std::byte* exit);
+                                                std::optional<std::uint64_t> caller, const std::byte* exit);
 
     Environment* environment_;
     const GraphFields* graph_;

@@ -13,10 +13,7 @@ using Role = ReportSetup::File::Role;
 }  // namespace
 
 LineWriter::LineWriter(const ReportSetup& setup, NameNumbers& names)
-    : setup_(&setup),
-      options_(setup.options),
-      names_(&names),
-      times_(options_->nanoseconds) {
+    : setup_(&setup), options_(setup.options), names_(&names), times_(options_->nanoseconds) {
     for (const Lane& lane : setup.plan->lanes) add_lane(lane);
 }
 

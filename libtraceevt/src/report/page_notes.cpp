@@ -23,7 +23,9 @@ void PageNotes::write_details(TextBuffer& out, const Record& record, const Lane&
     while (place.cursor.record().payload().data() != record.data && place.cursor.next()) {
     }
     const kbuf::Record& own = place.cursor.record();
-    out.append(fmt::format(" [{}:{:#x}:{}]", own.delta_field(), own.offset(), own.payload().size()));
+    char* at = write_decimal(write_text(out.room(4 * kNumberRoom), " ["), own.delta_field());
+    at = write_hex(write_text(at, ":0x"), own.offset());
+    out.commit(write_text(write_decimal(write_text(at, ":"), own.payload().size()), "]"));
     for (kbuf::Cursor ahead = place.cursor; ahead.next_raw() && ahead.record().kind() != kbuf::Kind::Data;) {
         const kbuf::Record& other = ahead.record();
         if (other.kind() == kbuf::Kind::Padding) {

@@ -58,7 +58,8 @@ void set_styles(ReportSetup::File& file, const std::vector<std::string>& express
 ReportSetup::File::File(const Capture& input, const ReportOptions& options)
     : capture(&input),
       graph(input.catalog),
-      flags(options.raw_fields && !options.kernel_layout ? FlagColumns::raw() : FlagColumns{input.catalog, options.kernel_layout}),
+      flags(options.raw_fields && !options.kernel_layout ? FlagColumns::raw()
+                                                         : FlagColumns{input.catalog, options.kernel_layout}),
       usual_style(options.raw_fields        ? Style::Fields
                   : options.kernel_layout   ? Style::Kernel
                   : options.without_plugins ? Style::Format

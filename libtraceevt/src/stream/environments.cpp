@@ -28,7 +28,8 @@ std::vector<std::uint32_t> first_boots_alike(const Plan& plan) {
         try {
             std::vector<std::size_t> hashes;
             for (const auto& [id, read] : parts.stored_tables) hashes.push_back(std::hash<std::string>{}(read()) + id);
-            const Kernel kernel{parts.types.get(), parts.uname, capture->unit(*instance), *parts.pads_records_to_8, hashes};
+            const Kernel kernel{parts.types.get(), parts.uname, capture->unit(*instance), *parts.pads_records_to_8,
+                                hashes};
             alike.back() = first.try_emplace(kernel, alike.back()).first->second;
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is told once the table is needed.
         }

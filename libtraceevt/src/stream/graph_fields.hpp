@@ -32,7 +32,8 @@ public:
     /// For a type that `is_graph`.
     [[nodiscard]] const Kind& kind_of(std::uint16_t type) const {
         const std::array kinds{&entry_, &exit_, &entry_with_caller_, &exit_};
-        return *kinds[static_cast<std::size_t>(type == exit_.type) + 2 * static_cast<std::size_t>(type == entry_with_caller_.type)];
+        return *kinds[static_cast<std::size_t>(type == exit_.type) +
+                      2 * static_cast<std::size_t>(type == entry_with_caller_.type)];
     }
     [[nodiscard]] bool is_graph(std::uint16_t type) const {
         return type == entry_.type || type == exit_.type || type == entry_with_caller_.type;

@@ -84,7 +84,9 @@ std::size_t Merger::take(Tree<Key>& tree, std::span<Record> out, std::uint16_t* 
     const std::size_t leaves = size();
     const std::uint64_t base = base_;
     Key winner = nodes[0];
-    const auto key_at = [base](const Record* record, std::uint16_t run) { return Key{record->time - base} << 16 | run; };
+    const auto key_at = [base](const Record* record, std::uint16_t run) {
+        return Key{record->time - base} << 16 | run;
+    };
     const auto fits = [base](const Record* record) { return sizeof(Key) != 8 || (record->time - base) >> 48 == 0; };
     std::size_t wins = 0;
     for (std::size_t count = 0; count < out.size();) {
@@ -94,7 +96,8 @@ std::size_t Merger::take(Tree<Key>& tree, std::span<Record> out, std::uint16_t* 
             // A CPU that is busy alone goes on winning, until it meets the best of the others.
             wins = 0;
             const Key rival = best_loser(nodes, leaves + index);
-            const Record* last = next + std::min(all[index].end - next, std::ssize(out) - static_cast<std::ptrdiff_t>(count)) - 1;
+            const Record* last =
+                next + std::min(all[index].end - next, std::ssize(out) - static_cast<std::ptrdiff_t>(count)) - 1;
             const std::size_t before = count;
             while (next != last && fits(next + 1) && key_at(next + 1, index) < rival) out[count++] = *next++;
             if (runs != nullptr) std::fill(runs + before, runs + count, index);

@@ -14,7 +14,7 @@ TaskNaming::TaskNaming(const Plan& plan, const std::function<bool(std::size_t, c
                 file.wanted_hidden.push_back(type->id());
         }
         file.can_hide = !plan.keeps_all(index) || plan.needs.gaps || plan.has_window() ||
- !std::ranges::all_of(plan.lanes, &Lane::is_chosen);
+                        !std::ranges::all_of(plan.lanes, &Lane::is_chosen);
         file.has_other_lanes =
             plan.leaves_lanes_out && !file.fields.types().empty() && !plan.captures[index]->is_live();
         file.elsewhere.reset([&plan, index, &file] { return names_on_other_lanes(plan, index, file.fields); });

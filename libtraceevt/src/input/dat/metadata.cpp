@@ -83,8 +83,9 @@ void read_formats(Capture& capture, Reader& reader, Id id) {
     for (std::uint32_t count = reader.count(5); count > 0; --count) read_system(capture, reader, reader.name());
 }
 
-void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string(const Decompressor::Follower&)> read,
- const std::function<std::string()>& stored) {
+void defer_table(Capture& capture, Id id, std::uint64_t offset,
+                 std::function<std::string(const Decompressor::Follower&)> read,
+                 const std::function<std::string()>& stored) {
     // The size word, and after it just the table. Both are empty if it cannot be read.
     const auto block = [id, offset, read = std::move(read), damage = capture.damage, file = capture.name,
                         order = capture.catalog.abi().order](const char* what, const Decompressor::Follower& follower) {
@@ -110,7 +111,8 @@ void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<st
     if (id == Kallsyms) {
         parts.symbols.reset([block] {
             SymbolFollower follower;
-            std::string kallsyms = block("symbols", is_one_of_several_threads() ? std::ref(follower) : Decompressor::Follower{});
+            std::string kallsyms =
+                block("symbols", is_one_of_several_threads() ? std::ref(follower) : Decompressor::Follower{});
             return SymbolTable{std::move(kallsyms), size_word_of(Kallsyms), follower.take_list()};
         });
     }

@@ -19,8 +19,9 @@ constexpr std::size_t size_word_of(Id id) {
 
 /// `id` is that of a table: symbols, strings, task names, BTF or modules. When it is first needed, `read` gives
 /// its block, which lies at `offset`. `stored` has the same before any unpacking.
-void defer_table(Capture& capture, Id id, std::uint64_t offset, std::function<std::string(const Decompressor::Follower&)> read,
- const std::function<std::string()>& stored);
+void defer_table(Capture& capture, Id id, std::uint64_t offset,
+                 std::function<std::string(const Decompressor::Follower&)> read,
+                 const std::function<std::string()>& stored);
 /// All blocks in a row, as version 6 has them.
 void read_blocks(Capture& capture, Reader& reader, Id last);
 

@@ -25,7 +25,8 @@ std::string Section::bytes(const Decompressor::Follower& follower) const {
     const std::uint32_t unpacked_size = reader.u32();
     if (unpacked_size > limits::kSectionSize) reader.fail("a section is larger than the limit of 256 MiB");
     std::string bytes;
-    if (unpacked_size != 0 && !Decompressor{}.unpack(compression, reader.bytes(stored_size), unpacked_size, bytes, follower)) {
+    if (unpacked_size != 0 &&
+        !Decompressor{}.unpack(compression, reader.bytes(stored_size), unpacked_size, bytes, follower)) {
         throw Error(source->name(), offset, "a section cannot be unpacked");
     }
     return bytes;

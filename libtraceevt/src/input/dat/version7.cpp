@@ -146,8 +146,10 @@ private:
             const std::optional<Section> section = metadata_section(id);
             if (!section) continue;
             if (id > EventFormats) {
-                defer_table(*capture_, id, section->offset, [section](const auto& follower) { return section->bytes(follower); },
- [section] { return section->stored_bytes(); });
+                defer_table(
+                    *capture_, id, section->offset,
+                    [section](const auto& follower) { return section->bytes(follower); },
+                    [section] { return section->stored_bytes(); });
                 continue;
             }
             capture_->damage->attempt(id == Headers ? "the page layout cannot be read" : "some formats cannot be read",

@@ -68,10 +68,11 @@ std::string moved_symbols(std::string kallsyms, const KernelLayout& layout) {
     moved.reserve(kallsyms.size());
     for_each_kallsyms_line(kallsyms, [&](const KallsymsLine& line) {
         if (line.module.empty()) {
-            fmt::format_to(std::back_inserter(moved), "{:016x} {} {}\n", line.address + (line.is_absolute() ? 0 : distance),
-                           line.type, line.name);
+            fmt::format_to(std::back_inserter(moved), "{:016x} {} {}\n",
+                           line.address + (line.is_absolute() ? 0 : distance), line.type, line.name);
         } else if (!has_moved(line.module)) {
-            fmt::format_to(std::back_inserter(moved), "{:016x} {} {}\t[{}]\n", line.address, line.type, line.name, line.module);
+            fmt::format_to(std::back_inserter(moved), "{:016x} {} {}\t[{}]\n", line.address, line.type, line.name,
+                           line.module);
         }
         return true;
     });

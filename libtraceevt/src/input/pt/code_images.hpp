@@ -26,7 +26,8 @@ public:
                                     std::uint64_t{block.ninsn} << 8 | static_cast<std::uint64_t>(block.mode)};
         Recent* recent = recent_.find(block.ip);
         if (recent == nullptr) recent = &recent_.add({}, block.ip);
-        if (recent->shape == nullptr || recent->rest_of_key != key.second) *recent = {key.second, find_shape(key, block)};
+        if (recent->shape == nullptr || recent->rest_of_key != key.second)
+            *recent = {key.second, find_shape(key, block)};
         return recent->shape;
     }
 

@@ -6,7 +6,9 @@ namespace traceevt::pt {
 
 HardwareSamples::HardwareSamples(const HardwareTrace& trace, unsigned threads)
     : trace_(&trace),
-      most_ahead_(threads > 1 ? at_most(2 * std::size_t{threads}, affordable_threads() - std::min<std::uint64_t>(threads, affordable_threads())) : 0),
+      most_ahead_(threads > 1 ? at_most(2 * std::size_t{threads},
+                                        affordable_threads() - std::min<std::uint64_t>(threads, affordable_threads()))
+                              : 0),
       period_(trace.itrace.unit == Itrace::Unit::Ticks
                   ? std::max<std::uint64_t>(trace.clock.duration(trace.itrace.period), 1)
                   : trace.itrace.period) {
@@ -42,7 +44,8 @@ void HardwareSamples::load(Cursor& cursor) {
     next_to_start_ = std::max(next_to_start_, stretch + 1);
     for (; ahead_.size() < most_ahead_ && next_to_start_ < trace_->stretches.size(); ++next_to_start_) {
         // If no thread can be started, the stretch is decoded when it is needed.
-        ahead_[next_to_start_] = std::async(std::launch::async | std::launch::deferred, &HardwareSamples::decode, this, next_to_start_);
+        ahead_[next_to_start_] =
+            std::async(std::launch::async | std::launch::deferred, &HardwareSamples::decode, this, next_to_start_);
     }
     cursor.steps = started ? started.mapped().get() : decode(stretch);
     cursor.step = 0;
