@@ -51,7 +51,7 @@ def main():
         ("all events, without fields", load, [None], True),
         (f"{names[0]}, with fields", load, names[:1], True),
         (f"all {len(names)} types, with fields, a pass each", load, names, False),
-        (f"all {len(names)} types, with fields, in one pass", load_together, names, False),
+        (f"all {len(names)} types, with fields, in one pass", load_together, names, True),
     ]
     missed = False
     for title, read, events, has_target in cases:

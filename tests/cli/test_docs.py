@@ -21,7 +21,9 @@ def blocks_of(pages, language):
 
 def shell(command, folder):
     (folder / "testdata").symlink_to(TESTDATA)
-    environment = os.environ | {"PATH": f"{Path(TOOL).parent}:{os.environ['PATH']}", "COLUMNS": "80"}
+    (folder / "bin").mkdir()
+    (folder / "bin/traceevt").symlink_to(Path(TOOL).resolve())
+    environment = os.environ | {"PATH": f"{folder / 'bin'}:{os.environ['PATH']}", "COLUMNS": "80"}
     done = subprocess.run(
         ["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True, check=False
     )

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <ranges>
 
 #include "input/corrections.hpp"
 #include "stream/merger.hpp"
@@ -79,6 +80,38 @@ TEST(Merge, AgreesWithAStableSort) {
         std::vector<std::uint64_t> expected;
         for (const auto& entry : all) expected.push_back(entry.second);
         ASSERT_EQ(merged_notes({runs.begin(), runs.end()}, random), expected) << count << " runs";
+    }
+}
+
+TEST(Merge, TakesLongStreaksAsItWouldSingleRecords) {
+    std::mt19937_64 random{7};
+    for (int round = 0; round < 60; ++round) {
+        std::vector<std::vector<Record>> runs(1 + random() % 5);
+        for (std::vector<Record>& run : runs) {
+            // Mostly small steps, some long pauses, and rarely a time that is anywhere.
+            for (std::uint64_t time = 0; run.size() < 300;) {
+                time += random() % 40 == 0 ? random() % 200 : random() % 2;
+                run.push_back({.time = random() % 1000 == 0 ? random() : time});
+            }
+        }
+        Merger merger{runs.size()};
+        std::vector<std::size_t> taken(runs.size());
+        const auto head = [&](std::size_t run) {
+            return std::pair{taken[run] == 300, taken[run] == 300 ? 0 : runs[run][taken[run]].time};
+        };
+        while (!merger.is_done()) {
+            if (const std::optional<std::size_t> run = merger.waiting())
+                merger.supply(std::span{runs[*run]}.subspan(taken[*run], taken[*run] == 300 ? 0 : 100));
+            std::vector<Record> out(1 + random() % 70);
+            std::vector<std::uint16_t> sources(out.size());
+            out.resize(merger.take(out, sources.data()));
+            for (std::size_t i = 0; i < out.size(); ++i) {
+                const std::size_t first = std::ranges::min(std::views::iota(std::size_t{0}, runs.size()), {}, head);
+                ASSERT_EQ(sources[i], first);
+                ASSERT_EQ(out[i].time, runs[first][taken[first]++].time);
+            }
+        }
+        EXPECT_EQ(taken, std::vector<std::size_t>(runs.size(), 300));
     }
 }
 

@@ -107,7 +107,8 @@ bool Decompressor::unpack(Compression compression, std::string_view packed, std:
         follower({}, 0);
         return output.pos;
     });
-    return wanted == 0 && out.size() == size && input.pos == input.size;
+    // Several frames, or a very long window, can only be unpacked at once. That gives the same first bytes.
+    return (wanted == 0 && out.size() == size && input.pos == input.size) || unpack(compression, packed, size, out);
 }
 
 void Decompressor::unpack_start(Compression compression, std::string_view packed, std::size_t size, std::string& out) {

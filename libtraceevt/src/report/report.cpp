@@ -3,6 +3,7 @@
 #include "report/annotator.hpp"
 #include "report/line_writer.hpp"
 #include "report/preamble.hpp"
+#include "stream/environments.hpp"
 
 namespace traceevt {
 
@@ -37,6 +38,7 @@ void report(const Trace& trace, const Selection& selection, const ReportOptions&
                   .write = [&](const RecordBatch& batch) { sink(batch.text.view()); }},
                  job.run());
     sink(annotator.summary());
+    find_shared_damage(*setup.plan, setup.first_alike);
     job.note_what_samples_lack();
     job.finish();
 }

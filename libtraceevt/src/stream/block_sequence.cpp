@@ -23,7 +23,7 @@ std::span<Record> BlockSequence::follow(const BlockEdges& edges, LoadedBlock* lo
     if (load != nullptr) settle_stacks(edges, *load);
     stack_owners_.go_on_with(edges.stack_owners);
 
-    if (edges.first_time && zeroed_) damage.push_back(*std::exchange(zeroed_, std::nullopt));
+    if (edges.has_used_page && zeroed_) damage.push_back(*std::exchange(zeroed_, std::nullopt));
     if (!zeroed_) zeroed_ = edges.zeroed;
 
     if (in_gap_ && edges.first_time && load != nullptr && load->count != 0) {

@@ -20,6 +20,8 @@ struct BlockEdges {
     StackOwners stack_owners;
     /// The corrected time of its first sub-buffer that has records, if one does.
     std::optional<std::uint64_t> first_time;
+    /// Whether any claims to have records, even if that claim is damaged.
+    bool has_used_page = false;
     /// For the first of the zeroed sub-buffers at its end. They are damage only if records follow.
     std::optional<Damage> zeroed;
     /// Events are missing after its last record, and the plan asks for gaps.

@@ -37,4 +37,16 @@ std::vector<std::uint32_t> first_boots_alike(const Plan& plan) {
     return alike;
 }
 
+void find_shared_damage(const Plan& plan, std::span<const std::uint32_t> first_alike) {
+    for (std::size_t boot = 0; boot < first_alike.size(); ++boot) {
+        const Capture& first = *plan.boots[first_alike[boot]].capture;
+        if (first_alike[boot] == boot || first.damage->entries().empty()) continue;
+        const CatalogParts& used = parts_of(first.catalog);
+        const CatalogParts& own = parts_of(plan.boots[boot].capture->catalog);
+        if (used.symbols.is_made() && used.symbols->size() == 0) *own.symbols;
+        if (used.strings.is_made() && used.strings->text().empty()) *own.strings;
+        if (used.btf.is_made() && used.btf->empty()) *own.btf;
+    }
+}
+
 }  // namespace traceevt

@@ -17,6 +17,10 @@ Environment environment_of(const Plan& plan, std::size_t boot, Dialect dialect);
 /// recorded on one running kernel can thus do with one set of symbols and compiled formats.
 std::vector<std::uint32_t> first_boots_alike(const Plan& plan);
 
+/// A table that is damaged in the first of those is so in the others too. This reads theirs, so that each file is
+/// named.
+void find_shared_damage(const Plan& plan, std::span<const std::uint32_t> first_alike);
+
 /// One thread's Environments for a Plan, each made when it is first needed.
 class Environments {
 public:

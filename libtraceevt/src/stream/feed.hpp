@@ -104,9 +104,9 @@ void for_each_page(const Block& block, const kbuf::Layout& layout, const Visit& 
 /// `Feed::seek` for a lane's sub-buffers.
 bool seek_window(BlockReader& reader, const Lane& lane, std::uint64_t time, Unpacker& unpacker);
 
-/// Adds to the block's damage what is missing at a sub-buffer. A zeroed one waits in `zeroed` until records follow.
+/// Adds to the block's damage what is missing at a sub-buffer. A zeroed one waits in `edges` until records follow.
 void check_page(const BlockReader& reader, Block& block, std::size_t offset, const kbuf::SubBuffer& page,
-                std::optional<Damage>& zeroed);
+                BlockEdges& edges);
 
 /// Says what is wrong with a sub-buffer, once its cursor has stopped at a fault.
 Damage page_damage(const BlockReader& reader, const Block& block, std::size_t page, const kbuf::Cursor& cursor);

@@ -13,6 +13,10 @@ std::size_t block_size_for(const Plan& plan) {
     return std::min(BlockReader::kUsualBlockSize, 8 * limits::kMiB / plan.lanes.size());
 }
 
+std::string place_in_chunk(const Block& block, std::size_t offset) {
+    return fmt::format(" (byte {} of the unpacked chunk)", block.start_in_chunk + offset);
+}
+
 class PageFeed : public Feed {
 public:
     PageFeed(const Plan& plan, std::size_t lane, FeedOptions options)
@@ -101,7 +105,7 @@ private:
         if (load.storage.size() < most) load.storage.resize(most);
 
         BlockEdges& edges = load.edges;
-        check_page(reader_, load, offset, page, edges.zeroed);
+        check_page(reader_, load, offset, page, edges);
         if (is_zeroed(page) || page.header_fault() == kbuf::Fault::UsedTooLarge) edges.ends_in_gap = true;
         if (edges.ends_in_gap || page.lost_events()) edges.stack_owners.see_loss();
         if (page.used() == 0 || page.header_fault() == kbuf::Fault::UsedTooLarge) return;
@@ -130,8 +134,11 @@ private:
     [[gnu::noinline]] void note_short(LoadedBlock& load, std::size_t offset, Bytes payload,
                                       const Selector& selector) const {
         if (std::ranges::count(load.damage, Damage::Kind::ShortRecord, &Damage::kind) != 0) return;
-        load.damage.push_back(reader_.damage(Damage::Kind::ShortRecord, reader_.file_offset(load, offset),
-                                             selector.describe_short(payload)));
+        std::string cause = selector.describe_short(payload);
+        // The parts of a chunk all have its offset.
+        if (load.start_in_chunk != 0) cause += place_in_chunk(load, offset);
+        load.damage.push_back(
+            reader_.damage(Damage::Kind::ShortRecord, reader_.file_offset(load, offset), std::move(cause)));
     }
 
     [[gnu::noinline]] Verdict judge(LoadedBlock& load, Bytes payload, const Selector::TypeRule& rule,
@@ -255,9 +262,11 @@ bool seek_window(BlockReader& reader, const Lane& lane, std::uint64_t time, Unpa
 }
 
 void check_page(const BlockReader& reader, Block& block, std::size_t offset, const kbuf::SubBuffer& page,
-                std::optional<Damage>& zeroed) {
+                BlockEdges& edges) {
+    std::optional<Damage>& zeroed = edges.zeroed;
+    edges.has_used_page = edges.has_used_page || page.used() != 0;
     const auto damage_at = [&](std::size_t at, std::string cause) {
-        if (reader.is_compressed()) cause += fmt::format(" (byte {} of the unpacked chunk)", block.start_in_chunk + at);
+        if (reader.is_compressed()) cause += place_in_chunk(block, at);
         return reader.damage(Damage::Kind::Page, reader.file_offset(block, at), std::move(cause));
     };
     if (is_zeroed(page)) {
@@ -283,7 +292,7 @@ Damage page_damage(const BlockReader& reader, const Block& block, std::size_t pa
     std::string cause{describe(fault)};
     if (fault != kbuf::Fault::LostCountOutside)
         cause += offset == page ? "; it is skipped" : "; the rest of it is skipped";
-    if (reader.is_compressed()) cause += fmt::format(" (byte {} of the unpacked chunk)", block.start_in_chunk + offset);
+    if (reader.is_compressed()) cause += place_in_chunk(block, offset);
     return reader.damage(cut ? Damage::Kind::Truncated : Damage::Kind::Page, reader.file_offset(block, offset),
                          std::move(cause));
 }

@@ -21,7 +21,7 @@ SubBufferWalk::SubBufferWalk(const Job& job, const Lane& lane, Loader& loader)
       sequence_(lane.capture->is_live()) {}
 
 bool SubBufferWalk::enter(Block& block, std::size_t offset, const kbuf::SubBuffer& page, BlockEdges& edges) {
-    check_page(reader_, block, offset, page, edges.zeroed);
+    check_page(reader_, block, offset, page, edges);
     const bool is_late = corrected(page.base_timestamp()) > job_->plan().to;
     if (page.used() != 0) edges.add_page(corrected(page.base_timestamp()), is_in_order_ && is_late);
     if (page.lost_events()) stack_owners_.see_loss();
