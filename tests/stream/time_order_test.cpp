@@ -86,7 +86,7 @@ TEST(Merge, AgreesWithAStableSort) {
 TEST(Merge, TakesLongStreaksAsItWouldSingleRecords) {
     std::mt19937_64 random{7};
     for (int round = 0; round < 60; ++round) {
-        std::vector<std::vector<Record>> runs(1 + random() % 5);
+        std::vector<std::vector<Record>> runs(static_cast<std::size_t>(1 + random() % 5));
         for (std::vector<Record>& run : runs) {
             // Mostly small steps, some long pauses, and rarely a time that is anywhere.
             for (std::uint64_t time = 0; run.size() < 300;) {
@@ -102,7 +102,7 @@ TEST(Merge, TakesLongStreaksAsItWouldSingleRecords) {
         while (!merger.is_done()) {
             if (const std::optional<std::size_t> run = merger.waiting())
                 merger.supply(std::span{runs[*run]}.subspan(taken[*run], taken[*run] == 300 ? 0 : 100));
-            std::vector<Record> out(1 + random() % 70);
+            std::vector<Record> out(static_cast<std::size_t>(1 + random() % 70));
             std::vector<std::uint16_t> sources(out.size());
             out.resize(merger.take(out, sources.data()));
             for (std::size_t i = 0; i < out.size(); ++i) {
