@@ -18,6 +18,8 @@ public:
     /// Copies records until `out` is full or a run has to wait, and returns how many.
     /// `runs`, if not null, gets each record's run.
     std::size_t take(std::span<Record> out, std::uint16_t* runs);
+    /// Asks for the memory that taking `count` records will need. Another thread may have taken the last.
+    void prefetch(std::size_t count) const;
     /// A run's next record, or null.
     [[nodiscard]] const Record* head(std::size_t run) const {
         return runs_[run].next == runs_[run].end ? nullptr : runs_[run].next;
@@ -36,8 +38,6 @@ private:
     template <class Key>
     using Tree = std::vector<Key>;
 
-    /// Whether a time is near enough to the first one for a narrow key: within 39 hours of nanoseconds.
-    [[nodiscard]] bool is_near(std::uint64_t time) const { return (time - base_) >> 48 == 0; }
     template <class Key>
     [[nodiscard]] Key key_of(std::size_t run) const;
     template <class Key>

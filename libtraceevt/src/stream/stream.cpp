@@ -184,6 +184,7 @@ bool Stream::supply(RecordBatch& batch, std::size_t index) {
 
 void Stream::take_records(RecordBatch& batch) {
     const std::size_t before = batch.records.size();
+    if (before == 0) merger_.prefetch(kBatchRecords);
     std::array<std::uint16_t, kBatchRecords> runs;  // NOLINT(*-member-init): filled before it is read.
     const std::size_t count =
         merger_.take(std::span{batch.storage}.subspan(before), options_.with_origins ? runs.data() : nullptr);
