@@ -30,6 +30,8 @@ inline std::uint64_t low_bits(const Int128& value) {
     return value < 0 ? 0 - size : size;
 }
 
+inline constexpr std::size_t kCacheLine = 64;
+
 inline Bytes as_bytes(std::string_view text) {
     return {reinterpret_cast<const std::byte*>(text.data()), text.size()};
 }

@@ -10,16 +10,18 @@ namespace traceevt {
 
 inline constexpr std::size_t kHugePage = 2U << 20;
 
+inline void prefer_huge_pages(void* start, std::size_t size) {
+    if (std::align(kHugePage, kHugePage, start, size) != nullptr)
+        madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
 /// Makes room for `count` items and a few more, in huge pages where the system has them.
 template <class Container>
 void reserve_large(Container& items, std::size_t count) {
     constexpr std::size_t kSpare = 64;
     if (count <= items.capacity()) return;
     items.reserve(count + kSpare);
-    void* start = items.data();
-    std::size_t size = count * sizeof(items[0]);
-    if (std::align(kHugePage, kHugePage, start, size) != nullptr)
-        madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+    prefer_huge_pages(items.data(), count * sizeof(items[0]));
 }
 
 /// Has the system provide the pages of memory that another thread is about to fill. It changes no byte.

@@ -1,7 +1,5 @@
 #include "columns/finished_columns.hpp"
 
-#include <sys/mman.h>
-
 #include <cstdlib>
 
 #include "base/large_memory.hpp"
@@ -19,9 +17,7 @@ public:
         void* start = nullptr;
         if (posix_memalign(&start, alignment, size) != 0) throw std::bad_alloc();
         block_.reset(static_cast<std::byte*>(start), std::free);
-#ifdef MADV_HUGEPAGE
-        if (size >= kHugePage) madvise(start, size - size % kHugePage, MADV_HUGEPAGE);
-#endif
+        prefer_huge_pages(start, size);
     }
 
     std::span<std::byte> take(std::size_t size) {

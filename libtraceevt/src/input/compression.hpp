@@ -26,7 +26,8 @@ public:
 
     /// False unless `packed` holds exactly `size` bytes. Memory is taken only as the data proves to need it.
     bool unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out);
-    /// Gets the bytes that there are so far, and how many there will be. Those stay as they are, until it has got none.
+    /// Gets the bytes that there are so far, and how many there will be. The first call has no bytes. They stay where
+    /// they are until the last call, whose size is 0.
     using Follower = std::function<void(std::string_view so_far, std::size_t size)>;
     /// The same, but in steps if it can be done so. `follower` must not throw.
     bool unpack(Compression compression, std::string_view packed, std::size_t size, std::string& out,

@@ -66,7 +66,7 @@ PackedPrinter::Way PackedPrinter::way_of(const Conversion& conversion) {
 }
 
 const PackedPrinter::Format* PackedPrinter::format_at(std::uint64_t address) {
-    if (const auto known = formats_.find(address); known != formats_.end()) return &known->second;
+    if (const Format* known = formats_.find(address)) return known;
     const std::optional<std::string_view> text = environment_->string_at(address);
     if (!text) return nullptr;
     Format format;
@@ -76,7 +76,7 @@ const PackedPrinter::Format* PackedPrinter::format_at(std::uint64_t address) {
         format.depends_on_packing = format.depends_on_packing || (conversion.is_integer() && conversion.size < 4) ||
                                     !is_stored_as_address(conversion.form);
     }
-    return &formats_.emplace(address, std::move(format)).first->second;
+    return &formats_.add(std::move(format), address);
 }
 
 bool PackedPrinter::write_argument(TextBuffer& out, const Conversion& conversion, Reader& reader) {
@@ -152,8 +152,7 @@ void PackedPrinter::write(TextBuffer& out, const Format& format, Reader& callers
 }
 
 void PackedPrinter::write(TextBuffer& out, std::uint64_t format_address, Bytes arguments) {
-    auto& [address, format] = recent_[static_cast<std::size_t>(format_address * 0x9e3779b97f4a7c15 >> 58)];
-    if (format == nullptr || address != format_address) format = format_at(address = format_address);
+    const Format* format = format_at(format_address);
     if (format == nullptr) {
         write_unknown(out, format_address);
         if (arguments.empty()) return;

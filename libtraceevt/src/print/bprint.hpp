@@ -1,7 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "base/cache.hpp"
 #include "print/conversion.hpp"
 #include "print/environment.hpp"
 
@@ -44,6 +43,7 @@ private:
     class Reader;
 
     static Way way_of(const Conversion& conversion);
+    /// Valid until the next call.
     const Format* format_at(std::uint64_t address);
     void write(TextBuffer& out, const Format& format, Reader& reader);
     bool write_argument(TextBuffer& out, const Conversion& conversion, Reader& reader);
@@ -52,8 +52,7 @@ private:
     Environment* environment_;
     bool is_release_stated_;
     Packing likely_;
-    std::unordered_map<std::uint64_t, Format> formats_;
-    std::array<std::pair<std::uint64_t, const Format*>, 64> recent_{};
+    Cache<Format> formats_;
 };
 
 }  // namespace traceevt

@@ -45,7 +45,6 @@ void Program::plan_rows() {
         step.reach = static_cast<std::uint32_t>(reach);
     }
     // An odd number of cache lines, so that rows do not crowd into a few of the cache's sets.
-    constexpr std::size_t kCacheLine = 64;
     const std::size_t room = (((reach + 2 * kCopyStep) / kCacheLine + 1) | 1U) * kCacheLine;
     const auto general = static_cast<std::size_t>(std::ranges::count(steps_, Code::General, &Step::code));
     if (room <= kWidestRow && 2 * general < steps_.size() - 1) row_room_ = room;

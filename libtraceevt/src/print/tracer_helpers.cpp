@@ -62,6 +62,7 @@ bool write_raw_array(Values values, TextBuffer& out) {
 
 const Node* raw_array(const HelperCall& call) {
     Node node = *call.text(write_raw_array);
+    node.weight = 1;  // The builder adds that of the children again.
     node.needs_no_table = call[0]->uncast().op == Op::Bytes && call[1]->is_constant();
     return call.builder.add(std::move(node));
 }

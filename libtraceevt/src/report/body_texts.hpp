@@ -74,7 +74,6 @@ public:
 private:
     static constexpr std::size_t kRows = 0;
     static constexpr std::size_t kOthers = 1;
-    static constexpr std::size_t kCacheLine = 64;
 
     struct List {
         EventTexts* events;

@@ -6,11 +6,6 @@
 #include "report/graph_folder.hpp"
 
 namespace traceevt {
-namespace {
-
-using Role = ReportSetup::File::Role;
-
-}  // namespace
 
 LineWriter::LineWriter(const ReportSetup& setup, NameNumbers& names)
     : setup_(&setup), options_(setup.options), names_(&names), times_(options_->nanoseconds) {

@@ -1,13 +1,12 @@
 #include "report/setup.hpp"
 
-#include "stream/environments.hpp"
-
 #include <fmt/core.h>
 
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "filter/event_names.hpp"
 #include "spans/scheduler_events.hpp"
+#include "stream/environments.hpp"
 
 namespace traceevt {
 namespace {

@@ -16,6 +16,12 @@ Environment environment_of(const Plan& plan, std::size_t boot, Dialect dialect) 
     return environment;
 }
 
+static bool store_the_same(const CatalogParts& one, const CatalogParts& other) {
+    return std::ranges::equal(one.stored_tables, other.stored_tables, [](const auto& a, const auto& b) {
+        return a.first == b.first && a.second() == b.second();
+    });
+}
+
 std::vector<std::uint32_t> first_boots_alike(const Plan& plan) {
     using Kernel = std::tuple<const void*, std::string_view, TimeUnit, bool, std::vector<std::size_t>>;
     std::map<Kernel, std::uint32_t> first;
@@ -30,7 +36,9 @@ std::vector<std::uint32_t> first_boots_alike(const Plan& plan) {
             for (const auto& [id, read] : parts.stored_tables) hashes.push_back(std::hash<std::string>{}(read()) + id);
             const Kernel kernel{parts.types.get(), parts.uname, capture->unit(*instance), *parts.pads_records_to_8,
                                 hashes};
-            alike.back() = first.try_emplace(kernel, alike.back()).first->second;
+            const std::uint32_t other = first.try_emplace(kernel, alike.back()).first->second;
+            if (other != alike.back() && store_the_same(parts, parts_of(plan.boots[other].capture->catalog)))
+                alike.back() = other;
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is told once the table is needed.
         }
     }

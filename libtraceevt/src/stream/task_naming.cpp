@@ -6,6 +6,7 @@ namespace traceevt {
 
 TaskNaming::TaskNaming(const Plan& plan, const std::function<bool(std::size_t, const EventType&)>& counts)
     : plan_(&plan) {
+    const bool hides_any = plan.needs.gaps || plan.has_window() || !std::ranges::all_of(plan.lanes, &Lane::is_chosen);
     for (std::size_t index = 0; index < plan.captures.size(); ++index) {
         File& file = files_.emplace_back(plan.captures[index]->catalog,
                                          [&](const EventType& type) { return !counts || counts(index, type); });
@@ -13,8 +14,7 @@ TaskNaming::TaskNaming(const Plan& plan, const std::function<bool(std::size_t, c
             if (plan.needs.gaps || (plan.needs.of_type && plan.needs.of_type(type) != Need::None))
                 file.wanted_hidden.push_back(type->id());
         }
-        file.can_hide = !plan.keeps_all(index) || plan.needs.gaps || plan.has_window() ||
-                        !std::ranges::all_of(plan.lanes, &Lane::is_chosen);
+        file.can_hide = hides_any || !plan.keeps_all(index);
         file.has_other_lanes =
             plan.leaves_lanes_out && !file.fields.types().empty() && !plan.captures[index]->is_live();
         file.elsewhere.reset([&plan, index, &file] { return names_on_other_lanes(plan, index, file.fields); });

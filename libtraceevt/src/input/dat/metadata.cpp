@@ -94,7 +94,7 @@ void defer_table(Capture& capture, Id id, std::uint64_t offset,
             std::string bytes = read(follower);
             // Only the size word goes through a Reader, so that the table is not copied.
             Reader start = Reader::over(bytes.substr(0, 8), file, offset, order);
-            const std::uint64_t size = id > CommandLines ? bytes.size() : table_size(start, id);
+            const std::uint64_t size = size_word_of(id) == 0 ? bytes.size() : table_size(start, id);
             if (size > bytes.size() - start.position()) start.fail("its section is too short");
             bytes.resize(static_cast<std::size_t>(start.position() + size));
             whole = std::move(bytes);

@@ -1,7 +1,5 @@
 #include "input/dat/symbol_follower.hpp"
 
-#include <utility>
-
 #include "base/large_memory.hpp"
 #include "input/dat/metadata.hpp"
 
@@ -12,7 +10,7 @@ void SymbolFollower::operator()(std::string_view so_far, std::size_t size) noexc
     ready_.notify_one();
     if (size == 0) {
         if (list_.valid()) list_.wait();
-    } else if (!std::exchange(has_started_, true)) {
+    } else if (so_far.empty()) {
         try {
             list_ = std::async(std::launch::async, &SymbolFollower::follow, this, so_far.data(), size);
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the text is then read afterwards.

@@ -21,7 +21,6 @@ private:
     SymbolList follow(const char* section, std::size_t size);
 
     std::atomic<std::size_t> ready_ = 0;
-    bool has_started_ = false;
     std::future<SymbolList> list_;
 };
 
