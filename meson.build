@@ -23,9 +23,6 @@ add_project_arguments(
   cpp.get_supported_arguments('-Wno-missing-field-initializers', '-Wshadow=local', '-Wconversion', '-fno-semantic-interposition'),
   language: 'cpp',
 )
-# Hosts that guard against Spectre, as most virtual machines do, predict no indirect jump. There a jump table costs three
-# times as much as a few comparisons, and elsewhere it gains little.
-add_project_arguments('-fno-jump-tables', language: 'cpp')
 if cpp.get_id() == 'gcc'
   # It warns wrongly inside std::string and std::optional once they are inlined.
   add_project_arguments('-Wno-restrict', '-Wno-maybe-uninitialized', '-Wno-stringop-overread', '-Wno-stringop-overflow', language: 'cpp')

@@ -1,6 +1,7 @@
 // A subcommand as data: the parser, the manual page and shell completion are all made from this.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 
@@ -79,6 +80,8 @@ const Command* parse_command_line(const std::vector<Command>& commands, std::vec
                                   Session& session);
 
 inline constexpr std::string_view kSummary = "read ftrace and perf recordings";
+inline constexpr std::array kSpanKinds{"wakeup",    "state",    "syscall", "irq",      "softirq", "block",
+                                       "workqueue", "function", "marker",  "timerlat", "osnoise"};
 std::string manual_page(const std::vector<Command>& commands);
 std::string bash_completion(const std::vector<Command>& commands);
 

@@ -39,6 +39,7 @@ void require_command(const std::vector<Command>& commands, const std::string& na
     std::vector<std::string_view> names;
     for (const Command& command : commands) names.emplace_back(command.name);
     if (name.starts_with('-') || std::ranges::count(names, name) != 0) return;
+    static constexpr std::string_view kDoesNotRecord = "record with trace-cmd or perf, and then run `traceevt report`";
     static const std::map<std::string_view, std::string_view> kOfOthers{
         {"hist", "`traceevt stats` counts events, and with --folded gives their stacks"},
         {"dump", "`traceevt info`, `formats` and `subbuf` show what a file is made of"},
@@ -47,7 +48,11 @@ void require_command(const std::vector<Command>& commands, const std::string& na
         {"list", "`traceevt formats` lists a trace's events"},
         {"profile", "`traceevt tasks` and `latency --of KIND` say where the time went"},
         {"script", "`traceevt report` prints a perf.data"},
-        {"record", "record with trace-cmd or perf, and then run `traceevt report`"},
+        {"show", "`trace-cmd show | traceevt report -` reads the kernel's text"},
+        {"record", kDoesNotRecord},
+        {"start", kDoesNotRecord},
+        {"stop", kDoesNotRecord},
+        {"extract", kDoesNotRecord},
     };
     if (const auto other = kOfOthers.find(name); other != kOfOthers.end())
         throw Error(fmt::format("there is no command '{}'; {}", name, other->second));
@@ -65,7 +70,9 @@ void suggest_flag(const Command& command, const std::vector<std::string>& unknow
             if (name.starts_with("--") && !option.help.empty()) names.push_back(name.substr(2));
         }
     }
-    std::string near = flag.starts_with("--") ? suggestion(flag.substr(2), {names.begin(), names.end()}) : "";
+    // Python's keywords for a window.
+    const std::string meant = flag == "--start" ? "--from" : flag == "--end" ? "--to" : flag;
+    std::string near = flag.starts_with("--") ? suggestion(meant.substr(2), {names.begin(), names.end()}) : "";
     if (!near.empty())
         throw Error(fmt::format("{} has no option {}{}", command.name, flag, near.insert(near.find('\'') + 1, "--")));
 }
@@ -95,12 +102,15 @@ const Command* parse_command_line(const std::vector<Command>& commands, std::vec
                [&](const auto& paths) {
                    std::ranges::for_each(paths, [&](const std::string& path) { session.add_file(path); });
                },
-               "A trace.dat (the default), perf.data, tracefs copy or bare pages; - is standard input")
+               fmt::format(
+                   "{} trace.dat (the default), perf.data, text, tracefs copy or bare pages; - is standard input",
+                   command.name == "report" ? "One or more: a" : "One"))
             ->type_name("");
         for (const Option& option : command.options) add_option(own, option);
     }
     app.footer(examples_text(examples) +
                "\n\nExit status: 0 fine; 1 damage or findings; 2 bad usage, unusable input or a failed write.");
+    const std::string last_word = arguments.back();
     std::ranges::reverse(arguments);
     try {
         app.parse(arguments);
@@ -112,8 +122,11 @@ const Command* parse_command_line(const std::vector<Command>& commands, std::vec
         return nullptr;
     } catch (const CLI::ParseError& error) {
         if (chosen != nullptr) suggest_flag(*chosen, app.remaining(true));
-        throw Error(
-            fmt::format("{}; see traceevt {}--help", error.what(), chosen == nullptr ? "" : chosen->name + ' '));
+        // CLI11 has no name for an option that is not listed. One that lacks its value is the last word.
+        const std::string_view name =
+            std::string_view{error.what()}.starts_with(':') ? std::string_view{last_word} : "";
+        throw Error(fmt::format("{}{}; see traceevt {}--help", name, error.what(),
+                                chosen == nullptr ? "" : chosen->name + ' '));
     }
     return chosen;
 }

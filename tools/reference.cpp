@@ -1,4 +1,6 @@
 // The manual page and shell completion, which the build makes from the commands themselves.
+#include <fmt/format.h>
+
 #include <traceevt/version.hpp>
 
 #include "command.hpp"
@@ -64,7 +66,10 @@ std::string bash_completion(const std::vector<Command>& commands) {
     }
     return fmt::format(R"(_traceevt_events() {{
   local word file=trace.dat
-  for word in "${{COMP_WORDS[@]:2}}"; do [[ -f $word || -d $word/events ]] && file=$word && break; done
+  for word in "${{COMP_WORDS[@]:2}}"; do
+    [[ $word == '~/'* ]] && word=$HOME/${{word:2}}
+    [[ -f $word || -d $word/events ]] && file=$word && break
+  done
   # compgen expands its words, so a name from a file must be nothing but a name.
   "${{COMP_WORDS[0]}}" formats -- "$file" 2>/dev/null </dev/null |
     sed -nE 's|^([[:alnum:]_-]+)/([[:alnum:]_-]+) \(id .*|\1\n\2|p' | sort -u
@@ -75,15 +80,18 @@ _traceevt() {{
   [[ $2 == -* ]] && case ${{COMP_WORDS[1]}} in
 {}  esac
   case "${{COMP_WORDS[1]}} $3" in
-{}    *' -F' | *' --filter' | *' --between' | 'report -r' | 'report -n') words=$(_traceevt_events) ;;
+{}    *' --of') words='{}' ;;
+    *' -F' | *' --filter' | *' --between' | 'report -r' | 'report -n') words=$(_traceevt_events) ;;
   esac
   ((COMP_CWORD > 3)) && [[ ${{COMP_WORDS[COMP_CWORD - 2]}} == --between ]] && words=$(_traceevt_events)
   ((COMP_CWORD == 1)) && words='{}--help --version'
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+  # Only the last name of a list is completed.
+  local last=${{2##*,}}
+  mapfile -t COMPREPLY < <(compgen -P "${{2%"$last"}}" -W "$words" -- "$last")
 }}
 complete -o default -F _traceevt traceevt
 )",
-                       options, choices, names);
+                       options, choices, fmt::join(kSpanKinds, " "), names);
 }
 
 }  // namespace traceevt::tool

@@ -1,4 +1,6 @@
 // The commands that read spans.
+#include <fmt/format.h>
+
 #include "output_files.hpp"
 #include "session.hpp"
 
@@ -9,9 +11,7 @@ namespace {
 struct SpanArguments {
     std::vector<Option> options(const std::string& kind_help) {
         return {
-            {"--of", "KIND",
-             kind_help +
-                 ": wakeup, state, syscall, irq, softirq, block, workqueue, function, marker, timerlat or osnoise",
+            {"--of", "KIND", fmt::format("{}: {}", kind_help, fmt::join(kSpanKinds, ", ")),
              [this](const std::string& text) { kind = span_kind_named(text); }},
             list_option("--between", "START END",
                         "The time between these two events, in place of a kind. Each may have a condition, as in -F",

@@ -241,3 +241,31 @@ def test_limits(paste):
     long = paste([line("demo: a=1"), line("demo: a=" + "x" * 2_000_000), line("demo: a=" + "y" * 100_000)])
     done = run("report", long, status=1)
     assert b"line 2 cannot be read" in done.stderr and b"y" * 100_000 in done.stdout and b"xxx" not in done.stdout
+
+
+@pytest.mark.parametrize("second", [RECORDING, TESTDATA / "x86-6.1rt.dat"])
+@pytest.mark.parametrize("command", ["report", "latency", "tasks"])
+def test_a_trace_that_follows_another_is_told(paste, second, command):
+    first = text("report", "-t", RECORDING)
+    message = error(command, paste(first + text("report", "-t", second)), status=1)
+    line = int(re.search(r"after line (\d+) the times go far back", message)[1])
+    assert line == first.count("\n") + 1
+
+
+def test_a_small_step_back_is_only_a_finding(paste):
+    path = paste(f"sh-1 [000] 1.00{micros:04}: demo: n=1" for micros in (100, 900, 800))
+    assert text("report", path).count("demo") == 3
+    assert document("check", path, status=1)["counts"] == {"time_backwards": 1}
+
+
+def test_a_leaf_that_outlasts_the_next_line_is_no_finding(paste):
+    leaves = [("25.162226", "! 202.944"), ("25.162228", "  0.691")]
+    path = paste(f"   {time} |   0)   md5sum-271   | {length} us  |  free_swap_cache();" for time, length in leaves)
+    found = document("check", path)
+    assert (found["events"], found["findings"]) == (4, [])
+
+
+def test_a_report_with_latencies_is_read(paste):
+    shown = text("report", "-t", "-w", RECORDING)
+    assert "Latency:" in shown
+    assert document("latency", paste(shown))["count"] == document("latency", RECORDING)["count"] > 0

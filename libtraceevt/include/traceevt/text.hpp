@@ -22,7 +22,7 @@ struct Terminal {
 [[nodiscard]] TRACEEVT_API std::string valid_utf8(std::string_view text);
 /// One word that is safe to paste into a shell.
 [[nodiscard]] TRACEEVT_API std::string shell_quoted(std::string_view word);
-/// "; did you mean 'x'?" for the nearest candidate, or nothing if there are none.
+/// "; did you mean 'x'?" for the nearest candidate, or nothing if none is near.
 [[nodiscard]] TRACEEVT_API std::string suggestion(std::string_view wanted,
                                                   const std::vector<std::string_view>& candidates);
 

@@ -35,7 +35,10 @@ public:
             if (!lane_->has_subbuffers()) add_loss(record.lost_count(), std::nullopt, record.time);
             return;
         }
-        if (const std::uint64_t before = std::exchange(last_time_, record.time); record.time < before) [[unlikely]] {
+        const SamplePart* sample = sample_of(record, *lane_);
+        const std::uint64_t before = last_time_;
+        if (sample == nullptr || !sample->has_derived_time) last_time_ = record.time;
+        if (last_time_ < before) [[unlikely]] {
             findings.add("time_backwards", [&] {
                 return finding(offset_of(record, load), record.time,
                                "time runs backwards by " + gap_text(before, record.time));

@@ -22,6 +22,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+/// Whether it is the start of the name, or whole words inside it: `switch` in `sched_switch`, not `end` in
+/// `big-endian`.
+bool is_part_of(std::string_view part, std::string_view name) {
+    const auto ends_word = [&](std::size_t at) { return at == name.size() || !is_letter(name[at]); };
+    for (std::size_t at = name.find(part); at != std::string_view::npos; at = name.find(part, at + 1)) {
+        if (at == 0 || (ends_word(at - 1) && ends_word(at + part.size()))) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -77,11 +87,12 @@ std::string suggestion(std::string_view wanted, const std::vector<std::string_vi
     std::size_t best_cost = SIZE_MAX;
     for (const std::string_view candidate : candidates) {
         const std::string other = lower_case(candidate.substr(0, kLettersCompared));
-        // A name with its prefix left off is a likelier slip than the same number of wrong letters.
+        // Swapped letters, and a name with a part left off, are likelier slips than the same number of wrong letters.
         const std::size_t distance = edit_distance(lower, other);
-        const bool is_part = lower.size() >= 3 && other.contains(lower);
-        const std::size_t cost = distance * (is_part ? 1 : 4);
-        const bool is_near = is_part || distance <= (lower.size() + 1) / 3 || std::ranges::is_permutation(lower, other);
+        const bool is_part = lower.size() >= 3 && is_part_of(lower, other);
+        const bool is_shuffled = std::ranges::is_permutation(lower, other);
+        const std::size_t cost = distance * (is_part || is_shuffled ? 1 : 4);
+        const bool is_near = is_part || is_shuffled || distance <= (lower.size() + 1) / 3;
         if (is_near && cost < best_cost) {
             best = candidate;
             best_cost = cost;

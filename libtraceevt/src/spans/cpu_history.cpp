@@ -19,14 +19,14 @@ void CpuHistory::see_switch(std::uint32_t cpu, const SchedulerEvent& event) {
     ++size_;
 }
 
-void CpuHistory::see_interrupt(std::uint32_t cpu, const Stretch& stretch) {
+void CpuHistory::see_interrupt(std::uint32_t cpu, const HandlerRun& run) {
     Cpu& own = cpu_numbered(cpu);
-    if (!own.interrupts.empty() && stretch.start < own.interrupts.back().end) return;
-    own.interrupts.push_back(stretch);
+    if (!own.interrupts.empty() && run.start < own.interrupts.back().end) return;
+    own.interrupts.push_back(run);
     ++size_;
 }
 
-void CpuHistory::fill(WaitCauses::Queue& queue, const std::optional<Stretch>& open) const {
+void CpuHistory::fill(WaitCauses::Queue& queue, const std::optional<HandlerRun>& open) const {
     queue.unknown = queue.end - queue.start;
     if (!queue.cpu || *queue.cpu >= cpus_.size() || !cpus_[*queue.cpu].current) return;
     const Cpu& own = cpus_[*queue.cpu];
@@ -34,12 +34,12 @@ void CpuHistory::fill(WaitCauses::Queue& queue, const std::optional<Stretch>& op
     queue.unknown = now - queue.start;
 
     // Takes what a stretch has of the time up to `end`.
-    const auto take = [&](const Stretch& stretch, std::uint64_t end) {
-        const std::uint64_t length = std::clamp(stretch.end, now, end) - std::clamp(stretch.start, now, end);
-        (stretch.is_hard ? queue.hard_irq : queue.soft_irq) += length;
+    const auto take = [&](const HandlerRun& run, std::uint64_t end) {
+        const std::uint64_t length = std::clamp(run.end, now, end) - std::clamp(run.start, now, end);
+        (run.is_hard ? queue.hard_irq : queue.soft_irq) += length;
         return length;
     };
-    auto interrupt = std::ranges::upper_bound(own.interrupts, now, {}, &Stretch::end);
+    auto interrupt = std::ranges::upper_bound(own.interrupts, now, {}, &HandlerRun::end);
     const bool takes_open =
         open && open->start <= open->end && (own.interrupts.empty() || open->start >= own.interrupts.back().end);
     std::unordered_map<std::int32_t, std::size_t> places;
@@ -71,10 +71,10 @@ const SchedulerEvent::Task* CpuHistory::task_at(std::uint32_t cpu, std::uint64_t
     return next == own.switches.end() ? &*own.current : &next->previous;
 }
 
-const CpuHistory::Stretch* CpuHistory::interrupt_at(std::uint32_t cpu, std::uint64_t time) const {
+const CpuHistory::HandlerRun* CpuHistory::interrupt_at(std::uint32_t cpu, std::uint64_t time) const {
     if (cpu >= cpus_.size()) return nullptr;
-    const std::deque<Stretch>& interrupts = cpus_[cpu].interrupts;
-    const auto found = std::ranges::lower_bound(interrupts, time, {}, &Stretch::end);
+    const std::deque<HandlerRun>& interrupts = cpus_[cpu].interrupts;
+    const auto found = std::ranges::lower_bound(interrupts, time, {}, &HandlerRun::end);
     return found != interrupts.end() && found->start <= time ? &*found : nullptr;
 }
 

@@ -10,16 +10,16 @@ namespace traceevt {
 /// Which task or interrupt had each CPU, as far back as anyone still needs to know.
 class CpuHistory {
 public:
-    using Stretch = InterruptFinder::Stretch;
+    using HandlerRun = InterruptFinder::HandlerRun;
 
     void see_switch(std::uint32_t cpu, const SchedulerEvent& event);
-    void see_interrupt(std::uint32_t cpu, const Stretch& stretch);
+    void see_interrupt(std::uint32_t cpu, const HandlerRun& run);
 
     /// Shares out a queue's time, which has passed. `open` is the interrupt that still has its CPU.
-    void fill(WaitCauses::Queue& queue, const std::optional<Stretch>& open) const;
+    void fill(WaitCauses::Queue& queue, const std::optional<HandlerRun>& open) const;
     /// Both are null if it is not known.
     [[nodiscard]] const SchedulerEvent::Task* task_at(std::uint32_t cpu, std::uint64_t time) const;
-    [[nodiscard]] const Stretch* interrupt_at(std::uint32_t cpu, std::uint64_t time) const;
+    [[nodiscard]] const HandlerRun* interrupt_at(std::uint32_t cpu, std::uint64_t time) const;
 
     [[nodiscard]] std::size_t size() const { return size_; }
     /// Forgets what ended before `time`, and the older half if that leaves too much.
@@ -32,7 +32,7 @@ private:
     };
     struct Cpu {
         std::deque<Switch> switches;
-        std::deque<Stretch> interrupts;
+        std::deque<HandlerRun> interrupts;
         std::uint64_t known_from = 0;
         std::optional<SchedulerEvent::Task> current;
     };

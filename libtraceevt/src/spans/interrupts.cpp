@@ -113,10 +113,10 @@ void InterruptFinder::end_stretch(Cpu& cpu, std::uint64_t time) {
     deliver(span, open->name);
 }
 
-std::optional<InterruptFinder::Stretch> InterruptFinder::open_stretch(std::uint32_t cpu, std::uint64_t now) {
+std::optional<InterruptFinder::HandlerRun> InterruptFinder::open_run(std::uint32_t cpu, std::uint64_t now) {
     const Open* open = cpu + 1 < cpus_.size() ? active(cpus_[cpu + 1]) : nullptr;
     if (open == nullptr) return std::nullopt;
-    return Stretch{cpus_[cpu + 1].since, now, open->handlers->is_hard, open->name};
+    return HandlerRun{cpus_[cpu + 1].since, now, open->handlers->is_hard, open->name};
 }
 
 void InterruptFinder::enter(Cpu& cpu, Handlers& handlers, const Record& record, const Lane& lane) {

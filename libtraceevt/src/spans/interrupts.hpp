@@ -10,7 +10,7 @@ namespace traceevt {
 /// hard interrupt can break into another, and with PREEMPT_RT a soft one is switched out with its task.
 class InterruptFinder final : public SpanFinder {
 public:
-    struct Stretch {
+    struct HandlerRun {
         std::uint64_t start = 0;
         std::uint64_t end = 0;
         bool is_hard = false;
@@ -28,7 +28,7 @@ public:
         return record.type < roles_.size() && roles_[record.type].source == lane.instance;
     }
     /// The one that goes on, as if it ended at `now`.
-    std::optional<Stretch> open_stretch(std::uint32_t cpu, std::uint64_t now);
+    std::optional<HandlerRun> open_run(std::uint32_t cpu, std::uint64_t now);
 
 private:
     /// An entry's type and its exit's.

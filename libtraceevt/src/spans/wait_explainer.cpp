@@ -42,8 +42,8 @@ WaitCauses::Waker WaitExplainer::waker_of(const Wait& wait) {
         waker.name = unless_empty(task->name.view());
         waker.priority = task->priority;
     }
-    const std::optional<CpuHistory::Stretch> open = interrupts_.open_stretch(*waker.cpu, wait.end);
-    const CpuHistory::Stretch* interrupt = history_.interrupt_at(*waker.cpu, wait.start());
+    const std::optional<CpuHistory::HandlerRun> open = interrupts_.open_run(*waker.cpu, wait.end);
+    const CpuHistory::HandlerRun* interrupt = history_.interrupt_at(*waker.cpu, wait.start());
     if (interrupt == nullptr && open && open->start <= wait.start()) interrupt = &*open;
     if (interrupt != nullptr && waker.context == (interrupt->is_hard ? Context::HardIrq : Context::SoftIrq))
         waker.interrupt = interrupt->name;
@@ -59,7 +59,7 @@ WaitCauses WaitExplainer::explain(const Wait& wait) {
         const std::uint64_t end = is_last ? wait.end : std::clamp(wait.stays[i + 1].from, now, wait.end);
         if (end == now && !is_last) continue;
         WaitCauses::Queue& queue = causes.queues.emplace_back(WaitCauses::Queue{wait.stays[i].cpu, now, end});
-        history_.fill(queue, queue.cpu ? interrupts_.open_stretch(*queue.cpu, wait.end) : std::nullopt);
+        history_.fill(queue, queue.cpu ? interrupts_.open_run(*queue.cpu, wait.end) : std::nullopt);
         silences_.add(queue, wait.end - wait.start(), causes.silences);
         now = end;
     }

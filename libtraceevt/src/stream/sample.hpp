@@ -21,6 +21,8 @@ struct SamplePart {
     std::int32_t pid = -1;
     std::uint16_t chain_size = 0;
     KnownFlags known_flags = KnownFlags::None;
+    /// The file does not hold its time, which is worked out from a duration and can be too late.
+    bool has_derived_time = false;
 
     [[nodiscard]] std::string_view task_name() const { return until_nul({task.data(), task.size()}); }
     [[nodiscard]] std::span<const std::uint64_t> call_chain() const {

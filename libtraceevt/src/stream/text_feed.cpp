@@ -206,8 +206,7 @@ private:
         record.annotation_bytes = start;
         if (!plan_->lanes[*lane].is_chosen) verdict = Verdict::OfOtherTask;
         if (!place(record, line.time) || !deliver(record, verdict, rule.need)) return load_->storage.pop_back();
-        if (item.is_exit && item.call->kind == text::GraphCall::Kind::Leaf && line.layout == text::Layout::Graph)
-            leaf_exits_.push_back(load_->storage.size() - 1);
+        if (item.is_leaf_exit() && line.layout == text::Layout::Graph) leaf_exits_.push_back(load_->storage.size() - 1);
     }
 
     /// The kernel prints a leaf where it starts, though other CPUs may log before it ends.

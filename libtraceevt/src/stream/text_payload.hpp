@@ -80,7 +80,8 @@ private:
                                           .time = line.time,
                                           .pid = line.pid,
                                           .chain_size = static_cast<std::uint16_t>(body.addresses.size()),
-                                          .known_flags = flags.known};
+                                          .known_flags = flags.known,
+                                          .has_derived_time = item.is_leaf_exit()};
         std::string_view name = line.task;
         if (name.size() == text::name_room(line.layout) && !file_->full_names.empty()) {
             const auto full = file_->full_names.find(line.pid);

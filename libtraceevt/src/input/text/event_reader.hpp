@@ -66,6 +66,9 @@ struct Item {
     /// For the entry or exit of a call. A leaf comes as both, and then each has the kind Leaf.
     std::optional<GraphCall> call;
     bool is_exit = false;
+
+    /// A leaf call is one line, and gives this as its second event.
+    [[nodiscard]] bool is_leaf_exit() const { return is_exit && call && call->kind == GraphCall::Kind::Leaf; }
 };
 
 class EventReader {

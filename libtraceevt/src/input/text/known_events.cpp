@@ -32,6 +32,8 @@ std::vector<KnownEvent> all_known_events() {
              "prev_comm={prev_comm:c} prev_pid={prev_pid:d} prev_prio={prev_prio:d} prev_state={prev_state:S} ==> "
              "next_comm={next_comm:c} next_pid={next_pid:d} next_prio={next_prio:d}*",
              "{prev_comm:c}:{prev_pid:d} [{prev_prio:d}] {prev_state:S} ==> {next_comm:c}:{next_pid:d} [{next_prio:d}]",
+             "{prev_comm:c}:{prev_pid:d} [{prev_prio:d}] {prev_state:S} ==> {next_comm:c}:{next_pid:d} [{next_prio:d}]"
+             " Latency:*",
              "prev_comm={prev_comm:c} prev_pid={prev_pid:d} prev_prio={prev_prio:d} prev_state={prev_state:S} "
              "next_comm={next_comm:c} next_pid={next_pid:d} next_prio={next_prio:d}*",
          })},

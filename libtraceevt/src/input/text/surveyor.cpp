@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "base/time_text.hpp"
 #include "input/text/flags.hpp"
 
 namespace traceevt::text {
@@ -78,7 +79,7 @@ FunctionName Surveyor::function_named(std::string_view name) {
 
 void Surveyor::see_call(const Item& item, PieceFindings& found) {
     const GraphCall& call = *item.call;
-    if (call.kind == GraphCall::Kind::Leaf && item.is_exit) return;
+    if (item.is_leaf_exit()) return;
     const FunctionName name = call.function.empty() ? nullptr : function_named(call.function);
     if (call.kind == GraphCall::Kind::Entry) calls_.enter(CallSlot::of(item), name);
     if (call.kind == GraphCall::Kind::Exit && calls_.leave(CallSlot::of(item)) == nullptr && name == nullptr &&
@@ -129,6 +130,18 @@ void Surveyor::see_names(const Item& item, std::uint64_t offset) {
     }
 }
 
+/// Lines of different CPUs may be out of order, and one CPU's clock may step back a little. A step of over a
+/// millisecond is neither, and nor is one to the very time of the CPU's first line.
+bool Surveyor::goes_far_back(const Line& line) {
+    const std::uint32_t index = line.cpu + 1;
+    if (index == 0 || !line.instance.empty()) return false;
+    if (index >= cpu_times_.size()) cpu_times_.resize(index + 1);
+    std::optional<TimeSpan>& times = cpu_times_[index];
+    const TimeSpan before = times.value_or(TimeSpan{line.time, line.time});
+    times = {before.first, line.time};
+    return line.time < before.last && (before.last - line.time > kMillisecond || line.time == before.first);
+}
+
 void Surveyor::see_event(const Item& item, std::uint64_t offset, PieceFindings& found) {
     const Line& line = item.line;
     if (item.event->index >= types_.size()) types_.resize(item.event->index + 1);
@@ -150,7 +163,7 @@ void Surveyor::see_event(const Item& item, std::uint64_t offset, PieceFindings& 
         findings_.most_flags = line.flags.size();
         findings_.has_real_time_flags = findings_.has_real_time_flags || has_real_time_columns(line.flags);
     }
-    const bool is_second_of_line = item.is_exit && item.call->kind == GraphCall::Kind::Leaf;
+    const bool is_second_of_line = item.is_leaf_exit();
     if (line.clock == Clock::None) {
         findings_.untimed_lines += is_second_of_line ? 0 : 1;
         return;
@@ -160,9 +173,9 @@ void Surveyor::see_event(const Item& item, std::uint64_t offset, PieceFindings& 
     times = times ? TimeSpan{std::min(times->first, line.time), std::max(times->last, line.time)}
                   : TimeSpan{line.time, line.time};
     if (is_second_of_line) return;
+    if (!found.far_back && goes_far_back(line)) found.far_back = {offset, item.line_index};
     if (!found.first_event) {
         found.first_event = {line.time, line.cpu};
-
     } else if (line.time < found.last_event->first && line.cpu != found.last_event->second) {
         found.piece.is_out_of_order = true;
     }
@@ -172,6 +185,7 @@ void Surveyor::see_event(const Item& item, std::uint64_t offset, PieceFindings& 
 PieceFindings Surveyor::survey(std::string_view text, std::uint64_t file_offset) {
     PieceFindings found{{.offset = file_offset, .size = static_cast<std::uint32_t>(text.size())}};
     reader_.start(text);
+    cpu_times_.clear();
     calls_.clear();
     while (const Item* item = reader_.next()) {
         const Line& line = item->line;

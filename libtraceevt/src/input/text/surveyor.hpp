@@ -20,6 +20,8 @@ struct PieceFindings {
     std::array<std::uint64_t, 3> unread{};
     /// The time and CPU of its first and last event.
     std::optional<std::pair<std::uint64_t, std::uint32_t>> first_event, last_event;
+    /// The offset and index of the first line whose time lies far before that of the line before on its CPU.
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> far_back;
 
     std::vector<CallSlot> ends_of_earlier_calls;
     std::vector<std::pair<CallSlot, FunctionName>> calls_left_open;
@@ -75,6 +77,7 @@ public:
     const Findings& findings();
 
 private:
+    bool goes_far_back(const Line& line);
     void see_event(const Item& item, std::uint64_t offset, PieceFindings& found);
     void see_place(const Line& line, std::uint64_t offset, const PieceFindings& found);
     void see_names(const Item& item, std::uint64_t offset);
@@ -83,6 +86,8 @@ private:
 
     EventReader reader_;
     Findings findings_;
+    /// In this piece, the times of each CPU's first and latest line.
+    std::vector<std::optional<TimeSpan>> cpu_times_;
     /// By the index of their names.
     std::vector<TypeLayout> types_;
     std::size_t field_count_ = 0;

@@ -126,12 +126,12 @@ private:
         capture_->catalog.set_symbols(std::move(kallsyms));
     }
 
-    void note_out_of_order(const Piece& piece) {
+    void note_out_of_order(std::uint64_t offset, std::uint64_t line_before) {
         if (std::exchange(is_out_of_order_, true) || findings_.instances.size() > 1) return;
-        capture_->damage->add({Damage::Kind::Line, capture_->name, piece.offset, std::nullopt,
+        capture_->damage->add({Damage::Kind::Line, capture_->name, offset, std::nullopt,
                                fmt::format("after line {} the times go far back, as where one trace follows another; "
                                            "split the text there",
-                                           piece.first_line)});
+                                           line_before)});
     }
 
     void link_graph(PieceFindings& found) {
@@ -168,10 +168,12 @@ private:
                 file_->end = found.trace->second;
             }
             if (!found.first_event) continue;
+            if (const auto& jump = found.far_back)
+                note_out_of_order(jump->first, found.piece.first_line + jump->second - 1);
             const bool changes_cpu =
                 found.piece.is_out_of_order || (last_event && found.first_event->second != last_event->second);
             if (last_event && changes_cpu && found.piece.times->first < last_event->first)
-                note_out_of_order(found.piece);
+                note_out_of_order(found.piece.offset, found.piece.first_line);
             last_event = found.last_event;
         }
         std::uint64_t next_time = last_event ? last_event->first : 0;
