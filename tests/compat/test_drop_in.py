@@ -13,6 +13,7 @@ from builders import Recording, bare, ticks
 
 TESTDATA = Path(os.environ["TESTDATA"])
 DROP_IN = os.environ["DROP_IN"]
+# x86-5.10.dat is of no use here: trace-cmd 3.1.6 reads past its empty clock option, and prints by what it finds there.
 # libtraceevent gets the formats of these right.
 SOUND = re.compile(r"(sched_(wak|switch|process)|irq_handler|softirq|hrtimer_cancel)\w*: ")
 
@@ -37,7 +38,7 @@ def test_layouts_are_those_of_the_systems_headers():
 
 
 @pytest.mark.parametrize("flags", [[], ["-t"], ["-F", "sched_switch: next_pid > 15"], ["-N"], ["--cpu", "1"]])
-@pytest.mark.parametrize("trace", ["x86-7.2-v6.dat", "x86-6.1rt.dat", "s390x-6.1.dat", "x86-5.10.dat"])
+@pytest.mark.parametrize("trace", ["x86-7.2-v6.dat", "x86-6.1rt.dat", "s390x-6.1.dat", "arm32-6.12.dat"])
 def test_trace_cmd_report(trace, flags):
     command = ["trace-cmd", "report", *flags, TESTDATA / trace]
     theirs, ours = output(*command), output(*command, ours=True)
@@ -55,7 +56,7 @@ def test_the_stock_plugins_take_their_options():
 
 @pytest.mark.parametrize(
     "arguments",
-    [["x86-7.2.dat"], ["s390x-6.1-v6.dat"], ["golden/x86-instances.dat"], ["x86-5.10.dat", "sched_switch: next_pid > 0"]],
+    [["x86-7.2.dat"], ["s390x-6.1-v6.dat"], ["golden/x86-instances.dat"], ["arm32-6.12.dat", "sched_switch: next_pid > 0"]],
 )
 def test_libtracecmd_gives_the_same_records(arguments):
     command = [os.environ["LIST_RECORDS"], TESTDATA / arguments[0], *arguments[1:]]
